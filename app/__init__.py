@@ -1,0 +1,1 @@
+"""What the student sees. It calls `core` and does no mathematics of its own."""

@@ -1,0 +1,168 @@
+"""A figure: one validated state, and a function that draws it."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+from app.widgets.controls import Control
+from app.widgets.html import Child, join
+from app.widgets.layout import lesson_layout
+from app.widgets.view import View
+from core import InputError, Job
+
+T = TypeVar("T")
+
+
+class Try:
+    """A "try this" prompt: one click sets the figure to its defaults with these changes."""
+
+    def __init__(self, prompt: str, /, **changes: Any) -> None:
+        self.prompt = prompt
+        self.changes = changes
+
+
+@dataclass
+class Task:
+    """A long job that the page advances in slices."""
+
+    label: str
+    job: Job[Any]
+    then: Callable[[Any], object]
+    failed: Callable[[str | None], object] | None
+    done: float = 0
+
+
+@dataclass
+class Effect:
+    """A request to the page, which receives it as the event `fitlab:<kind>` on the figure's element."""
+
+    kind: str
+    detail: Any = None
+    data: bytes | None = None
+
+
+class Figure:
+    """Subclass it: declare controls as class attributes, then write `draw`."""
+
+    title: ClassVar[str] = ""
+    hint: ClassVar[str] = ""  # how to move it, if the controls don't say
+    code: ClassVar[tuple[Callable[..., Any], ...]] = ()  # the parts of core under "Show the code"
+    tries: ClassVar[tuple[Try, ...]] = ()
+    controls: ClassVar[dict[str, Control[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.controls = cls.controls | {
+            name: value for name, value in vars(cls).items() if isinstance(value, Control)
+        }
+
+    def __init__(self) -> None:
+        self.problems: dict[str, str] = {}  # by input name; "" for the figure as a whole
+        self.opened: set[str] = set()
+        self.effects: list[Effect] = []
+        self.task: Task | None = None
+        self.preset: Mapping[str, Any] = {}  # what Reset returns to
+        self.locked: frozenset[str] = frozenset()  # controls that an embed hides or locks
+        self._view = View(self)
+
+    def draw(self, view: View) -> None:
+        """Describe the current state. If it raises InputError, what it drew stays and the message is shown."""
+        raise NotImplementedError
+
+    def layout(self, view: View) -> Child:
+        """Arrange what was drawn."""
+        return lesson_layout(view)
+
+    def render(self) -> View:
+        view = View(self)
+        try:
+            self.draw(view)
+        except InputError as error:
+            view.says = str(error)
+        view.html = join(self.layout(view))
+        self._view = view
+        return view
+
+    # State
+
+    def state(self) -> dict[str, Any]:
+        """The whole state as JSON data. This is what a link holds."""
+        return {name: control.dump(getattr(self, name)) for name, control in self.controls.items()}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take the defaults, changed by `state`. If any of it is bad, raise InputError and change nothing."""
+        if unknown := state.keys() - self.controls.keys():
+            raise InputError(f"This figure has no setting “{min(unknown)[:40]}”.")
+        vars(self).update({name: c.load(state.get(name, c.default)) for name, c in self.controls.items()})
+
+    def reset(self) -> None:
+        self.restore(self.preset)
+
+    def handle(self, name: str, value: Any) -> None:
+        """Act on one input from the page. An input that the last draw did not offer is stale, and ignored."""
+        handler = self._view.handlers.get(name)
+        control = name.removesuffix(":drag").removesuffix(":click")
+        if handler is None or control in self.locked:
+            return
+        self.problems = {}
+        try:
+            handler(value)
+        except InputError as error:
+            self.problems[control] = str(error)
+
+    # Long work
+
+    def start(
+        self,
+        label: str,
+        job: Job[T],
+        then: Callable[[T], object],
+        failed: Callable[[str | None], object] | None = None,
+    ) -> None:
+        """Run a job in slices, in place of any running one, and give its result to `then`.
+
+        `failed` gets the message of an InputError, or None if the job is cancelled.
+        """
+        self.task = Task(label, job, then, failed)
+
+    def advance(self, seconds: float) -> bool:
+        """Work on the running job for about this long. True if it ended."""
+        task, deadline = self.task, time.perf_counter() + seconds
+        if task is None:
+            return False
+        self.task = None  # a job that raises is over too
+        try:
+            while True:
+                task.done = next(task.job)
+                if time.perf_counter() >= deadline:
+                    self.task = task
+                    return False
+        except StopIteration as end:
+            task.then(end.value)
+        except (InputError, MemoryError) as error:
+            message = (
+                str(error)
+                if isinstance(error, InputError)
+                else "This needs more memory than the browser gives."
+            )
+            if task.failed is None:
+                self.problems[""] = message
+            else:
+                task.failed(message)
+        return True
+
+    def cancel(self) -> None:
+        task, self.task = self.task, None
+        if task is not None and task.failed is not None:
+            task.failed(None)
+
+    def settle(self) -> View:
+        """Draw, run every job to its end, and draw again."""
+        view = self.render()
+        while self.advance(float("inf")):
+            view = self.render()
+        return view
+
+    def download(self, name: str, media_type: str, data: bytes) -> None:
+        """Offer a file to save."""
+        self.effects.append(Effect("download", {"name": name, "type": media_type}, data))

@@ -1,0 +1,136 @@
+"""The real text around a plot's canvas: its title, key, axis names, curve labels and data table."""
+
+import numpy as np
+
+from app.widgets.html import Html, h, join
+from app.widgets.plot import Layer, Plot
+from app.widgets.table import table
+from app.widgets.theme import MARGINS
+
+_TABLE_ROWS = 100
+_LABEL_HEIGHT = 18  # pixels
+_LETTER_WIDTH = 7.5 / 330  # as a fraction of a narrow frame
+
+
+def plot_html(plot: Plot, fallback_summary: str) -> Html:
+    """The plot's place in the page. The site puts Bokeh's canvas in `.canvas`."""
+    options = plot.options
+    shape = (
+        f"--aspect:{options['aspect']}" if "aspect" in options else f"--height:{options.get('height', 300)}px"
+    )
+    keyed = {layer.label: layer for layer in plot.layers if layer.label and layer.in_key}
+    title = options.get("title")
+    name = title or f"{plot.y.label} against {plot.x.label}"
+    return h(
+        "div",
+        title and h("p", title, class_="plot-title"),
+        h(
+            "div",
+            h("span", plot.y.label, class_="y-label"),
+            map(_key_entry, keyed.values()),
+            class_="plot-head",
+        ),
+        h(
+            "div",
+            h("div", class_="canvas", role="img", aria_label=f"{name}. {plot.summary or fallback_summary}"),
+            h("div", _curve_labels(plot), plot.overlay, class_="frame", data_click=plot.click),
+            class_="stage shaped" if "aspect" in options else "stage",
+        ),
+        h("p", plot.x.label, class_="x-label"),
+        class_="plot wide" if options.get("wide") else "plot",
+        data_plot=plot.key,
+        style=shape,
+    )
+
+
+def position(x_fraction: float, y_fraction: float) -> str:
+    """The CSS that puts something at these fractions of the frame."""
+    return f"left:{100 * x_fraction:.2f}%;top:{100 - 100 * y_fraction:.2f}%"
+
+
+def data_tables(plot: Plot) -> Html:
+    """Each labelled layer as a table; every layer if none has a label."""
+    drawn = [layer for layer in plot.layers if layer.glyph != "Text"]
+    chosen = [layer for layer in drawn if layer.label or layer.glyph in ("Scatter", "Line", "Quad")] or drawn
+    return join(_data_table(plot, layer) for layer in chosen)
+
+
+def _data_table(plot: Plot, layer: Layer) -> Html:
+    x, y = plot.x.label or "x", plot.y.label or "y"
+    names = {
+        "x": x,
+        "xs": x,
+        "y": y,
+        "ys": y,
+        "y1": f"{y}, from",
+        "y2": f"{y}, to",
+        "tip": "Note",
+        "image": "Shade",
+    }
+    names |= dict.fromkeys(("x0", "left", "x_start"), f"{x}, from") | dict.fromkeys(
+        ("x1", "right", "x_end"), f"{x}, to"
+    )
+    names |= dict.fromkeys(("y0", "bottom", "y_start"), f"{y}, from") | dict.fromkeys(
+        ("top", "y_end"), f"{y}, to"
+    )
+    if layer.glyph == "Segment":
+        names["y1"] = f"{y}, to"
+    columns = {
+        names[name]: np.concatenate([np.ravel(part) for part in values] or [[]])
+        if name in ("xs", "ys", "image")
+        else values
+        for name, values in layer.data.items()
+        if name in names
+    }
+    count = len(next(iter(columns.values())))
+    rows = np.linspace(0, count - 1, min(count, _TABLE_ROWS)).round().astype(int)
+    caption = (layer.label or plot.options.get("title") or y) + (
+        f" ({len(rows)} of {count:,} rows)" if count > len(rows) else ""
+    )
+    return table(caption, list(columns), ([column[i] for column in columns.values()] for i in rows), digits=4)
+
+
+def _key_entry(layer: Layer) -> Html:
+    style = layer.style
+    if layer.glyph == "Scatter":
+        swatch = f"{style['marker']} hollow" if style["fill_color"] is None else style["marker"]
+    else:
+        swatch = f"stroke {style['line_dash']}" if "line_dash" in style else "area"
+    solid = "fill_alpha" in style and layer.glyph != "Scatter"
+    look = f"color:var(--{layer.role})" + (f";opacity:{max(0.3, style['fill_alpha'])}" if solid else "")
+    return h("span", h("i", class_=f"swatch {swatch}", style=look), layer.label, class_="key")
+
+
+def _curve_labels(plot: Plot) -> list[Html]:
+    """Put each label at its place on the visible part of its curve, clear of the labels before it."""
+    height = _LABEL_HEIGHT / (plot.options.get("height", 300) - MARGINS["top"] - MARGINS["bottom"])
+    taken: list[tuple[float, float, float]] = []
+    labels = []
+    for layer, along in plot.curve_labels:
+        fx, fy = plot.x.fraction(layer.data["x"]), plot.y.fraction(layer.data["y"])
+        if 1 < len(fx) < 60:  # a straight line may have only its two ends, both out of view
+            steps = np.linspace(0, len(fx) - 1, 200)
+            fx, fy = (np.interp(steps, np.arange(len(f)), f) for f in (fx, fy))
+        visible = np.flatnonzero((fx >= 0) & (fx <= 1) & (fy >= 0) & (fy <= 1))
+        if not visible.size:
+            continue
+        i = visible[round(along * (len(visible) - 1))]
+        width = _LETTER_WIDTH * len(layer.label or "")
+        leftward = fx[i] > 0.5
+        left = fx[i] - width if leftward else fx[i]
+        beneath = fy[visible][(fx[visible] >= left) & (fx[visible] <= left + width)]
+        side = -1 if beneath.mean() > fy[i] + height / 4 else 1  # the side that the curve bends away from
+        spots = [fy[i] + side * height * step for step in (0.7, -0.7, 1.7, -1.7, 2.7, -2.7, 3.7, -3.7)]
+        spots = [y for y in spots if height / 3 <= y <= 1 - height / 3]
+        free = (
+            y
+            for y in spots
+            if not any(a < left + width and left < b and abs(y - c) < height for a, b, c in taken)
+        )
+        y = next(free, spots[0] if spots else fy[i])
+        taken.append((left, left + width, y))
+        look = f"{position(fx[i], y)};color:var(--{layer.role})"
+        labels.append(
+            h("span", layer.label, class_="curve-label leftward" if leftward else "curve-label", style=look)
+        )
+    return labels
