@@ -40,7 +40,9 @@ class Model:
         known = self.get_params()
         for name, value in changes.items():
             if name not in known:
-                raise InputError(f"{type(self).__name__} has no parameter {name!r}. It has: {', '.join(known)}.")
+                raise InputError(
+                    f"{type(self).__name__} has no parameter {name!r}. It has: {', '.join(known)}."
+                )
             setattr(self, name, value)
         return self
 

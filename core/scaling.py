@@ -1,9 +1,9 @@
 """Putting columns on one scale, so that a penalty or a distance doesn't depend on their units.
 
-    "none"            x
-    "standard"        (x − mean) / standard deviation      (dividing by N, not N − 1)
-    "norm"            x / ‖x‖
-    "centered-norm"   (x − mean) / ‖x − mean‖
+"none"            x
+"standard"        (x − mean) / standard deviation      (dividing by N, not N − 1)
+"norm"            x / ‖x‖
+"centered-norm"   (x − mean) / ‖x − mean‖
 """
 
 from dataclasses import dataclass

@@ -1,0 +1,157 @@
+"""Powers of the inputs, and a better-behaved set of polynomials that spans the same curves.
+
+Over the years 1900 to 2015 the columns x⁵ and x⁶ are nearly parallel, and their weights are lost in
+rounding. Mapping x to t in [−1, 1] and using Chebyshev's polynomials
+
+    T₀ = 1,   T₁ = t,   Tₖ = 2t Tₖ₋₁ − Tₖ₋₂
+
+gives the same least-squares curve from columns that are far from parallel. A penalty depends on the
+columns themselves, so ridge and the lasso keep the raw powers.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import InputError
+from core.scaling import Array, is_constant
+
+MAX_DEGREE = 100
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The features built from d inputs. They are kept in order of power, so lower degrees come first."""
+
+    degrees: NDArray[np.intp]  # (d,): the highest power of each input
+    center: Array  # (d,): t = (x − center) / spread
+    spread: Array
+    mapped: bool = False
+    through_origin: bool = False  # Without an intercept the mapped features are x Tₖ₋₁(t), which vanish at 0.
+
+    @cached_property
+    def terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The input and the power of each feature, (D,) and (D,)."""
+        powers, inputs = np.nonzero(np.arange(self.degrees.max(initial=0))[:, None] < self.degrees)
+        return inputs, powers + 1
+
+    @cached_property
+    def listed(self) -> NDArray[np.intp]:
+        """The features in the order that users see: x₁, x₁², …, x₂, x₂², …"""
+        return np.argsort(self.terms[0], kind="stable")
+
+    @property
+    def plain(self) -> bool:
+        """Whether the features are just the inputs."""
+        return not self.mapped and len(self.terms[0]) == len(self.degrees)
+
+    @property
+    def blur(self) -> Array | float:
+        """The size that sets the rounding error of each column of [H y], beyond its own values."""
+        if not self.mapped:
+            return 0.0
+        inputs, powers = self.terms
+        return np.append((np.abs(self.center / self.spread)[inputs] + 10) * powers, 0.0)
+
+    def expand(self, X: Array) -> Array:
+        """The feature matrix H, (N, D), for inputs X, (N, d). Costs O(ND)."""
+        if self.plain:
+            return X
+        H = np.empty((len(X), len(self.terms[0])), order="F")
+        with np.errstate(over="ignore", invalid="ignore"):
+            for j, x in enumerate(X.T):
+                for column, values in zip(self.columns_of(j), self.features(j, x), strict=False):
+                    H[:, column] = values
+        if not np.isfinite(H).all():
+            raise InputError(
+                f"Power {self.degrees.max()} of these inputs is too large for the computer's numbers. "
+                "Lower the degree, or measure the inputs in larger units."
+            )
+        return H
+
+    def columns_of(self, j: int) -> NDArray[np.intp]:
+        """Where the features of input j are in H."""
+        return np.flatnonzero(self.terms[0] == j)
+
+    def features(self, j: int, x: Any) -> Iterator[Any]:
+        """The features of input j, lowest power first and without end. x is anything with arithmetic."""
+        if not self.mapped:
+            power = x
+            while True:
+                yield power
+                power = power * x
+        t = (x - self.center[j]) / self.spread[j]
+        if self.through_origin:
+            before = x / (abs(self.center[j]) + self.spread[j])
+            yield before
+            current = before * t
+        else:
+            before, current = 1.0, t
+        twice = t + t
+        while True:
+            yield current
+            before, current = current, twice * current - before
+
+    def in_powers(
+        self, j: int, center: float = 0.0, spread: float = 1.0, exact: bool = False
+    ) -> NDArray[Any]:
+        """Row k holds feature k of input j as weights of 1, z, z², …, where z = (x − center) / spread."""
+        number = Fraction if exact else float
+        degree = int(self.degrees[j])
+        rows = np.zeros((degree + 1, degree + 1), dtype=object if exact else float)
+
+        def times(polynomial: NDArray[Any], shift: Any, unit: Any) -> NDArray[Any]:
+            product = polynomial * ((number(center) - number(shift)) / number(unit))
+            product[1:] += polynomial[:-1] * (number(spread) / number(unit))
+            return product
+
+        rows[0, 0] = 1
+        for k in range(1, degree + 1):
+            if not self.mapped:
+                rows[k] = times(rows[k - 1], 0, 1)
+            elif self.through_origin and k == 1:
+                rows[k] = times(rows[0], 0, abs(self.center[j]) + self.spread[j])
+            else:
+                rows[k] = times(rows[k - 1], self.center[j], self.spread[j])
+                if k > 1 + self.through_origin:
+                    rows[k] = 2 * rows[k] - rows[k - 2]
+        return rows[1:]
+
+    def conversion(self) -> Array:
+        """The matrix, (D + 1, D + 1), that turns (intercept, weights) into those of the raw powers."""
+        M = np.eye(len(self.terms[0]) + 1)
+        for j in range(len(self.degrees) if self.mapped else 0):
+            columns = self.columns_of(j) + 1
+            M[np.ix_(np.append(0, columns), columns)] = self.in_powers(j).T
+        return M
+
+    def convert_exactly(self, weights: NDArray[Any], center: Array, spread: Array) -> Array:
+        """Turn (intercept, weights), given as fractions, into those of powers of (x − center) / spread."""
+        converted = weights.copy()
+        for j in np.flatnonzero(self.degrees):
+            columns = self.columns_of(j) + 1
+            polynomial = weights[columns] @ self.in_powers(j, center[j], spread[j], exact=True)
+            converted[0] += polynomial[0]
+            converted[columns] = polynomial[1:]
+        return converted.astype(float)
+
+
+def learn_basis(X: Array, degree: int, mapped: bool = False, through_origin: bool = False) -> Basis:
+    """Powers 1 to `degree` of each input of X, (N, d). An input with only two values gets no higher powers."""
+    d = X.shape[1]
+    if degree <= 1:
+        return Basis(np.full(d, degree, dtype=np.intp), np.zeros(d), np.ones(d))
+    low, high = X.min(axis=0), X.max(axis=0)
+    spread = np.where(is_constant(low, high), np.where(high == 0, 1.0, np.abs(high)), high / 2 - low / 2)
+    degrees = np.where(has_three_values(X), degree, 1).astype(np.intp)
+    return Basis(degrees, low / 2 + high / 2, spread, mapped, through_origin)
+
+
+def has_three_values(X: Array) -> NDArray[np.bool_]:
+    """Whether each column has a value strictly between its smallest and its largest."""
+    return ((X.min(axis=0) < X) & (X.max(axis=0) > X)).any(axis=0)

@@ -1,0 +1,90 @@
+"""The lasso: least squares with a price on the absolute size of the weights."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.homotopy import following
+from core.jobs import Job, part
+from core.penalized import Penalized
+from core.products import lengths
+from core.scaling import EPSILON, Array
+
+
+class Lasso(Penalized):
+    """Minimise RSS + λ‖w‖₁, where w are the weights of the scaled features. Some come out exactly 0.
+
+    The answer is read off the exact path, then checked against the optimality conditions.
+    Costs O(ND² + D³).
+    """
+
+    def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
+        path = yield from part(following(Z, z, price, float(lams.min())), 0, 2)
+        weights = path.at(lams)
+        failed = np.argwhere(~is_optimal(Z, z, price, lams, weights))
+        for done, (k, i) in enumerate(failed):
+            # Starting from the answer at a neighbouring λ leaves few features to move.
+            start = weights[k, i - 1] if i else np.zeros(Z.shape[2])
+            repair = repairing(Z[k], z[k], lams[i] / 2 * price[k], start)
+            weights[k, i] = yield from part(repair, len(failed) + done, 2 * len(failed))
+        return weights
+
+    def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
+        """Every weight is 0 from λ = 2 max |h_jᵀy| upwards."""
+        entry = 2 * np.abs(z @ Z) / price
+        return 1e-4 * float(entry.max() * price[entry.argmax()] / price[Z.any(axis=0)].max()), float(
+            entry.max()
+        )
+
+
+def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array) -> NDArray[np.bool_]:
+    """Whether weights, (K, L, D), meet the lasso's conditions up to rounding, (K, L).
+
+    With c = Zᵀ(z − Zw) they are c_j = (λ/2) p_j sign(w_j) where w_j ≠ 0, and |c_j| ≤ (λ/2) p_j elsewhere.
+    """
+    correlation = (z[:, None] - weights @ Z.mT) @ Z
+    bound = lams[:, None] / 2 * price[:, None]
+    excess = np.abs(correlation - bound * np.sign(weights)) - bound * (weights == 0)
+    rounding = 500 * EPSILON * (lengths(z[:, :, None]) + np.abs(weights).sum(axis=2))
+    return (excess <= 1e-11 * bound + rounding[:, :, None]).all(axis=2)
+
+
+def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
+    """Minimise ‖z − Zw‖² + 2 Σ bound_j |w_j| by an active set, for Z, (M, D), too ill-conditioned for the path.
+
+    Solve for the active features with their signs fixed, stopping where a weight reaches 0; then let in the
+    feature that most breaks its condition. The cost falls every time, so this ends. A step is one QR, O(MD²).
+    """
+    w, best, lowest = start.copy(), start, np.inf
+    for step in range(100 * len(w) + 100):
+        yield step / (step + len(w))
+        active = np.flatnonzero(w)
+        Q, R = np.linalg.qr(Z[:, active])
+        pull = np.linalg.solve(R.T, bound[active] * np.sign(w[active]))
+        if _advance(w, active, np.linalg.solve(R, z @ Q - pull) - w[active], 1.0):
+            continue
+        residual = z - Q @ (z @ Q - pull)
+        cost = residual @ residual + 2 * bound @ np.abs(w)
+        if cost > lowest * (1 + 1e-9):
+            break
+        best, lowest = w.copy(), cost
+        correlation = residual @ Z
+        excess = (np.abs(correlation) - bound * (1 + 1e-11)) * (w == 0)
+        j = int(excess.argmax())
+        if excess[j] <= 20 * EPSILON * np.linalg.norm(z):
+            break
+        # Raise w_j while the active weights make room for it, which leaves their correlations as they are.
+        inside = Z[:, j] @ Q
+        outside = float(np.sum((Z[:, j] - Q @ inside) ** 2))
+        direction = np.sign(correlation[j]) * np.append(-np.linalg.solve(R, inside), 1.0)
+        _advance(w, np.append(active, j), direction, excess[j] / max(outside, EPSILON**2))
+    return best
+
+
+def _advance(w: Array, moving: NDArray[np.intp], direction: Array, distance: float) -> bool:
+    """Move some weights in place, and say whether one of them stopped the move early by reaching 0."""
+    shrinking = np.flatnonzero(np.sign(w[moving]) * direction < 0)
+    room = -w[moving[shrinking]] / direction[shrinking]
+    stop = min(distance, room.min(initial=np.inf))
+    w[moving] += stop * direction
+    w[moving[shrinking[room <= stop]]] = 0.0
+    return bool((room <= stop).any())

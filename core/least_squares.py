@@ -1,0 +1,88 @@
+"""Least squares: the weights with the smallest sum of squared residuals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.basis import Basis
+from core.errors import InputError
+from core.jobs import Job
+from core.linear import Fits, LinearModel
+from core.products import lengths
+from core.refinement import needs_refining, refining
+from core.scaling import Array
+from core.summary import Summary
+
+
+class LeastSquares(LinearModel):
+    """Minimise RSS = ‖y − Hw‖², that is, solve HᵀHw = Hᵀy.
+
+    `degree` adds the powers of each input. A feature that is a combination of earlier ones gets weight 0,
+    which changes no fitted value, and is listed in `dependent_`. Costs O(ND² + D³).
+    """
+
+    swept = ("degree",)
+
+    def __init__(self, degree: int = 1, intercept: bool = True) -> None:
+        self.degree = degree
+        self.intercept = intercept
+
+    def check(self, inputs: int) -> None:
+        super().check(inputs)
+        if self.intercept not in (True, False):
+            raise InputError(f"intercept must be True or False, not {self.intercept!r}.")
+
+    def solving(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Job[Fits]:
+        """The leading columns of a triangle are the triangle of the lower degrees, so one serves them all."""
+        counts = np.searchsorted(
+            basis.terms[1], values if name == "degree" else [self.degree] * len(values), "right"
+        )
+        yield 0.0
+        return Fits.of(
+            summary, triangular(summary, bool(self.intercept)).weights(counts), bool(self.intercept)
+        )
+
+    def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
+        system = triangular(summary, bool(self.intercept))
+        fits = Fits.of(summary, system.weights(np.array([len(basis.terms[0])])), bool(self.intercept))
+        self._keep(summary, basis, float(fits.level[0, 0]), fits.weights[0, 0])
+        self.system_ = system
+        if needs_refining(self):
+            self.level_, self.weights_, raw = yield from refining(self, X, y)
+            self._report(raw)
+
+
+@dataclass(frozen=True)
+class Triangular:
+    """K problems as H = QR and Qᵀy, where w = R⁻¹Qᵀy. A dependent feature has zeros in R⁻¹."""
+
+    inverse: Array  # (K, D, r): R⁻¹, so that (HᵀH)⁻¹ = R⁻¹R⁻ᵀ
+    target: Array  # (K, r): Qᵀy
+    columns: Any  # (r,): the feature that brought in each direction
+    unexplained: Array  # (K,): √RSS
+
+    def weights(self, counts: Any) -> Array:
+        """The weights, (K, V, D), of the fits to the first counts[v] features."""
+        return (self.target[:, None] * (self.columns < counts[:, None])) @ self.inverse.mT
+
+
+def triangular(summary: Summary, intercept: bool) -> Triangular:
+    """Factor each summary's independent features. Costs O(KD³)."""
+    A = summary.centered if intercept else summary.uncentered
+    independent = summary.independent_given(intercept)
+    K, D = independent.shape
+    columns = np.flatnonzero(independent.any(axis=0))
+    r = len(columns)
+    kept = independent[:, columns]
+    if not (intercept and independent.all() and A.shape[1] == D + 1):
+        # A feature that one fold can't use is given a row of its own, which holds its weight at 0.
+        used = np.concatenate([A[:, :, columns] * kept[:, None], A[:, :, -1:]], axis=2)
+        held = np.zeros((K, r + 1, r + 1))
+        held[:, np.arange(r), np.arange(r)] = ~kept
+        A = np.linalg.qr(np.concatenate([used, held], axis=1), mode="r")
+    length = lengths(A[:, :r, :r])
+    inverse = np.zeros((K, D, r))
+    inverse[:, columns] = np.linalg.inv(A[:, :r, :r] / length[:, None]) * (kept / length)[:, :, None]
+    return Triangular(inverse, A[:, :r, r], columns, np.abs(A[:, r, r]))

@@ -1,0 +1,122 @@
+"""What the linear models share: ŷ = w₀ + Σ w_j h_j(x), fitted from a summary of the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from core import equation
+from core.basis import MAX_DEGREE, Basis, learn_basis
+from core.jobs import Job, part
+from core.linear_checks import check_integer, check_query, check_training
+from core.model import Model
+from core.products import lengths
+from core.scaling import Array
+from core.summary import Mask, Summary, summarising_rows
+
+
+@dataclass(frozen=True)
+class Fits:
+    """Fits to K sets of rows with V settings each, as ŷ = level + (h − mean h)ᵀ weights."""
+
+    level: Array  # (K, V): the prediction at the mean of the features
+    weights: Array  # (K, V, D)
+
+    @classmethod
+    def of(cls, summary: Summary, weights: Array, intercept: bool) -> "Fits":
+        """A free intercept sends the fit through the means; having none sends it through the origin."""
+        if intercept:
+            return cls(np.broadcast_to(summary.mean[:, -1:], weights.shape[:2]), weights)
+        return cls(np.einsum("kvj,kj->kv", weights, summary.mean[:, :-1]), weights)
+
+
+class LinearModel(Model):
+    """A weighted sum of features. After fitting:
+
+    coef_        (D,) the weights, in the data's own units, listed x₁, x₁², …, x₂, x₂², …
+    intercept_   w₀
+    dependent_   the positions in coef_ of features that are combinations of the constant and other features
+    """
+
+    degree: int = 1
+    intercept: bool | str = True
+    # The parameters whose values can all be tried on one summary of the rows.
+    swept: ClassVar[tuple[str, ...]] = ()
+
+    def solving(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Job[Fits]:
+        """Fit each of the K summaries with each value of the parameter `name`."""
+        raise NotImplementedError
+
+    def is_penalized(self) -> bool:
+        """Whether the answer depends on the features themselves, and not only on the curves that they span."""
+        return False
+
+    def check(self, inputs: int) -> None:
+        """Refuse impossible parameters."""
+        check_integer("degree", self.degree, 0, MAX_DEGREE)
+
+    def basis_for(self, X: Array) -> Basis:
+        """The features that this model would learn from the training inputs X."""
+        return learn_basis(X, int(self.degree), not self.is_penalized(), not self.intercept)
+
+    def fitting(self, X: Any, y: Any) -> Job[Self]:
+        X, y = check_training(X, y)
+        self.check(X.shape[1])
+        basis = self.basis_for(X)
+        summary = yield from part(summarising_rows(basis.expand(X), y, basis.blur), 0, 2)
+        yield from part(self._learning(summary, basis, X, y), 1, 2)
+        return self
+
+    def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
+        name = self.swept[0]
+        fits = yield from self.solving(summary, basis, name, [getattr(self, name)])
+        self._keep(summary, basis, float(fits.level[0, 0]), fits.weights[0, 0])
+
+    def _keep(self, summary: Summary, basis: Basis, level: float, weights: Array) -> None:
+        self.summary_, self.basis_, self.level_, self.weights_ = summary, basis, level, weights
+        self.n_features_in_ = len(basis.degrees)
+        raw = np.concatenate([[level - summary.mean[0, :-1] @ weights], weights])
+        self._report(basis.conversion() @ raw if basis.mapped else raw)
+
+    def _report(self, raw: Array) -> None:
+        self.intercept_ = float(raw[0]) if self.intercept else 0.0
+        self.coef_ = raw[1:][self.basis_.listed]
+
+    @property
+    def independent_(self) -> Mask:
+        """For each feature, in the basis's order, whether it adds a direction to the earlier ones."""
+        return self.summary_.independent_given(bool(self.intercept))[0]
+
+    @property
+    def dependent_(self) -> list[int]:
+        return np.flatnonzero(~self.independent_[self.basis_.listed]).tolist()
+
+    def predicting(self, X: Any) -> Job[Array]:
+        X = check_query(self, X)
+        mean, weights = self.summary_.mean[0, :-1], self.weights_
+        # Far from the origin, w₀ and the weighted sum would be huge and cancel. Centring first avoids that.
+        far = np.abs(mean) @ np.abs(weights) > 1e4 * lengths(self.summary_.centered[0, :, -1:])[0] / np.sqrt(
+            self.summary_.rows[0]
+        )
+        predictions = np.empty(len(X))
+        step = 2_000_000 // (len(weights) + 1) + 1
+        for start in range(0, len(X), step):
+            H = self.basis_.expand(X[start : start + step])
+            predictions[start : start + step] = (
+                (H - mean) @ weights + self.level_ if far else H @ weights + (self.level_ - mean @ weights)
+            )
+            yield min((start + step) / len(X), 1.0)
+        return predictions
+
+    def feature_names(self, names: Sequence[str] | None = None) -> list[str]:
+        """A name for each weight in coef_, given a name for each input."""
+        return equation.feature_names(self.basis_, equation.input_names(self.basis_, names))
+
+    def equation(self, names: Sequence[str] | None = None, target: str = "ŷ") -> str:
+        """The fit as text, with enough digits to reproduce its predictions."""
+        return equation.written(self, names, target)
+
+    def notes(self, names: Sequence[str] | None = None) -> list[str]:
+        """Sentences that name the constant and dependent features, and say what was done about them."""
+        return equation.dependence_notes(self, names)

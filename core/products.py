@@ -1,0 +1,37 @@
+"""Sums of products over many rows, arranged to be quick with or without a BLAS library."""
+
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.scaling import Array
+
+# NumPy in the browser has no BLAS, and its matrix product is far slower than `einsum` down columns.
+HAS_BLAS = sys.platform != "emscripten"
+WORK_PER_STEP = 200_000_000 if HAS_BLAS else 20_000_000
+
+
+def gram(A: Array) -> Array:
+    """AᵀA for a tall A, (N, D), stored column by column. It is symmetric, so half is enough: ND²/2."""
+    if HAS_BLAS:
+        return A.T @ A
+    G = np.empty((A.shape[1],) * 2)
+    for j, column in enumerate(A.T):
+        G[j, j:] = G[j:, j] = np.einsum("n,nj->j", column, A[:, j:])
+    return G
+
+
+def lengths(A: Array) -> Array:
+    """The 2-norm of each column of A, (..., N, D), even where the squares would overflow or vanish."""
+    length = np.sqrt(np.einsum("...nj,...nj->...j", A, A))
+    if length.size and not 1e-140 < length.min() <= length.max() < 1e140:
+        return np.hypot.reduce(A, axis=-2, initial=0.0)
+    return length
+
+
+def row_slices(rows: int, columns: int) -> Iterator[slice]:
+    """Cut the rows into slices on which O(ND²) work is one step of a job."""
+    step = max(WORK_PER_STEP // (columns * (columns + 20)), 2 * columns)
+    for start in range(0, rows, step):
+        yield slice(start, min(start + step, rows))

@@ -1,0 +1,85 @@
+"""Winning back the digits that rounding takes from least-squares weights.
+
+At the optimum Hᵀ(y − Hw) = 0. Computing that with twice the usual digits shows what is left of it, and
+
+    w ← w + (HᵀH)⁻¹ Hᵀ(y − Hw)
+
+removes it. Turning mapped polynomials into raw powers cancels digits too, so that is done in fractions.
+"""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.basis import Basis
+from core.compensated import Pair
+from core.jobs import Job
+from core.products import lengths
+from core.scaling import EPSILON, Array
+
+if TYPE_CHECKING:
+    from core.least_squares import LeastSquares
+
+PASSES = 2
+
+
+def needs_refining(model: "LeastSquares") -> bool:
+    """Whether rounding may have reached the tenth digit of a weight. Costs O(D²).
+
+    Refining costs as much as several fits. So beyond 1,000 rows, an error under a millionth of the weight's
+    own standard error is also let be.
+    """
+    system, summary, basis = model.system_, model.summary_, model.basis_
+    mean, inverse, rows = summary.mean[0], system.inverse[0], summary.rows[0]
+    length = lengths((summary.centered if model.intercept else summary.uncentered)[0])
+    size = np.abs(model.weights_) @ length[:-1] + length[-1]
+    if not (length[length > 0].min(initial=1) > 1e-100 and max(length.max(), np.abs(mean).max()) < 1e100):
+        return False  # The extra digits would overflow or vanish.
+    sensitivity = lengths(inverse.T)
+    sensitivity = np.concatenate([[np.abs(mean[:-1]) @ sensitivity + rows**-0.5], sensitivity])
+    doubt = EPSILON * size * (1 + np.linalg.norm(sensitivity[1:] * length[:-1])) * sensitivity
+    doubt[0] += EPSILON * (abs(mean[-1]) + np.abs(mean[:-1]) @ np.abs(model.weights_))
+    if rows > 1000:
+        doubt -= 1e-6 * system.unexplained[0] / np.sqrt(rows) * sensitivity
+    if basis.mapped:
+        doubt = np.abs(basis.conversion()) @ doubt
+    if model.intercept and doubt[0] > 1e-10 * abs(model.intercept_):
+        return True
+    return bool((doubt[1:][basis.listed] > 1e-10 * np.abs(model.coef_)).any())
+
+
+def refining(model: "LeastSquares", X: Array, y: Array) -> Job[tuple[float, Array, Array]]:
+    """The refined level and weights, and the intercept and weights of the raw powers. Costs O(ND)."""
+    basis, inverse = model.basis_, model.system_.inverse[0]
+    mean = model.summary_.mean[0, :-1] * bool(model.intercept)
+    level, weights = Pair(model.level_ if model.intercept else 0.0), Pair(model.weights_, 0 * mean)
+    step = 50_000 // (len(mean) + 1) + 1
+    for done in range(PASSES):
+        gradient, total = Pair(0 * mean), Pair(0.0)
+        for start in range(0, len(y), step):
+            H = _features(basis, X[start : start + step]) - mean
+            residuals = Pair(y[start : start + step]) - level - (H * weights).sum(axis=1)
+            gradient += (H * Pair(residuals.high[:, None], residuals.low[:, None])).sum(axis=0)
+            total += residuals.sum(axis=0)
+            yield (done + start / len(y)) / PASSES
+        weights += inverse @ (gradient.high @ inverse)
+        if model.intercept:
+            level += total.high / len(y)
+    intercept = level - (weights * mean).sum(axis=0)
+    highs, lows = np.append(intercept.high, weights.high), np.append(intercept.low, weights.low)
+    if basis.mapped:
+        exact = np.array([Fraction(high) + Fraction(low) for high, low in zip(highs, lows, strict=True)])
+        highs = basis.convert_exactly(exact, np.zeros(X.shape[1]), np.ones(X.shape[1]))
+    at_mean = level.high if model.intercept else model.summary_.mean[0, :-1] @ weights.high
+    return float(at_mean), weights.high, highs
+
+
+def _features(basis: Basis, X: Array) -> Pair:
+    if not basis.mapped:
+        return Pair(basis.expand(X))
+    H = Pair(*np.empty((2, len(basis.terms[0]), len(X))).mT)
+    for j, x in enumerate(X.T):
+        for column, values in zip(basis.columns_of(j), basis.features(j, Pair(x)), strict=False):
+            H.high[:, column], H.low[:, column] = values.high, values.low
+    return H
