@@ -1,21 +1,28 @@
-"""What every model has in common: parameters, fitting and predicting."""
+"""What every model has in common: parameters, fitting, predicting, and being validated."""
 
 import inspect
-from typing import Any, ClassVar, Self
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
+from core.checks import Array, check_target
 from core.errors import InputError
-from core.jobs import Job, run
+from core.folds import Folds, take
+from core.jobs import Job, part, run
+from core.losses import Loss, error_rate, rss
 
 
 class Model:
     """A model keeps its constructor's arguments unchanged, and what it learns in names ending in _.
 
     A subclass writes the jobs `fitting` and `predicting`; `fit` and `predict` run them to the end.
+    A model that wraps another keeps it in the parameter `model`, whose parameters it then accepts too.
     """
 
-    classifies: ClassVar[bool] = False
+    classifies: Any = False
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
         raise NotImplementedError
@@ -31,21 +38,107 @@ class Model:
         """Predict the target of each row of X."""
         return run(self.predicting(X))
 
+    def score(self, X: Any, y: Any) -> float:
+        """R² = 1 − RSS / Σ(y_i − ȳ)² for regression, and accuracy for labels. Larger is better."""
+        if self.classifies:
+            return 1 - error_rate(y, self.predict(X))
+        y = check_target(y)
+        residual, total = rss(y, self.predict(X)), rss(y, np.full_like(y, y.mean()))
+        return 1 - residual / total if y.max() > y.min() else float(residual == 0)
+
+    def validating(
+        self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
+    ) -> Job[Array]:
+        """The held-out error of each of V values of the parameter `name` on each of K folds, (V, K).
+
+        This is the definition: V × K times, fit on a fold's training rows and score its held-out rows.
+        A model that knows a shortcut to the same numbers overrides it. To validate the model as it
+        stands, `name` is None and `values` is [None]. A fold with a row that can't be predicted gets NaN.
+        """
+        models = self.variants(name, values)
+        errors = np.empty((len(models), len(folds)))
+        for i in range(len(folds)):
+            training, held = folds.training(i), folds.held_out(i)
+            X_training, y_training, X_held = take(X, training), y[training], take(X, held)
+            for v, model in enumerate(models):
+                step = 2 * (i * len(models) + v)
+                fitted = yield from part(model.but().fitting(X_training, y_training), step, 2 * errors.size)
+                errors[v, i] = yield from part(
+                    fitted.scoring(X_held, y[held], loss), step + 1, 2 * errors.size
+                )
+                yield (step + 2) / (2 * errors.size)
+        return errors
+
+    def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
+        """The error of this fitted model on the rows X with targets y."""
+        if loss.scores != "probabilities":
+            return loss(y, (yield from self.predicting(X)))
+        classifier: Any = self
+        if not hasattr(classifier, "predict_proba"):
+            raise InputError(f"{loss.name} needs probabilities, and {self!r} gives none. Use the error rate.")
+        is_true_label = np.asarray(y)[:, None] == classifier.classes_
+        return loss(y, (classifier.predict_proba(X) * is_true_label).sum(axis=1))
+
+    def variants(self, name: str | None, values: Sequence[Any]) -> list[Self]:
+        """An unfitted copy for each value of the parameter `name`."""
+        return [self.but() if name is None else self.but(**{name: value}) for value in values]
+
+    def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
+        """Values of the parameter `name` that are worth trying on this data."""
+        raise InputError(f"{type(self).__name__} has no suggested values for {name!r}. List the ones to try.")
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments, by name."""
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        """The constructor's arguments by name; if `deep`, also a wrapped model's, as `model__lam`."""
+        params = {name: getattr(self, name) for name in _defaults(type(self))}
+        if deep and isinstance(inner := params.get("model"), Model):
+            params |= {f"model__{name}": value for name, value in inner.get_params().items()}
+        return params
 
     def set_params(self, **changes: Any) -> Self:
-        """Change parameters in place."""
-        known = self.get_params()
-        for name, value in changes.items():
-            if name not in known:
+        """Change parameters in place. A wrapped model's go by `lam` or `model__lam`, and change a copy."""
+        own = _defaults(type(self))
+        passed_on = {name.removeprefix("model__"): v for name, v in changes.items() if name not in own}
+        if passed_on:
+            inner = changes.get("model", getattr(self, "model", None))
+            if not isinstance(inner, Model):
                 raise InputError(
-                    f"{type(self).__name__} has no parameter {name!r}. It has: {', '.join(known)}."
+                    f"{type(self).__name__} has no parameter {next(iter(passed_on))!r}. "
+                    f"It has: {', '.join(own) or 'none'}."
                 )
-            setattr(self, name, value)
+            changes["model"] = inner.but(**passed_on)
+        for name in own.keys() & changes.keys():
+            setattr(self, name, changes[name])
         return self
 
     def but(self, **changes: Any) -> Self:
         """An unfitted copy, with some parameters changed."""
         return type(self)(**self.get_params(deep=False)).set_params(**changes)
+
+    def __repr__(self) -> str:
+        """The call that makes this model, leaving out the arguments that have their default."""
+        shown = [
+            f"{name}={text}"
+            for name, default in _defaults(type(self)).items()
+            if (text := repr(_plain(getattr(self, name)))) != repr(default)
+        ]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def __sklearn_tags__(self) -> Any:
+        """What scikit-learn asks of a model before it will clone, pipe or cross-validate it."""
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+
+        return Tags(
+            estimator_type="classifier" if self.classifies else "regressor",
+            target_tags=TargetTags(required=True),
+            classifier_tags=ClassifierTags() if self.classifies else None,
+            regressor_tags=None if self.classifies else RegressorTags(),
+        )
+
+
+@cache
+def _defaults(kind: type) -> dict[str, Any]:
+    return {name: parameter.default for name, parameter in inspect.signature(kind).parameters.items()}
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
