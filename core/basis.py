@@ -9,7 +9,7 @@ gives the same least-squares curve from columns that are far from parallel. A pe
 columns themselves, so ridge and the lasso keep the raw powers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -19,7 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import InputError
-from core.scaling import Array, is_constant
+from core.checks import Array, Indices, Mask
+from core.scaling import is_constant
 
 MAX_DEGREE = 100
 
@@ -28,20 +29,20 @@ MAX_DEGREE = 100
 class Basis:
     """The features built from d inputs. They are kept in order of power, so lower degrees come first."""
 
-    degrees: NDArray[np.intp]  # (d,): the highest power of each input
+    degrees: Indices  # (d,): the highest power of each input
     center: Array  # (d,): t = (x − center) / spread
     spread: Array
     mapped: bool = False
     through_origin: bool = False  # Without an intercept the mapped features are x Tₖ₋₁(t), which vanish at 0.
 
     @cached_property
-    def terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def terms(self) -> tuple[Indices, Indices]:
         """The input and the power of each feature, (D,) and (D,)."""
         powers, inputs = np.nonzero(np.arange(self.degrees.max(initial=0))[:, None] < self.degrees)
         return inputs, powers + 1
 
     @cached_property
-    def listed(self) -> NDArray[np.intp]:
+    def listed(self) -> Indices:
         """The features in the order that users see: x₁, x₁², …, x₂, x₂², …"""
         return np.argsort(self.terms[0], kind="stable")
 
@@ -74,7 +75,11 @@ class Basis:
             )
         return H
 
-    def columns_of(self, j: int) -> NDArray[np.intp]:
+    def counts(self, degrees: Sequence[int]) -> Indices:
+        """How many of the leading features each of these degrees uses."""
+        return np.searchsorted(self.terms[1], degrees, "right")
+
+    def columns_of(self, j: int) -> Indices:
         """Where the features of input j are in H."""
         return np.flatnonzero(self.terms[0] == j)
 
@@ -142,16 +147,17 @@ class Basis:
 
 
 def learn_basis(X: Array, degree: int, mapped: bool = False, through_origin: bool = False) -> Basis:
-    """Powers 1 to `degree` of each input of X, (N, d). An input with only two values gets no higher powers."""
+    """Powers 1 to `degree` of each input of X, (N, d). An input with two values gets no higher powers."""
     d = X.shape[1]
     if degree <= 1:
         return Basis(np.full(d, degree, dtype=np.intp), np.zeros(d), np.ones(d))
+    X = np.asfortranarray(X)
     low, high = X.min(axis=0), X.max(axis=0)
     spread = np.where(is_constant(low, high), np.where(high == 0, 1.0, np.abs(high)), high / 2 - low / 2)
     degrees = np.where(has_three_values(X), degree, 1).astype(np.intp)
     return Basis(degrees, low / 2 + high / 2, spread, mapped, through_origin)
 
 
-def has_three_values(X: Array) -> NDArray[np.bool_]:
+def has_three_values(X: Array) -> Mask:
     """Whether each column has a value strictly between its smallest and its largest."""
     return ((X.min(axis=0) < X) & (X.max(axis=0) > X)).any(axis=0)

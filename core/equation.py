@@ -10,7 +10,7 @@ import numpy as np
 from core.basis import Basis
 from core.errors import InputError
 from core.products import lengths
-from core.scaling import Array
+from core.checks import Array, Indices, Mask
 
 if TYPE_CHECKING:
     from core.linear import LinearModel

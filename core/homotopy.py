@@ -15,7 +15,7 @@ import numpy as np
 
 from core.jobs import Job
 from core.products import WORK_PER_STEP
-from core.scaling import Array
+from core.checks import Array, Indices, Mask
 
 
 @dataclass(frozen=True)

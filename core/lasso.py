@@ -7,7 +7,8 @@ from core.homotopy import following
 from core.jobs import Job, part
 from core.penalized import Penalized
 from core.products import lengths
-from core.scaling import EPSILON, Array
+from core.checks import Array, Indices, Mask
+from core.scaling import EPSILON
 
 
 class Lasso(Penalized):
@@ -36,7 +37,7 @@ class Lasso(Penalized):
         )
 
 
-def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array) -> NDArray[np.bool_]:
+def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array) -> Mask:
     """Whether weights, (K, L, D), meet the lasso's conditions up to rounding, (K, L).
 
     With c = Zᵀ(z − Zw) they are c_j = (λ/2) p_j sign(w_j) where w_j ≠ 0, and |c_j| ≤ (λ/2) p_j elsewhere.
@@ -49,7 +50,7 @@ def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array) ->
 
 
 def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
-    """Minimise ‖z − Zw‖² + 2 Σ bound_j |w_j| by an active set, for Z, (M, D), too ill-conditioned for the path.
+    """Minimise ‖z − Zw‖² + 2 Σ bound_j |w_j| by an active set, where Z, (M, D), is too hard for the path.
 
     Solve for the active features with their signs fixed, stopping where a weight reaches 0; then let in the
     feature that most breaks its condition. The cost falls every time, so this ends. A step is one QR, O(MD²).
@@ -80,7 +81,7 @@ def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
     return best
 
 
-def _advance(w: Array, moving: NDArray[np.intp], direction: Array, distance: float) -> bool:
+def _advance(w: Array, moving: Indices, direction: Array, distance: float) -> bool:
     """Move some weights in place, and say whether one of them stopped the move early by reaching 0."""
     shrinking = np.flatnonzero(np.sign(w[moving]) * direction < 0)
     room = -w[moving[shrinking]] / direction[shrinking]

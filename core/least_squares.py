@@ -12,7 +12,7 @@ from core.jobs import Job
 from core.linear import Fits, LinearModel
 from core.products import lengths
 from core.refinement import needs_refining, refining
-from core.scaling import Array
+from core.checks import Array, Indices, Mask
 from core.summary import Summary
 
 
@@ -36,13 +36,23 @@ class LeastSquares(LinearModel):
 
     def solving(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Job[Fits]:
         """The leading columns of a triangle are the triangle of the lower degrees, so one serves them all."""
-        counts = np.searchsorted(
-            basis.terms[1], values if name == "degree" else [self.degree] * len(values), "right"
-        )
         yield 0.0
-        return Fits.of(
-            summary, triangular(summary, bool(self.intercept)).weights(counts), bool(self.intercept)
-        )
+        weights = triangular(summary, bool(self.intercept)).weights(self._counts(basis, name, values))
+        return Fits.of(summary, weights, bool(self.intercept))
+
+    def is_smoother(self, name: str) -> bool:
+        return True
+
+    def smoother(
+        self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
+    ) -> tuple[Array, Array, Array]:
+        """The rows of HR⁻¹ are those of Q, and a lower degree uses only its leading columns."""
+        system = triangular(summary, bool(self.intercept))
+        used = system.columns < self._counts(basis, name, values)[:, None]
+        return system.inverse[0], system.target[0], used.astype(float)
+
+    def _counts(self, basis: Basis, name: str, values: Sequence[Any]) -> Indices:
+        return basis.counts(values if name == "degree" else [self.degree] * len(values))
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         system = triangular(summary, bool(self.intercept))
@@ -60,10 +70,10 @@ class Triangular:
 
     inverse: Array  # (K, D, r): R⁻¹, so that (HᵀH)⁻¹ = R⁻¹R⁻ᵀ
     target: Array  # (K, r): Qᵀy
-    columns: Any  # (r,): the feature that brought in each direction
+    columns: Indices  # (r,): the feature that brought in each direction
     unexplained: Array  # (K,): √RSS
 
-    def weights(self, counts: Any) -> Array:
+    def weights(self, counts: Indices) -> Array:
         """The weights, (K, V, D), of the fits to the first counts[v] features."""
         return (self.target[:, None] * (self.columns < counts[:, None])) @ self.inverse.mT
 

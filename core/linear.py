@@ -9,11 +9,14 @@ import numpy as np
 from core import equation
 from core.basis import MAX_DEGREE, Basis, learn_basis
 from core.jobs import Job, part
-from core.linear_checks import check_integer, check_query, check_training
+from core.checks import check_data, check_fitted, check_inputs, check_number, check_whole
 from core.model import Model
+from core.folds import Folds
+from core.losses import Loss
+from core.linear_folds import Trial
 from core.products import lengths
-from core.scaling import Array
-from core.summary import Mask, Summary, summarising_rows
+from core.checks import Array, Indices, Mask
+from core.summary import Summary, summarising_rows
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class LinearModel(Model):
 
     coef_        (D,) the weights, in the data's own units, listed x₁, x₁², …, x₂, x₂², …
     intercept_   w₀
-    dependent_   the positions in coef_ of features that are combinations of the constant and other features
+    dependent_   the positions in coef_ of features that are combinations of the constant and others
     """
 
     degree: int = 1
@@ -52,21 +55,55 @@ class LinearModel(Model):
         """Whether the answer depends on the features themselves, and not only on the curves that they span."""
         return False
 
+    def is_smoother(self, name: str) -> bool:
+        """Whether, as `name` varies, the fit is linear in y and learns nothing else from the rows."""
+        return False
+
+    def smoother(
+        self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
+    ) -> tuple[Array, Array, Array] | None:
+        """Directions U, (D, r), a target t, (r,), and factors f, (V, r), if they can be had accurately.
+
+        With p = Uᵀ(h − mean h), a row's fitted value is ȳ + Σ f t p and its leverage is 1/N + Σ f p².
+        """
+        raise NotImplementedError
+
     def check(self, inputs: int) -> None:
         """Refuse impossible parameters."""
-        check_integer("degree", self.degree, 0, MAX_DEGREE)
+        check_whole(self.degree, "degree", least=0, most=MAX_DEGREE)
 
     def basis_for(self, X: Array) -> Basis:
         """The features that this model would learn from the training inputs X."""
         return learn_basis(X, int(self.degree), not self.is_penalized(), not self.intercept)
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
-        X, y = check_training(X, y)
+        X, y = check_data(X, y)
         self.check(X.shape[1])
         basis = self.basis_for(X)
         summary = yield from part(summarising_rows(basis.expand(X), y, basis.blur), 0, 2)
         yield from part(self._learning(summary, basis, X, y), 1, 2)
         return self
+
+    def validating(
+        self, X: Any, y: Array, folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
+    ) -> Job[Array]:
+        """The errors of plain refits, (V, K), from one pass over the rows: see core/linear_folds.py."""
+        X = check_inputs(X)
+        models = self.variants(name, values)
+        for model in models:
+            model.check(X.shape[1])
+        if name in self.swept:
+            # λ = 0 has other features than λ > 0, so the two are tried apart.
+            penalized = np.array([model.is_penalized() for model in models])
+            groups = [np.flatnonzero(which) for which in (penalized, ~penalized) if which.any()]
+        else:
+            name, groups = self.swept[0], list(np.arange(len(models))[:, None])
+        errors = np.empty((len(models), len(folds)))
+        for done, group in enumerate(groups):
+            widest = max((models[v] for v in group), key=lambda model: model.degree)
+            trial = Trial(widest, name, [getattr(models[v], name) for v in group], X, y, folds, loss)
+            errors[group] = yield from part(trial.scoring(), done, len(groups))
+        return errors
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         name = self.swept[0]
@@ -93,7 +130,8 @@ class LinearModel(Model):
         return np.flatnonzero(~self.independent_[self.basis_.listed]).tolist()
 
     def predicting(self, X: Any) -> Job[Array]:
-        X = check_query(self, X)
+        check_fitted(self, "coef_")
+        X = check_inputs(X, self.n_features_in_)
         mean, weights = self.summary_.mean[0, :-1], self.weights_
         # Far from the origin, w₀ and the weighted sum would be huge and cancel. Centring first avoids that.
         far = np.abs(mean) @ np.abs(weights) > 1e4 * lengths(self.summary_.centered[0, :, -1:])[0] / np.sqrt(
@@ -111,12 +149,15 @@ class LinearModel(Model):
 
     def feature_names(self, names: Sequence[str] | None = None) -> list[str]:
         """A name for each weight in coef_, given a name for each input."""
+        check_fitted(self, "coef_")
         return equation.feature_names(self.basis_, equation.input_names(self.basis_, names))
 
     def equation(self, names: Sequence[str] | None = None, target: str = "ŷ") -> str:
         """The fit as text, with enough digits to reproduce its predictions."""
+        check_fitted(self, "coef_")
         return equation.written(self, names, target)
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
         """Sentences that name the constant and dependent features, and say what was done about them."""
+        check_fitted(self, "coef_")
         return equation.dependence_notes(self, names)

@@ -10,9 +10,10 @@ from core.errors import InputError
 from core.jobs import Job, part, run
 from core.least_squares import LeastSquares
 from core.linear import Fits, LinearModel
-from core.linear_checks import check_number, check_training
+from core.checks import check_data, check_fitted, check_inputs, check_number, check_whole
 from core.products import lengths
-from core.scaling import Array, check_scale, spread_of
+from core.checks import Array, Indices, Mask
+from core.scaling import check_scale, spread_of
 from core.summary import Summary, summarising_rows
 
 INTERCEPTS = (True, False, "penalized", "centered")
@@ -38,7 +39,7 @@ class Penalized(LinearModel):
         self.intercept = intercept
 
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
-        """The w, (K, L, D), that minimise ‖z − Zw‖² + λ size(price × w), for K problems and L values λ > 0."""
+        """The w, (K, L, D), that minimise ‖z − Zw‖² + λ size(price × w), for K problems and each λ > 0."""
         raise NotImplementedError
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
@@ -50,7 +51,7 @@ class Penalized(LinearModel):
 
     def check(self, inputs: int) -> None:
         super().check(inputs)
-        check_number("lam", self.lam, 0)
+        check_number(self.lam, "lam", least=0)
         check_scale(self.scale)
         if self.intercept not in INTERCEPTS:
             raise InputError(
@@ -68,7 +69,7 @@ class Penalized(LinearModel):
             return (yield from self._shrinking(summary, np.array(values, dtype=float)))
         K, D = summary.independent.shape
         fits = Fits(np.empty((K, len(values))), np.zeros((K, len(values), D)))
-        for v, count in enumerate(np.searchsorted(basis.terms[1], values, "right")):
+        for v, count in enumerate(basis.counts(values)):
             one = yield from part(self._shrinking(summary.first(count), np.array([self.lam])), v, len(values))
             fits.level[:, v], fits.weights[:, v, :count] = one.level[:, 0], one.weights[:, 0]
         return fits
@@ -150,9 +151,14 @@ class Penalized(LinearModel):
         """The weights of the scaled features, (D,): the ones that the penalty measures."""
         return self.coef_ * self.spread_
 
+    def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
+        if name != "lam":
+            return super().suggest(name, X, y)
+        return [float(f"{lam:.3g}") for lam in lam_grid(self, X, y)]
+
     def summarising(self, X: Any, y: Any) -> Job[tuple[Summary, Basis]]:
         """The summary and features that every λ > 0 shares."""
-        X, y = check_training(X, y)
+        X, y = check_data(X, y)
         model = self.but(lam=1.0)
         model.check(X.shape[1])
         basis = model.basis_for(X)
@@ -161,6 +167,7 @@ class Penalized(LinearModel):
 
 def lam_grid(model: Penalized, X: Any, y: Any, count: int = 30) -> Array:
     """Values of λ, (count,), evenly spaced in log λ from almost no penalty to almost no weights."""
+    count = check_whole(count, "count", least=2, most=10_000)
     summary, _ = run(model.summarising(X, y))
     return grid_for(model, summary, count)
 

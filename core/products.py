@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.scaling import Array
+from core.jobs import Job, T
+from core.checks import Array, Indices, Mask
 
 # NumPy in the browser has no BLAS, and its matrix product is far slower than `einsum` down columns.
 HAS_BLAS = sys.platform != "emscripten"
@@ -35,3 +36,12 @@ def row_slices(rows: int, columns: int) -> Iterator[slice]:
     step = max(WORK_PER_STEP // (columns * (columns + 20)), 2 * columns)
     for start in range(0, rows, step):
         yield slice(start, min(start + step, rows))
+
+
+def between(job: Job[T], start: float, stop: float) -> Job[T]:
+    """Run `job` as the stretch from `start` to `stop` of a larger one's progress."""
+    try:
+        while True:
+            yield start + (stop - start) * next(job)
+    except StopIteration as end:
+        return end.value

@@ -16,7 +16,8 @@ from core.basis import Basis
 from core.compensated import Pair
 from core.jobs import Job
 from core.products import lengths
-from core.scaling import EPSILON, Array
+from core.checks import Array, Indices, Mask
+from core.scaling import EPSILON
 
 if TYPE_CHECKING:
     from core.least_squares import LeastSquares

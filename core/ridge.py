@@ -1,10 +1,16 @@
 """Ridge regression: least squares with a price on the squared size of the weights."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from core.basis import Basis
+from core.summary import Summary
 from core.jobs import Job
 from core.penalized import Penalized
-from core.scaling import EPSILON, Array
+from core.checks import Array, Indices, Mask
+from core.scaling import EPSILON
 
 
 class Ridge(Penalized):
@@ -19,15 +25,30 @@ class Ridge(Penalized):
         K, M, D = Z.shape
         weights = np.empty((K, len(lams), D))
         live = Z.any(axis=1)
-        # An SVD's error is relative to the longest column, so it would lose a far shorter one.
-        even = np.where(live, price, 0).max(axis=1) <= 1e6 * np.where(live, price, np.inf).min(axis=1)
-        if even.all() and (len(lams) > 2 or D > M):
+        if (len(lams) > 2 or D > M) and _is_even(Z, price):
             weights = by_svd(Z / price[:, None], z, lams) / price[:, None]
         else:
             for i, lam in enumerate(lams):
                 weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
                 yield (i + 1) / len(lams)
         return weights * live[:, None]
+
+    def is_smoother(self, name: str) -> bool:
+        """A learned scaling changes when a row is left out, so the identity holds only without one."""
+        fixed = self.scale == "none" and name == "lam" and not isinstance(self.intercept, str)
+        return fixed or not self.is_penalized()
+
+    def smoother(
+        self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
+    ) -> tuple[Array, Array, Array] | None:
+        if not self.is_penalized():
+            return self.unpenalized().smoother(summary, basis, name, values)
+        Z, z, price, _ = self.problem(summary)
+        if not Z.size or not _is_even(Z, price):
+            return None
+        U, sigma, Vt = np.linalg.svd(Z[0] / price, full_matrices=False)
+        real = sigma > 4 * EPSILON * sigma[0]
+        return Vt.T, sigma * (z[0] @ U), real / (sigma**2 + np.array(values)[:, None])
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """λ halves the weight of a lone feature when it equals ‖h‖²."""
@@ -46,10 +67,16 @@ def by_svd(H: Array, y: Array, lams: Array) -> Array:
 
 
 def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
-    """Ridge weights, (K, D), by least squares: a row with √λ in column j and target 0 adds λw_j² to the RSS."""
+    """Ridge weights, (K, D), by least squares: a row with √λ in column j and target 0 adds λw_j²."""
     K, M, D = H.shape
     A = np.zeros((K, D + M, D + 1))
     A[:, np.arange(D), np.arange(D)] = roots
     A[:, D:, :D], A[:, D:, D] = H, y
     R = np.linalg.qr(A, mode="r")
     return np.linalg.solve(R[:, :D, :D], R[:, :D, D:])[:, :, 0]
+
+
+def _is_even(Z: Array, price: Array) -> bool:
+    """Whether the scaled columns are alike in length. An SVD's error is relative to the longest of them."""
+    live = Z.any(axis=1)
+    return bool((np.where(live, price, 0).max(axis=1) <= 1e6 * np.where(live, price, np.inf).min(axis=1)).all())

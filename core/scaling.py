@@ -9,11 +9,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.checks import Array, Mask
 from core.errors import InputError
-
-Array = NDArray[np.float64]
 
 SCALES = ("none", "standard", "norm", "centered-norm")
 EPSILON = float(np.finfo(np.float64).eps)
@@ -63,7 +61,7 @@ def spread_of(scale: str, rows: float | Array, mean: Array, length: Array) -> Ar
     return np.where(length > 0, length, np.inf)
 
 
-def is_constant(low: Array, high: Array) -> NDArray[np.bool_]:
+def is_constant(low: Array, high: Array) -> Mask:
     """Whether columns with these smallest and largest values hold one value, up to rounding.
 
     The test is relative, so 0.1 repeated is constant and a column that varies around 1e-12 is not.

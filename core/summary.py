@@ -19,10 +19,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.jobs import Job, part
-from core.products import gram, lengths, row_slices
-from core.scaling import EPSILON, Array
+from core.products import between, gram, lengths, row_slices
+from core.checks import Array, Indices, Mask
+from core.scaling import EPSILON
 
-Mask = NDArray[np.bool_]
 
 # Cholesky's factor is used up to this condition number of AᵀA, which leaves ten digits or more.
 WELL_CONDITIONED = 1e6
@@ -118,19 +118,22 @@ def summarising(
     if heights.min() >= width:
         grams = np.empty((len(blocks), width, width))
         for b, block in enumerate(blocks):
-            grams[b] = yield from part(block.multiplying(), b, len(blocks) + 1)
+            grams[b] = yield from part(block.multiplying(), b, len(blocks) / 0.9)
         if np.isfinite(grams).all():
             pooled = (uses.astype(float) @ grams.reshape(len(blocks), -1)).reshape(-1, width, width)
             R, independent, accurate = _by_cholesky(pooled, blocks, uses, size)
-    for k in np.flatnonzero(~accurate):
+    if not accurate.all():
         triangles = []
-        for b in np.flatnonzero(uses[k]):
-            triangles.append((yield from part(blocks[b].factoring(), len(blocks), len(blocks) + 1)))
-        triangle = np.linalg.qr(np.concatenate(triangles), mode="r") if len(triangles) > 1 else triangles[0]
-        R[k] = 0.0
-        R[k, : len(triangle)] = triangle
-        independent[k] = independent_columns(triangle, _noise(lengths(triangle), size))
-        yield 1.0
+        for block in blocks:
+            triangles.append((yield from between(block.factoring(), 0.9, 0.9)))
+        stack = np.concatenate(triangles)
+        owner = np.repeat(np.arange(len(blocks)), [len(triangle) for triangle in triangles])
+        for k in np.flatnonzero(~accurate):
+            triangle = np.linalg.qr(stack[uses[k, owner]], mode="r") if len(blocks) > 1 else stack
+            R[k] = 0.0
+            R[k, : len(triangle)] = triangle
+            independent[k] = independent_columns(triangle, _noise(lengths(triangle), size))
+            yield 0.9 + 0.1 * k / len(uses)
     # Eliminating the constant column is centring: R's first row is √N (1, means), and the rest is centred.
     noise = _noise(lengths(R), size)[:, 1:]
     centered = R[:, 1:, 1:]

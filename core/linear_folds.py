@@ -1,0 +1,148 @@
+"""Cross-validating a linear model without refitting it from the rows.
+
+Each fold's rows are summarised once. A training set is the other folds pooled, and its own summary gives its
+own scaling and its fits for every value of a parameter. The held-out RSS comes from the fold's summary too.
+The result is that of K × V plain refits, in O(ND² + KD³).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.basis import Basis, has_three_values
+from core.checks import Array, Indices, Mask
+from core.folds import Folds
+from core.jobs import Job, part
+from core.losses import Loss
+from core.products import WORK_PER_STEP, between, row_slices
+from core.summary import Block, block_of, origin_of, summarising, summarising_rows
+
+if TYPE_CHECKING:
+    from core.linear import LinearModel
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Values to try for one parameter of a model. `model` has the most features that any of them needs."""
+
+    model: "LinearModel"
+    name: str
+    values: Sequence[Any]
+    X: Array
+    y: Array
+    folds: Folds
+    loss: Loss
+
+    def scoring(self) -> Job[Array]:
+        """The held-out errors, (V, K)."""
+        basis = self.model.basis_for(self.X)
+        costs = np.full((len(self.values), len(self.folds)), np.nan)
+        apart = self._needing_own_basis(basis)
+        left, start = ~apart, 0.0
+        if self.folds.leave_one_out and self.model.is_smoother(self.name):
+            start = 0.5
+            costs = yield from between(self._leaving_one_out(basis), 0, start)
+            left &= np.isnan(costs).any(axis=0)
+        groups = [np.flatnonzero(left)] * bool(left.any()) + list(np.flatnonzero(apart)[:, None])
+        for done, group in enumerate(groups):
+            own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
+            job = self._pooling(own, [self.folds.held_out(k) for k in group])
+            costs[:, group] = yield from between(part(job, done, len(groups)), start, 1)
+        return self.loss.from_sums(costs, self.folds.sizes)
+
+    def _leaving_one_out(self, basis: Basis) -> Job[Array]:
+        """Every row's cost, (V, N), from one fit, by the leave-one-out identity for linear smoothers:
+
+            y_i − ŷ_(−i) = (y_i − ŷ_i) / (1 − leverage_i)
+
+        Where the leverage is so near 1 that this is 0/0, the cost is NaN and the row is refitted instead.
+        """
+        H, y = basis.expand(self.X), self.y
+        summary = yield from between(summarising_rows(H, y, basis.blur), 0, 0.3)
+        costs = np.full((len(self.values), len(y)), np.nan)
+        smoother = self.model.smoother(summary, basis, self.name, self.values)
+        if smoother is None:
+            return costs
+        directions, target, shrinkage = smoother
+        constant = bool(self.model.intercept)
+        mean = summary.mean[0] * constant
+        for rows in row_slices(len(y), 2 * H.shape[1] + len(self.values) + 1):
+            P = directions.T @ (H[rows] - mean[:-1]).T
+            room = (1 - constant / len(y)) - shrinkage @ (P * P)
+            room[room < 1e-3] = np.nan
+            residuals = (y[rows] - mean[-1]) - (shrinkage * target) @ P
+            residuals /= room
+            costs[:, rows] = residuals**2 if self.loss.squared else self.loss.cost(y[rows], y[rows] - residuals)
+            yield 0.3 + 0.7 * rows.stop / len(y)
+        return costs.take(self.folds.order, axis=1)
+
+    def _needing_own_basis(self, basis: Basis) -> Mask:
+        """The folds that take away an input's third value, or so much of its range that the map is poor."""
+        apart = np.zeros(len(self.folds), dtype=bool)
+        if basis.degrees.max(initial=0) < 2:
+            return apart
+        X = np.asfortranarray(self.X[:, basis.degrees > 1])
+        # A fold that leaves one smallest, one largest and one value between them changes nothing.
+        inner = ((X.min(axis=0) < X) & (X.max(axis=0) > X)).argmax(axis=0)
+        for k in set(self.folds.fold_of[np.concatenate([X.argmin(axis=0), X.argmax(axis=0), inner])]) - {-1}:
+            train = X.T.take(self.folds.training(k), axis=1).T
+            apart[k] = not has_three_values(train).all()
+            if basis.mapped and not apart[k]:
+                # Outside [−1, 1], T_p(t) = cosh(p arccosh t).
+                stretch = (2 * np.ptp(X, axis=0) / np.ptp(train, axis=0) - 1).max()
+                apart[k] = basis.degrees.max() * np.arccosh(stretch) > 6
+        return apart
+
+    def _pooling(self, basis: Basis, held: Sequence[Indices]) -> Job[Array]:
+        """The summed costs, (V, K), on each set of rows in `held`, of the fits to all the other rows."""
+        H = basis.expand(self.X)
+        origin = origin_of(H, self.y)
+
+        def block(rows: Indices) -> Block:
+            return block_of(H.take(rows, axis=0) if H.flags.c_contiguous else H[rows], self.y[rows], origin)
+
+        def batch(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
+            blocks = []
+            for rows in held:
+                blocks.append(block(rows))
+                yield 0.1 * len(blocks) / len(held)
+            uses = ~np.eye(len(held), len(held) + len(rest), dtype=bool)
+            summary = yield from between(summarising(blocks + rest, uses, origin, basis.blur), 0.1, 0.6)
+            fits = yield from between(self.model.solving(summary, basis, self.name, self.values), 0.6, 0.95)
+            # Each fit as a vector v, such that a row a of a block has the residual aᵀv.
+            V = np.ones((*fits.level.shape, len(origin) + 1))
+            V[:, :, 1:-1] = -fits.weights
+            V[:, :, 0] = origin[-1] - fits.level
+            V[:, :, 0] += np.einsum("kvj,kj->kv", fits.weights, summary.mean[:, :-1] - origin[:-1])
+            costs = np.empty((len(self.values), len(held)))
+            for k, rows in enumerate(held):
+                costs[:, k] = yield from between(self._costing(blocks[k], self.y[rows], V[k]), 0.95, 0.95)
+            return costs
+
+        def halving(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
+            """With many folds, split them in two: to either half, the other is a single triangle."""
+            if len(held) <= max(min(WORK_PER_STEP // (20 * len(origin) ** 3), 128), 10):
+                return (yield from batch(held, rest))
+            halves = held[: len(held) // 2], held[len(held) // 2 :]
+            costs = []
+            for h in (0, 1):
+                others = [block(np.concatenate(halves[1 - h])), *rest]
+                pooled = Block(np.concatenate([each.A for each in others]))
+                triangle = yield from between(pooled.factoring(), h / 2, h / 2)
+                costs.append((yield from part(halving(halves[h], [Block(triangle)]), h, 2)))
+            return np.concatenate(costs, axis=1)
+
+        unheld = np.ones(len(H), dtype=bool)
+        unheld[np.concatenate(held)] = False
+        return (yield from halving(held, [block(np.flatnonzero(unheld))] if unheld.any() else []))
+
+    def _costing(self, block: Block, y: Array, V: Array) -> Job[Array]:
+        if self.loss.squared:
+            return (yield from block.squaring(V))
+        total = np.zeros(len(V))
+        for rows in row_slices(len(y), V.shape[1] + len(V)):
+            total += self.loss.cost(y[rows], y[rows] - V @ block.A[rows].T).sum(axis=1)
+            yield rows.stop / len(y)
+        return total

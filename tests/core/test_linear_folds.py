@@ -1,0 +1,99 @@
+"""Every shortcut against the definition: a plain refit for each fold and value."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import core
+from core.folds import make_folds
+from core.losses import mae, mse
+from core.scaling import SCALES
+
+seeds = st.integers(0, 10_000)
+splits = st.sampled_from([2, 5, "loo", 0.3])
+intercepts = st.sampled_from([True, False, "penalized", "centered"])
+losses = st.sampled_from([mse, mae])
+
+
+def sample(seed, rows=14, inputs=3):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, inputs)) + rng.normal(size=(rows, 1)) + 2
+    return X, X[:, 0] ** 2 + X @ rng.normal(size=inputs) + rng.normal(size=rows)
+
+
+def assert_equals_refits(model, name, values, X, y, folds=5, loss=mse, rtol=1e-7):
+    folds = make_folds(len(y), folds)
+    job = model.validating(X, y, folds, loss, name, values)
+    plain = core.run(core.Model.validating(model, X, y, folds, loss, name, values))
+    np.testing.assert_allclose(core.run(job), plain, rtol=rtol)
+
+
+@given(seeds, st.sampled_from([core.Ridge, core.Lasso]), st.sampled_from(SCALES), intercepts, splits, losses)
+def test_lam(seed, kind, scale, intercept, folds, loss):
+    model = kind(degree=1 + seed % 2, scale=scale, intercept=intercept)
+    assert_equals_refits(model, "lam", [3, 0, 0.01, 100], *sample(seed), folds, loss)
+
+
+@settings(max_examples=12)
+@given(seeds, st.sampled_from([core.LeastSquares(), core.Ridge(0.1), core.Lasso(0.1)]), st.booleans(), splits)
+def test_degree(seed, model, intercept, folds):
+    assert_equals_refits(model.but(intercept=intercept), "degree", [3, 0, 1, 2], *sample(seed, 20, 2), folds)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("loss", [mse, mae])
+def test_the_leave_one_out_identity(intercept, loss):
+    X, y = sample(0)
+    X = np.column_stack([X, np.arange(len(y)) == 3])  # Row 3 has leverage 1.
+    assert_equals_refits(core.Ridge(scale="none", intercept=intercept), "lam", [1e-6, 1, 9], X, y, "loo", loss)
+    assert_equals_refits(core.LeastSquares(intercept=intercept), "degree", [0, 1, 2], X, y, "loo", loss)
+
+
+def test_parameters_that_share_no_work():
+    assert_equals_refits(core.Ridge(2), "scale", SCALES, *sample(1))
+    assert_equals_refits(core.Lasso(2), None, [None], *sample(1))
+
+
+def test_many_folds_are_halved():
+    assert_equals_refits(core.Ridge(), "lam", [5], *sample(2, rows=140), "loo")
+
+
+@pytest.mark.parametrize("model", [core.LeastSquares(), core.Ridge(0.5), core.Lasso(0.5)])
+@pytest.mark.parametrize("folds", [4, "loo"])
+def test_dependent_columns_and_a_category_with_one_row(model, folds):
+    X, y = sample(3, rows=30)
+    category = np.append(np.arange(29) % 2, 2)
+    X = np.column_stack([X, X[:, 0] + X[:, 1], np.full(30, 0.1), category == 2, category == 1])
+    assert_equals_refits(model, None, [None], X, y, folds)
+
+
+@pytest.mark.parametrize("model", [core.Ridge(), core.Lasso()])
+def test_more_features_than_rows(model):
+    assert_equals_refits(model, "lam", [0.01, 1, 10], *sample(4, rows=12, inputs=40), 4)
+
+
+def test_a_fold_that_leaves_an_input_with_two_values():
+    x = np.array([0.0, 2] * 6 + [1])
+    assert_equals_refits(core.Ridge(degree=3), "lam", [0.1, 1, 2], x, np.sin(np.arange(13)), 4)
+
+
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_high_degrees_with_a_far_outlier(folds):
+    x = np.append(np.linspace(1900, 1950, 29), 2400)
+    y = np.sin(x / 7) + np.cos(np.arange(30)) / 9
+    assert_equals_refits(core.LeastSquares(), "degree", [1, 3, 5], x, y, folds, rtol=1e-5)
+
+
+def test_a_nearly_perfect_fit_keeps_its_tiny_error():
+    X, noise = sample(5, rows=60)
+    assert_equals_refits(core.LeastSquares(), None, [None], X, X.sum(axis=1) + 1e-9 * noise, rtol=1e-4)
+
+
+def test_progress_only_rises():
+    X, y = sample(6, rows=30)
+    for model in (core.Ridge(degree=9), core.Lasso(degree=9)):
+        steps = list(model.validating(X, y, make_folds(30, 3), mse, "lam", [0, 1e-4, 1]))
+        assert steps[0] >= 0
+        assert steps[-1] <= 1
+        assert (np.diff(steps) > -1e-12).all()
