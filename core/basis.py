@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import InputError
 from core.checks import Array, Indices, Mask
+from core.errors import InputError
 from core.scaling import is_constant
 
 MAX_DEGREE = 100

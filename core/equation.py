@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.basis import Basis
+from core.checks import Array
 from core.errors import InputError
 from core.products import lengths
-from core.checks import Array, Indices, Mask
 
 if TYPE_CHECKING:
     from core.linear import LinearModel

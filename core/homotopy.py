@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.checks import Array
 from core.jobs import Job
 from core.products import WORK_PER_STEP
-from core.checks import Array, Indices, Mask
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """The lasso: least squares with a price on the absolute size of the weights."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.checks import Array, Indices, Mask
 from core.homotopy import following
 from core.jobs import Job, part
 from core.penalized import Penalized
 from core.products import lengths
-from core.checks import Array, Indices, Mask
 from core.scaling import EPSILON
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
+from core.checks import Array, Indices
 from core.errors import InputError
 from core.jobs import Job
 from core.linear import Fits, LinearModel
 from core.products import lengths
 from core.refinement import needs_refining, refining
-from core.checks import Array, Indices, Mask
 from core.summary import Summary
 
 

@@ -8,14 +8,20 @@ import numpy as np
 
 from core import equation
 from core.basis import MAX_DEGREE, Basis, learn_basis
-from core.jobs import Job, part
-from core.checks import check_data, check_fitted, check_inputs, check_number, check_whole
-from core.model import Model
+from core.checks import (
+    Array,
+    Mask,
+    check_data,
+    check_fitted,
+    check_inputs,
+    check_whole,
+)
 from core.folds import Folds
-from core.losses import Loss
+from core.jobs import Job, part
 from core.linear_folds import Trial
+from core.losses import Loss
+from core.model import Model
 from core.products import lengths
-from core.checks import Array, Indices, Mask
 from core.summary import Summary, summarising_rows
 
 
@@ -52,7 +58,7 @@ class LinearModel(Model):
         raise NotImplementedError
 
     def is_penalized(self) -> bool:
-        """Whether the answer depends on the features themselves, and not only on the curves that they span."""
+        """Whether the answer depends on the features themselves, and not only on what they span."""
         return False
 
     def is_smoother(self, name: str) -> bool:

@@ -74,7 +74,9 @@ class Trial:
             room[room < 1e-3] = np.nan
             residuals = (y[rows] - mean[-1]) - (shrinkage * target) @ P
             residuals /= room
-            costs[:, rows] = residuals**2 if self.loss.squared else self.loss.cost(y[rows], y[rows] - residuals)
+            costs[:, rows] = (
+                residuals**2 if self.loss.squared else self.loss.cost(y[rows], y[rows] - residuals)
+            )
             yield 0.3 + 0.7 * rows.stop / len(y)
         return costs.take(self.folds.order, axis=1)
 

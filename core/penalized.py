@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
+from core.checks import (
+    Array,
+    check_data,
+    check_number,
+    check_whole,
+)
 from core.errors import InputError
 from core.jobs import Job, part, run
 from core.least_squares import LeastSquares
 from core.linear import Fits, LinearModel
-from core.checks import check_data, check_fitted, check_inputs, check_number, check_whole
 from core.products import lengths
-from core.checks import Array, Indices, Mask
 from core.scaling import check_scale, spread_of
 from core.summary import Summary, summarising_rows
 

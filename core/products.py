@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.checks import Array
 from core.jobs import Job, T
-from core.checks import Array, Indices, Mask
 
 # NumPy in the browser has no BLAS, and its matrix product is far slower than `einsum` down columns.
 HAS_BLAS = sys.platform != "emscripten"

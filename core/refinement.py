@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.basis import Basis
+from core.checks import Array
 from core.compensated import Pair
 from core.jobs import Job
 from core.products import lengths
-from core.checks import Array, Indices, Mask
 from core.scaling import EPSILON
 
 if TYPE_CHECKING:

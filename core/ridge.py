@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.summary import Summary
+from core.checks import Array
 from core.jobs import Job
 from core.penalized import Penalized
-from core.checks import Array, Indices, Mask
 from core.scaling import EPSILON
+from core.summary import Summary
 
 
 class Ridge(Penalized):
@@ -79,4 +79,6 @@ def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
 def _is_even(Z: Array, price: Array) -> bool:
     """Whether the scaled columns are alike in length. An SVD's error is relative to the longest of them."""
     live = Z.any(axis=1)
-    return bool((np.where(live, price, 0).max(axis=1) <= 1e6 * np.where(live, price, np.inf).min(axis=1)).all())
+    return bool(
+        (np.where(live, price, 0).max(axis=1) <= 1e6 * np.where(live, price, np.inf).min(axis=1)).all()
+    )

@@ -16,13 +16,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.products import between, gram, lengths, row_slices
-from core.checks import Array, Indices, Mask
 from core.scaling import EPSILON
-
 
 # Cholesky's factor is used up to this condition number of AᵀA, which leaves ten digits or more.
 WELL_CONDITIONED = 1e6

@@ -46,7 +46,9 @@ def test_degree(seed, model, intercept, folds):
 def test_the_leave_one_out_identity(intercept, loss):
     X, y = sample(0)
     X = np.column_stack([X, np.arange(len(y)) == 3])  # Row 3 has leverage 1.
-    assert_equals_refits(core.Ridge(scale="none", intercept=intercept), "lam", [1e-6, 1, 9], X, y, "loo", loss)
+    assert_equals_refits(
+        core.Ridge(scale="none", intercept=intercept), "lam", [1e-6, 1, 9], X, y, "loo", loss
+    )
     assert_equals_refits(core.LeastSquares(intercept=intercept), "degree", [0, 1, 2], X, y, "loo", loss)
 
 
