@@ -1,5 +1,7 @@
 """Fitlab's algorithms, in plain Python on NumPy."""
 
+from core.asymmetric import Expectile as Expectile
+from core.asymmetric import Quantile as Quantile
 from core.errors import InputError as InputError
 from core.folds import Folds as Folds
 from core.folds import hold_out as hold_out
@@ -8,6 +10,11 @@ from core.jobs import Job as Job
 from core.jobs import run as run
 from core.lasso import Lasso as Lasso
 from core.least_squares import LeastSquares as LeastSquares
+from core.line import Line as Line
+from core.line import fit_line as fit_line
+from core.line import line_leverage as line_leverage
+from core.line import rss_contours as rss_contours
+from core.line import rss_surface as rss_surface
 from core.losses import LOSSES as LOSSES
 from core.losses import Loss as Loss
 from core.losses import asymmetric_loss as asymmetric_loss

@@ -1,0 +1,115 @@
+"""The smooth costs that gradient descent and Newton's method minimise.
+
+Each gives row i a score s_i = wᵀh_i, charges a loss for it, and may add a ridge penalty:
+
+    cost(w) = Σ loss(s_i, y_i) + Σ λ_j w_j²
+
+Only the loss differs from one model to the next, so one solver serves them all.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from core.jobs import Job
+from core.products import gram, row_slices
+from core.scaling import Array
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A cost of the weights w, (D,), on features H, (N, D), and targets y, (N,)."""
+
+    H: Array
+    y: Array
+    lam: Array  # (D,): the penalty on each weight, 0 for the intercept
+
+    greatest_curvature: ClassVar[float] = 2.0
+
+    def loss(self, score: Array, y: Array) -> Array:
+        """What each row costs."""
+        raise NotImplementedError
+
+    def slope(self, score: Array, y: Array) -> Array:
+        """The loss's derivative with respect to each score."""
+        raise NotImplementedError
+
+    def curvature(self, slope: Array) -> Array:
+        """The loss's second derivative, at the scores where it has these slopes."""
+        raise NotImplementedError
+
+    def value(self, w: Array, score: Array | None = None) -> float:
+        """The cost of w. Pass the scores Hw if they are known. Costs O(ND)."""
+        return float(self.loss(self.H @ w if score is None else score, self.y).sum() + self.lam @ (w * w))
+
+    def gradient(self, w: Array, slope: Array | None = None) -> Array:
+        """∇cost = Hᵀ slope + 2λw, by the chain rule. Costs O(ND)."""
+        return (self.slope(self.H @ w, self.y) if slope is None else slope) @ self.H + 2 * self.lam * w
+
+    def curving(self, curvature: Array) -> Job[Array]:
+        """The Hessian, Hᵀ diag(curvature) H + 2 diag(λ), (D, D). Costs O(ND²)."""
+        hessian, root = np.diag(2 * self.lam), np.sqrt(curvature)
+        for rows in row_slices(*self.H.shape):
+            hessian += gram(self.H[rows] * root[rows, None])
+            yield rows.stop / len(root)
+        return hessian
+
+
+@dataclass(frozen=True)
+class SquaredCost(Cost):
+    """Least squares and ridge: loss = (s − y)², so the gradient is 2Hᵀ(Hw − y) + 2λw."""
+
+    def loss(self, score: Array, y: Array) -> Array:
+        return (score - y) ** 2
+
+    def slope(self, score: Array, y: Array) -> Array:
+        return 2 * (score - y)
+
+    def curvature(self, slope: Array) -> Array:
+        return np.full_like(slope, 2.0)
+
+
+@dataclass(frozen=True)
+class TiltedSquaredCost(Cost):
+    """Expectiles: loss = q (s − y)² for an under-estimate, and (1 − q)(s − y)² for an over-estimate."""
+
+    q: float = 0.5
+
+    def loss(self, score: Array, y: Array) -> Array:
+        return np.where(score < y, self.q, 1 - self.q) * (score - y) ** 2
+
+    def slope(self, score: Array, y: Array) -> Array:
+        return np.where(score < y, 2 * self.q, 2 * (1 - self.q)) * (score - y)
+
+    def curvature(self, slope: Array) -> Array:
+        return np.where(slope < 0, 2 * self.q, 2 * (1 - self.q))
+
+
+@dataclass(frozen=True)
+class LogisticCost(Cost):
+    """Minus the log-likelihood of labels y, 0 or 1, when the chance of a 1 is p = sigmoid(s):
+
+    loss = −y log p − (1 − y) log(1 − p),    slope = p − y,    curvature = p(1 − p)
+    """
+
+    greatest_curvature: ClassVar[float] = 0.25
+
+    def loss(self, score: Array, y: Array) -> Array:
+        # p rounds to 0 or 1 for a large score. This is the same loss, log(1 + eᵘ), without forming p.
+        u = (1 - 2 * y) * score
+        return np.maximum(u, 0) + np.log1p(np.exp(-np.abs(u)))
+
+    def slope(self, score: Array, y: Array) -> Array:
+        # p − 1 = −sigmoid(−s), which keeps its digits when p is nearly 1.
+        sign = 1 - 2 * y
+        return sign * sigmoid(sign * score)
+
+    def curvature(self, slope: Array) -> Array:
+        size = np.abs(slope)
+        return size * (1 - size)
+
+
+def sigmoid(score: Array) -> Array:
+    """Squash any score into a probability: 1 / (1 + exp(−score))."""
+    return 1 / (1 + np.exp(np.minimum(-score, 700.0)))  # exp overflows a little past 700.
