@@ -60,8 +60,8 @@ def following(Z: Array, z: Array, price: Array, lowest: float) -> Job[Segments]:
         heading = np.where(active, side != sign, pivots > 1e-13) & (size > negligible)
         rate = np.where(active, 0.0, price) - side * q
         knots = size * heading / np.maximum(rate, size * 1e-300 + 1e-300)
-        j = np.minimum(knots, mu[:, None]).argmax(axis=1)
-        mu = np.minimum(knots[each, j], mu)
+        mu = np.minimum(knots.max(axis=1), mu)
+        j = (knots >= (1 - 1e-12) * mu[:, None]).argmax(axis=1)  # Of tied features, the first.
         ends.append(mu)
         bases.append(u * active)
         slopes.append(q * active)

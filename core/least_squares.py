@@ -11,7 +11,7 @@ from core.checks import Array, Indices
 from core.errors import InputError
 from core.jobs import Job
 from core.linear import Fits, LinearModel
-from core.products import lengths
+from core.products import lengths, triangle_of
 from core.refinement import needs_refining, refining
 from core.summary import Summary
 
@@ -91,7 +91,7 @@ def triangular(summary: Summary, intercept: bool) -> Triangular:
         used = np.concatenate([A[:, :, columns] * kept[:, None], A[:, :, -1:]], axis=2)
         held = np.zeros((K, r + 1, r + 1))
         held[:, np.arange(r), np.arange(r)] = ~kept
-        A = np.linalg.qr(np.concatenate([used, held], axis=1), mode="r")
+        A = triangle_of(np.concatenate([used, held], axis=1))
     length = lengths(A[:, :r, :r])
     inverse = np.zeros((K, D, r))
     inverse[:, columns] = np.linalg.inv(A[:, :r, :r] / length[:, None]) * (kept / length)[:, :, None]

@@ -48,7 +48,7 @@ class Trial:
         groups = [np.flatnonzero(left)] * bool(left.any()) + list(np.flatnonzero(apart)[:, None])
         for done, group in enumerate(groups):
             own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
-            job = self._pooling(own, [self.folds.held_out(k) for k in group])
+            job = self._pooling(own, [self.folds.held_out(k) for k in group.tolist()])
             costs[:, group] = yield from between(part(job, done, len(groups)), start, 1)
         return self.loss.from_sums(costs, self.folds.sizes)
 

@@ -23,6 +23,11 @@ def gram(A: Array) -> Array:
     return G
 
 
+def triangle_of(A: Array) -> Array:
+    """R of the decomposition A = QR, so that RᵀR = AᵀA. A is (..., N, D), and it costs O(ND²)."""
+    return np.asarray(np.linalg.qr(A, mode="r"))
+
+
 def lengths(A: Array) -> Array:
     """The 2-norm of each column of A, (..., N, D), even where the squares would overflow or vanish."""
     length = np.sqrt(np.einsum("...nj,...nj->...j", A, A))

@@ -9,6 +9,7 @@ from core.basis import Basis
 from core.checks import Array
 from core.jobs import Job
 from core.penalized import Penalized
+from core.products import triangle_of
 from core.scaling import EPSILON
 from core.summary import Summary
 
@@ -24,14 +25,13 @@ class Ridge(Penalized):
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
         K, M, D = Z.shape
         weights = np.empty((K, len(lams), D))
-        live = Z.any(axis=1)
         if (len(lams) > 2 or D > M) and _is_even(Z, price):
             weights = by_svd(Z / price[:, None], z, lams) / price[:, None]
         else:
             for i, lam in enumerate(lams):
                 weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
                 yield (i + 1) / len(lams)
-        return weights * live[:, None]
+        return weights * np.any(Z, axis=1, keepdims=True)
 
     def is_smoother(self, name: str) -> bool:
         """A learned scaling changes when a row is left out, so the identity holds only without one."""
@@ -72,7 +72,7 @@ def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
     A = np.zeros((K, D + M, D + 1))
     A[:, np.arange(D), np.arange(D)] = roots
     A[:, D:, :D], A[:, D:, D] = H, y
-    R = np.linalg.qr(A, mode="r")
+    R = triangle_of(A)
     return np.linalg.solve(R[:, :D, :D], R[:, :D, D:])[:, :, 0]
 
 

@@ -19,7 +19,7 @@ import numpy as np
 
 from core.checks import Array, Mask
 from core.jobs import Job, part
-from core.products import between, gram, lengths, row_slices
+from core.products import between, gram, lengths, row_slices, triangle_of
 from core.scaling import EPSILON
 
 # Cholesky's factor is used up to this condition number of AᵀA, which leaves ten digits or more.
@@ -84,7 +84,7 @@ class Block:
         if self._triangle is None:
             R = self.A[:0]
             for rows in row_slices(*self.A.shape):
-                R = np.linalg.qr(np.concatenate([R, self.A[rows]]), mode="r")
+                R = triangle_of(np.concatenate([R, self.A[rows]]))
                 yield rows.stop / len(self.A)
             self._triangle = R
         return self._triangle
@@ -127,7 +127,7 @@ def summarising(
         stack = np.concatenate(triangles)
         owner = np.repeat(np.arange(len(blocks)), [len(triangle) for triangle in triangles])
         for k in np.flatnonzero(~accurate):
-            triangle = np.linalg.qr(stack[uses[k, owner]], mode="r") if len(blocks) > 1 else stack
+            triangle = triangle_of(stack[uses[k, owner]]) if len(blocks) > 1 else stack
             R[k] = 0.0
             R[k, : len(triangle)] = triangle
             independent[k] = independent_columns(triangle, _noise(lengths(triangle), size))
@@ -150,7 +150,7 @@ def independent_columns(A: Array, noise: Array) -> Mask:
     kept = np.flatnonzero(length > noise)
     while len(kept):
         head = kept[: len(A)]
-        R = np.linalg.qr(A[:, head] / length[head], mode="r")
+        R = triangle_of(A[:, head] / length[head])
         relative = noise[head] / length[head]
         tiny = np.abs(R.diagonal()) <= relative
         sound = int(tiny.argmax()) if tiny.any() else len(head)
