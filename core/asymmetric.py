@@ -9,6 +9,7 @@ from core.errors import InputError
 from core.jobs import Job
 from core.least_squares import triangular
 from core.linear import LinearModel
+from core.model import Model
 from core.newton import newton_stepping
 from core.products import lengths, row_slices
 from core.scaling import Array
@@ -18,6 +19,8 @@ from core.summary import Summary
 
 class Asymmetric(LinearModel):
     """A linear fit whose errors have weight q where it is too low, and 1 − q where it is too high."""
+
+    validating = Model.validating  # No summary of the rows can stand in for them, so each fold is refitted.
 
     def __init__(self, q: float = 0.5, degree: int = 1) -> None:
         self.q = q

@@ -86,3 +86,12 @@ def test_units_and_row_order_do_not_matter(model):
 def test_an_impossible_tilt_is_refused(model, q):
     with pytest.raises(core.InputError, match="q"):
         model(q).fit([1, 2, 3], [1, 2, 4])
+
+
+@pytest.mark.parametrize("model", [core.Quantile, core.Expectile])
+def test_validation_refits_each_fold(model):
+    X, y = sample("smooth", 1, 41, 2)
+    held = np.arange(30, 41)
+    refit = model(0.7).fit(X[:30], y[:30]).predict(X[held])
+    errors = core.run(model().validating(X, y, core.hold_out(41, held), core.mse, "q", [0.7]))
+    assert errors[0, 0] == pytest.approx(np.mean((y[held] - refit) ** 2))
