@@ -8,6 +8,9 @@ from core.folds import hold_out as hold_out
 from core.folds import make_folds as make_folds
 from core.jobs import Job as Job
 from core.jobs import run as run
+from core.kernels import KERNELS as KERNELS
+from core.kernels import kernel_deviation as kernel_deviation
+from core.kernels import kernel_weights as kernel_weights
 from core.lasso import Lasso as Lasso
 from core.least_squares import LeastSquares as LeastSquares
 from core.line import Line as Line
@@ -24,5 +27,8 @@ from core.losses import mse as mse
 from core.losses import rmse as rmse
 from core.losses import rss as rss
 from core.model import Model as Model
+from core.neighbors import NearestNeighbors as NearestNeighbors
+from core.neighbors import Neighbors as Neighbors
 from core.penalized import lam_grid as lam_grid
 from core.ridge import Ridge as Ridge
+from core.vote import NeighborVote as NeighborVote

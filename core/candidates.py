@@ -1,0 +1,208 @@
+"""Narrowing N points down to the few that might be among a query's k nearest.
+
+Everything here is quick and slightly rough, and errs on the side of keeping a point. The exact distances of
+the points that are kept decide the matter (see core.search).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from core.checks import Array, Indices, Mask
+from core.distance import Metric
+from core.jobs import Job
+from core.kdtree import Tree
+from core.scaling import EPSILON
+
+MOST_CANDIDATES = 2_000_000  # held at once, for all the queries of a block
+WORK = 1_500_000  # multiplications between two yields
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Query i's candidates are the counts[i] entries of `points` from starts[i] on."""
+
+    points: Indices
+    starts: Indices
+    counts: Indices
+
+
+def on_a_line(points: Array, queries: Array, k: int) -> Candidates:
+    """With one input, the k nearest of the sorted points, (P,), are consecutive. Costs O(Q log P).
+
+    The run from point i beats the run from i + 1 as long as the query is below (x_i + x_{i+k}) / 2.
+    """
+    first = np.searchsorted(points[:-k] / 2 + points[k:] / 2, queries)
+    radius = np.maximum(np.abs(queries - points[first]), np.abs(points[first + k - 1] - queries))
+    radius = radius * (1 + 1e-7) + 2 * EPSILON * np.abs(queries)
+    starts = np.searchsorted(points, queries - radius)
+    stops = np.searchsorted(points, queries + radius, side="right")
+    return Candidates(np.arange(len(points)), starts, stops - starts)
+
+
+class TreeSearch:
+    """With several inputs: guess each query's radius from its own leaf, then open the leaves within it.
+
+    Radii and distances are all raised to the metric's power, which saves the square roots.
+    """
+
+    def __init__(self, tree: Tree, placed: Array, metric: Metric) -> None:
+        self.tree, self.metric = tree, metric
+        placed = placed.take(tree.order, axis=0)
+        self.low, self.high = tree.cells(*np.outer([-np.inf, np.inf], np.ones(placed.shape[1])))
+        self.columns = np.vstack([-2 * placed.T, metric.raised(placed)] if metric.power == 2 else [placed.T])
+        self.columns = np.ascontiguousarray(self.columns)
+
+    def narrowing(self, queries: Array, homes: Indices, k: int, doubt: Array) -> Job[Candidates | None]:
+        """The candidates of placed queries, (Q, d), sorted by their leaves `homes`; None if too many.
+
+        A query whose own metric differs from the tree's widens its radius by its factor in `doubt`.
+        """
+        size = self.metric.raised(queries)
+        offset = size if self.metric.power == 2 else np.zeros_like(size)
+        lifted = np.column_stack([queries, np.ones(len(queries))])
+        slack = 16 * (queries.shape[1] + 4) * EPSILON * size + 1e-300
+
+        def widen(rough: Array, which: Indices | slice) -> Array:
+            return (rough + offset[which] + slack[which]) * doubt[which] * (1 + 1e-7) + slack[which]
+
+        radius = widen((yield from self._guessing(lifted, homes, k)), slice(None))
+        asking, leaves = self._leaves_within(queries, radius)
+        found = yield from self._opening(lifted, radius - offset, asking, leaves)
+        if found is None:
+            return None
+        asking, points, rough = found
+        by_query = _order(asking, len(queries))
+        points, rough = points[by_query], rough[by_query]
+        counts = np.bincount(asking, minlength=len(queries))
+        starts = np.cumsum(counts) - counts
+        if len(points) > 2 * k * len(queries):  # the guesses were loose, so tighten them
+            limit = np.empty(len(queries))
+            for which, entries, real in padded(starts, counts, WORK // 8):
+                kth = np.partition(np.where(real, rough[entries], np.inf), k - 1, axis=1)[:, k - 1]
+                limit[which] = widen(kth, which) - offset[which]
+                yield 1.0
+            keep = rough <= np.repeat(limit, counts)
+            points, counts = points[keep], np.add.reduceat(keep, starts, dtype=np.intp)
+        return Candidates(self.tree.order[points], np.cumsum(counts) - counts, counts)
+
+    def _rough(self, lifted: Array, start: int, stop: int) -> Array:
+        """Raised distances from queries [q, 1] to a run of points, less ‖q‖² if Euclidean: (Q, stop − start).
+
+        ‖x − q‖² − ‖q‖² = ‖x‖² − 2 q·x is one matrix product for all pairs.
+        """
+        if self.metric.power == 2:
+            return lifted @ self.columns[:, start:stop]
+        total = np.zeros((len(lifted), stop - start))
+        for j, column in enumerate(self.columns[:, start:stop]):
+            total += np.abs(column - lifted[:, j, None])
+        return total
+
+    def _guessing(self, lifted: Array, homes: Indices, k: int) -> Job[Array]:
+        """The k-th smallest distance to the points in and around the query's leaf: at least the true one."""
+        total, inputs = len(self.tree.order), lifted.shape[1] - 1
+        kth = np.empty(len(lifted))
+        work = 0
+        for first, last in _runs(homes):
+            start, stop = int(self.tree.start[homes[first]]), int(self.tree.stop[homes[first]])
+            width = min(total, max(stop - start, k * min(inputs + 1, 8)))
+            start = min(max(0, (start + stop - width) // 2), total - width)
+            step = 1 + WORK // (width * (inputs + 30))
+            for at in range(first, last, step):
+                rough = self._rough(lifted[at : min(at + step, last)], start, start + width)
+                rough.partition(k - 1, axis=1)
+                kth[at : at + len(rough)] = rough[:, k - 1]
+                if (work := work + rough.size * (inputs + 30)) > WORK:
+                    work = 0
+                    yield 0.1 * last / len(lifted)
+        return kth
+
+    def _leaves_within(self, queries: Array, radius: Array) -> tuple[Indices, Indices]:
+        """Every (query, leaf) pair in which the leaf's cell reaches into the query's radius, by leaf.
+
+        All the pairs go down the tree together. The child on the query's side of a cut is as far away as
+        its parent, and the distance to the other child differs along the cut's axis only.
+        """
+        tree, power = self.tree, self.metric.power
+        every = np.arange(len(tree.left))
+        low, high = self.low[every, tree.axis], self.high[every, tree.axis]
+        asking, nodes, room = np.arange(len(queries)), np.zeros(len(queries), dtype=np.intp), radius
+        askers, leaves = [], []
+        while len(nodes):
+            left = tree.left[nodes]
+            if not left.all():
+                ended, going = np.flatnonzero(left == 0), np.flatnonzero(left)
+                askers.append(asking[ended])
+                leaves.append(nodes[ended])
+                asking, nodes, room, left = asking[going], nodes[going], room[going], left[going]
+            x = queries.take(asking * queries.shape[1] + tree.axis[nodes])
+            to_cut = x - tree.cut[nodes]
+            above = to_cut > 0
+            outside = np.maximum(np.maximum(x - high[nodes], low[nodes] - x), 0)
+            room_across = room + outside**power - np.abs(to_cut) ** power
+            across = np.flatnonzero(room_across >= 0)
+            asking = np.concatenate([asking, asking[across]])
+            nodes = np.concatenate([left + above, left[across] + ~above[across]])
+            room = np.concatenate([room, room_across[across]])
+        asking, nodes = np.concatenate(askers), np.concatenate(leaves)
+        by_leaf = _order(nodes, len(tree.left))
+        return asking[by_leaf], nodes[by_leaf]
+
+    def _opening(
+        self, lifted: Array, limit: Array, asking: Indices, leaves: Indices
+    ) -> Job[tuple[Indices, Indices, Array] | None]:
+        """The (query, point, rough distance) of every point of those leaves that is within the limit."""
+        starts, stops = self.tree.start.tolist(), self.tree.stop.tolist()
+        hits, values, opened = [], [], []
+        limits = limit[asking, None]
+        work = kept = 0
+        for first, last in _runs(leaves):
+            start, stop = starts[leaves[first]], stops[leaves[first]]
+            rough = self._rough(lifted.take(asking[first:last], axis=0), start, stop)
+            hit = (rough <= limits[first:last]).ravel().nonzero()[0]
+            hits.append(hit)
+            values.append(rough.take(hit))
+            opened.append((len(hit), first, start, stop - start))
+            if (kept := kept + len(hit)) > MOST_CANDIDATES and len(lifted) > 1:
+                return None
+            if (work := work + rough.size * (lifted.shape[1] + 4)) > WORK:
+                work = 0
+                yield 0.1 + 0.9 * last / len(leaves)
+        counts, firsts, begins, widths = np.array(opened).T
+        row, column = np.divmod(np.concatenate(hits), np.repeat(widths, counts))
+        return (
+            asking[np.repeat(firsts, counts) + row],
+            np.repeat(begins, counts) + column,
+            np.concatenate(values),
+        )
+
+
+def padded(starts: Indices, counts: Indices, cells: int) -> Iterator[tuple[Indices, Indices, Mask]]:
+    """Lists of unequal length as rectangles of at most about `cells` entries, like lengths together.
+
+    Gives which lists, (B,); their entries' positions, (B, W); and which of those are real, not padding.
+    """
+    order = np.argsort(counts)
+    lengths = counts[order]
+    at = 0
+    while at < len(order):
+        shortest = int(lengths[at])
+        longest = max(shortest + shortest // 2, 4096 // (len(order) - at))
+        end = int(np.searchsorted(lengths, longest, side="right"))
+        end = min(end, at + 1 + cells // int(lengths[end - 1]))
+        which, columns = order[at:end], np.arange(lengths[end - 1])
+        real = columns < counts[which, None]
+        yield which, starts[which, None] + columns * real, real
+        at = end
+
+
+def _runs(values: Indices) -> Iterator[tuple[int, int]]:
+    """Where each run of equal values starts and stops."""
+    return pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)])
+
+
+def _order(values: Indices, limit: int) -> Indices:
+    """The order that sorts numbers below `limit`. NumPy sorts small integers by radix, in linear time."""
+    return np.argsort(values.astype(np.min_scalar_type(limit)), kind="stable")

@@ -1,0 +1,53 @@
+"""Rows with the same inputs, merged into one point.
+
+9,824 houses have three bedrooms. As one point with a count and a sum, they cost as much as one house.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.checks import Array, Indices
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """Point p stands for the counts[p] rows from rows[first[p]] on, which are in increasing order."""
+
+    points: Array
+    rows: Indices
+    first: Indices
+    counts: Indices
+
+    def sums(self, values: Array) -> Array:
+        """Add up values, (N, ...), over each point's rows."""
+        ordered = values.take(self.rows, axis=0)
+        return ordered if len(self.points) == len(self.rows) else np.add.reduceat(ordered, self.first)
+
+    def point_of_row(self) -> Indices:
+        """The point that each row belongs to, (N,)."""
+        point = np.empty(len(self.rows), dtype=np.intp)
+        point[self.rows] = np.repeat(np.arange(len(self.points)), self.counts)
+        return point
+
+
+def distinct(X: Array, placed: Array) -> Distinct:
+    """Merge the equal rows of X, (N, d); `placed` is X on a common scale. One input comes out sorted.
+
+    Sorting by one irrational mix of the inputs brings equal rows together, in O(Nd + N log N).
+    """
+    mix = X[:, 0] if X.shape[1] == 1 else np.einsum("nj,j->n", placed, np.cos(np.arange(X.shape[1])))
+    rows = np.argsort(mix, kind="stable")
+    mix = mix[rows]
+    new = np.concatenate([[True], mix[1:] != mix[:-1]])
+    if X.shape[1] > 1:
+        unsure = np.flatnonzero(~new)
+        new[unsure] = (X.take(rows[unsure], axis=0) != X.take(rows[unsure - 1], axis=0)).any(axis=1)
+    first = np.flatnonzero(new)
+    return Distinct(X.take(rows[first], axis=0), rows, first, np.diff(first, append=len(X)))
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """Runs of consecutive numbers, end to end: starts [5, 2] and lengths [2, 3] give [5, 6, 2, 3, 4]."""
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())

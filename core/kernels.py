@@ -1,0 +1,61 @@
+"""Kernels: how much a training point counts, given its distance from the query.
+
+With u = distance / τ, each kernel is 1 at u = 0:
+
+    gaussian       exp(−u²/2)       τ is its standard deviation
+    uniform        1                these four are 0 beyond u = 1: τ is the window's half-width
+    triangular     1 − u
+    epanechnikov   1 − u²
+    tricube        (1 − u³)³
+"""
+
+from typing import Any
+
+import numpy as np
+
+from core.checks import Array, as_numbers, check_choice
+
+KERNELS = ("gaussian", "uniform", "triangular", "epanechnikov", "tricube")
+VARIANCES = dict(zip(KERNELS, (1, 1 / 3, 1 / 6, 1 / 5, 35 / 243), strict=True))
+
+# In floating point 0.4 − 0.3 is above 0.1 and 0.3 − 0.2 below it. This close to u = 1 is on the edge.
+EDGE = 1e-11
+
+
+def kernel_weights(u: Any, kernel: str = "gaussian") -> Array:
+    """K(u), for distances u in units of the bandwidth, of any shape."""
+    u = np.abs(as_numbers(u, "u"))
+    with np.errstate(over="ignore", invalid="ignore"):
+        match check_choice(kernel, "kernel", KERNELS):
+            case "gaussian":
+                return np.exp(-0.5 * u * u)
+            case "uniform":
+                return np.asarray(u <= 1 + EDGE, dtype=np.float64)
+            case "triangular":
+                inside = 1 - u
+            case "epanechnikov":
+                inside = 1 - u * u
+            case _:
+                inside = 1 - u * u * u
+                inside = inside * inside * inside
+    return np.where(u < 1 - EDGE, inside, 0.0)
+
+
+def kernel_deviation(kernel: str) -> float:
+    """The standard deviation of a kernel with τ = 1. Kernels smooth alike when τ × this is the same."""
+    return VARIANCES[check_choice(kernel, "kernel", KERNELS)] ** 0.5
+
+
+def relative_weights(distances: Array, nearest: Array, kernel: str, bandwidth: float) -> Array:
+    """Kernel weights, up to a factor for each query, which a weighted fit doesn't notice.
+
+    Far from the data every Gaussian weight would round to 0. Dividing by the weight of the nearest point,
+
+        exp(−d²/2τ²) / exp(−d₁²/2τ²) = exp(−(d − d₁)(d + d₁)/2τ²),
+
+    keeps that point's weight at 1, so the prediction tends to its value.
+    """
+    with np.errstate(over="ignore"):
+        if kernel != "gaussian":
+            return kernel_weights(distances / bandwidth, kernel)
+        return np.exp((nearest - distances) / bandwidth * (distances + nearest) / (2 * bandwidth))

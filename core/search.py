@@ -1,0 +1,122 @@
+"""Exact search for the k nearest training points of many queries, ties included, a block at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.candidates import Candidates, TreeSearch, on_a_line, padded
+from core.checks import Array, Indices
+from core.distance import Metric
+from core.distinct import Distinct, distinct
+from core.jobs import Job, part
+from core.kdtree import growing
+
+LEAF_SIZE = 128
+CELLS = 60_000  # neighbours handled between two yields
+
+
+@dataclass(frozen=True)
+class Found:
+    """For the queries numbered `queries`, (B,): their nearest distinct `points`, (B, W), nearest first.
+
+    Points that are tied have exactly equal `distances`, (B, W). Padding has an infinite distance.
+    """
+
+    queries: Indices
+    points: Indices
+    distances: Array
+
+
+@dataclass(frozen=True)
+class Index:
+    """Training rows, arranged for searching."""
+
+    metric: Metric
+    data: Distinct
+    trees: TreeSearch | None
+
+    def searching(
+        self, queries: Array, k: int, use: Callable[[Found], None], stretch: Array | None = None
+    ) -> Job[None]:
+        """Pass `use` the k nearest points of each query, (Q, d), and all that tie with the k-th.
+
+        `stretch`, (Q, d), multiplies the metric's factors query by query. A query costs about O(k + log N)
+        with few inputs, rising to O(Nd) with many.
+        """
+        k = min(k, len(self.data.points))
+        placed = self.metric.place(queries)
+        if self.trees is None:
+            found = on_a_line(self.data.points[:, 0], queries[:, 0], k)
+            if stretch is not None:  # an input stretched to nothing leaves every point tied
+                found.starts[stretch[:, 0] == 0] = 0
+                found.counts[stretch[:, 0] == 0] = len(self.data.points)
+            yield from self._measuring(queries, np.arange(len(queries)), found, stretch, use)
+            return
+        doubt = np.ones(len(queries))
+        if stretch is not None:
+            least = stretch.min(axis=1)
+            doubt = np.divide(stretch.max(axis=1), least, out=np.inf * doubt, where=least > 0)
+            doubt **= self.metric.power
+        tree = self.trees.tree
+        homes = tree.leaf_of(placed)
+        order = np.argsort(tree.start[homes])
+        size = max(1, min(2500, 100_000 // k, 2_000_000 // len(tree.left)))
+        done = 0
+        while done < len(order):
+            block = order[done : done + size]
+            share = len(block) / len(order)
+            narrowing = self.trees.narrowing(placed[block], homes[block], k, doubt[block])
+            narrowed = yield from part(narrowing, done / len(block) / 0.8, 1 / share / 0.8)
+            if narrowed is None:
+                size = (len(block) + 3) // 4
+                continue
+            measuring = self._measuring(queries, block, narrowed, stretch, use)
+            yield from part(measuring, (done / len(block) + 0.8) / 0.2, 1 / share / 0.2)
+            done += len(block)
+
+    def _measuring(
+        self,
+        queries: Array,
+        block: Indices,
+        candidates: Candidates,
+        stretch: Array | None,
+        use: Callable[[Found], None],
+    ) -> Job[None]:
+        """Sort candidates by exact distance. Subtracting before scaling keeps the digits of small steps."""
+        done = 0
+        cells = min(CELLS, 12 * CELLS // queries.shape[1])
+        for which, entries, real in padded(candidates.starts, candidates.counts, cells):
+            asking, points = block[which], candidates.points[entries]
+            steps = self.data.points.take(points, axis=0)
+            steps -= queries[asking, None]
+            steps *= self.metric.factor if stretch is None else self.metric.factor * stretch[asking, None]
+            distances = np.where(real, self.metric.unit * self.metric.norm(steps), np.inf)
+            nearest_first = np.argsort(distances, axis=1, kind="stable")
+            nearest_first += np.arange(0, distances.size, distances.shape[1])[:, None]
+            distances = distances.take(nearest_first)
+            _level_ties(distances, self.metric.rounding(queries[asking], distances[:, :-1]))
+            use(Found(asking, points.take(nearest_first), distances))
+            done += len(which)
+            yield min(1.0, done / len(block))
+
+
+def indexing(X: Array, metric: Metric) -> Job[Index]:
+    """Arrange the training rows X, (N, d), for searching. Costs O(Nd + N log N)."""
+    inputs = metric.select(X)
+    data = distinct(inputs, metric.place(inputs))
+    if inputs.shape[1] == 1:
+        return Index(metric, data, None)
+    yield 0.0
+    placed = metric.place(data.points)
+    tree = yield from growing(placed, LEAF_SIZE)
+    return Index(metric, data, TreeSearch(tree, placed, metric))
+
+
+def _level_ties(distances: Array, rounding: Array) -> None:
+    """Give each sorted distance, (B, W), that is within rounding of the one before it the same value."""
+    before, after = distances[:, :-1], distances[:, 1:]
+    tied = after <= before + rounding
+    if (tied & (after != before)).any():
+        after[tied] = 0
+        np.maximum.accumulate(distances, axis=1, out=distances)
