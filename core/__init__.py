@@ -2,11 +2,18 @@
 
 from core.asymmetric import Expectile as Expectile
 from core.asymmetric import Quantile as Quantile
+from core.baseline import Baseline as Baseline
+from core.comparison import Comparison as Comparison
+from core.comparison import Difference as Difference
+from core.comparison import compare as compare
+from core.comparison import comparing as comparing
 from core.errors import InputError as InputError
 from core.folds import Folds as Folds
 from core.folds import hold_out as hold_out
 from core.folds import make_folds as make_folds
 from core.jobs import Job as Job
+from core.jobs import Progress as Progress
+from core.jobs import estimate_seconds as estimate_seconds
 from core.jobs import run as run
 from core.kernels import KERNELS as KERNELS
 from core.kernels import kernel_deviation as kernel_deviation
@@ -31,4 +38,12 @@ from core.neighbors import NearestNeighbors as NearestNeighbors
 from core.neighbors import Neighbors as Neighbors
 from core.penalized import lam_grid as lam_grid
 from core.ridge import Ridge as Ridge
+from core.sweep import Sweep as Sweep
+from core.sweep import Tuned as Tuned
+from core.sweep import suggest_values as suggest_values
+from core.sweep import tune as tune
+from core.sweep import tuning as tuning
+from core.validation import CrossValidation as CrossValidation
+from core.validation import cross_validate as cross_validate
+from core.validation import cross_validating as cross_validating
 from core.vote import NeighborVote as NeighborVote

@@ -62,7 +62,8 @@ def check_labels(y: Any, rows: int | None = None, name: str = "y") -> Labels:
     if labels.dtype.kind == "f":
         check_finite(labels, name)
     elif labels.dtype.kind in "OUT":
-        values = labels.tolist()
+        # From the original, since NumPy turns a NaN among words into the word "nan".
+        values = np.asarray(y, dtype=object).ravel().tolist()
         for row, label in enumerate(values):
             if label is None or label != label or label == "":
                 raise InputError(f"{name} has a missing label in row {row + 1}. Drop the rows without one.")

@@ -4,8 +4,9 @@ A job yields the fraction of its work that is done, from 0 to 1, after each smal
 returns its result. Jobs are named in -ing: `tune(...)` is `run(tuning(...))`.
 """
 
-from collections.abc import Generator
-from typing import TypeAlias, TypeVar
+import time
+from collections.abc import Callable, Generator
+from typing import Generic, TypeAlias, TypeVar
 
 T = TypeVar("T")
 Job: TypeAlias = Generator[float, None, T]
@@ -27,3 +28,61 @@ def part(job: Job[T], index: float, count: float) -> Job[T]:
             yield (index + next(job)) / count
     except StopIteration as end:
         return end.value
+
+
+class Progress(Generic[T]):
+    """Runs a job a little at a time, and estimates how long the rest will take."""
+
+    result: T
+
+    def __init__(self, job: Job[T], clock: Callable[[], float] = time.perf_counter) -> None:
+        self.fraction = 0.0
+        self.seconds = 0.0
+        self.done = False
+        self._job, self._clock = job, clock
+        self._failure: Exception | None = None
+        # (seconds, fraction) at the last two moments when the time spent had doubled
+        self._older = self._newer = (0.0, 0.0)
+
+    def advance(self, seconds: float) -> bool:
+        """Work for about this long, and for one step at least. Returns whether `result` is ready."""
+        if self._failure is not None:
+            raise self._failure
+        until = self.seconds + seconds
+        while not self.done:
+            start = self._clock()
+            try:
+                self.fraction = next(self._job)
+            except StopIteration as end:
+                self.result, self.fraction, self.done = end.value, 1.0, True
+            except Exception as failure:
+                self._failure = failure
+                raise
+            self.seconds += self._clock() - start
+            if self.seconds >= 2 * self._newer[0]:
+                self._older, self._newer = self._newer, (self.seconds, self.fraction)
+            if self.seconds >= until:
+                break
+        return self.done
+
+    @property
+    def seconds_left(self) -> float | None:
+        """The work left divided by the recent pace, which leaves out set-up. None until there is a pace."""
+        if self.done:
+            return 0.0
+        since, fraction_then = self._older if self.fraction > self._older[1] else (0.0, 0.0)
+        if self.fraction <= fraction_then:
+            return None
+        return (1 - self.fraction) * (self.seconds - since) / (self.fraction - fraction_then)
+
+
+def estimate_seconds(
+    job: Job[T], probe: float = 0.2, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """How long a job would take here, judged by running its first `probe` seconds and then closing it."""
+    progress = Progress(job, clock)
+    progress.advance(probe)
+    while (left := progress.seconds_left) is None:
+        progress.advance(probe)
+    job.close()
+    return progress.seconds + left

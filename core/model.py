@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, check_target
+from core.checks import Array, check_inputs, check_target
 from core.errors import InputError
 from core.folds import Folds, take
+from core.grids import usual_values
 from core.jobs import Job, part, run
 from core.losses import Loss, error_rate, rss
 
@@ -85,6 +86,8 @@ class Model:
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
         """Values of the parameter `name` that are worth trying on this data."""
+        if values := usual_values(name, *check_inputs(X).shape):
+            return values
         raise InputError(f"{type(self).__name__} has no suggested values for {name!r}. List the ones to try.")
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

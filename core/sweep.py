@@ -1,0 +1,210 @@
+"""Choosing a parameter by validation, and a model that does so for itself."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks import Array, Mask, check_choice, check_fitted
+from core.errors import InputError
+from core.folds import Folds
+from core.grids import SIMPLER
+from core.jobs import Job, part, run
+from core.losses import Loss
+from core.model import Model
+from core.validation import check_model, prepare, standard_error
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The held-out errors, (V, K), of V values of the parameter `name` on the same K folds.
+
+    The smallest mean flatters the value that won. To judge a tuned model, cross-validate `Tuned`.
+    """
+
+    name: str
+    values: list[Any]
+    errors: Array
+    folds: Folds
+    loss: Loss
+
+    @property
+    def mean(self) -> Array:
+        """CV(value) = (1/K) Σ error_k, (V,). NaN for an unusable value."""
+        return np.where(self.usable, self.errors.mean(axis=1), np.nan)
+
+    @property
+    def se(self) -> Array:
+        """The standard error of each mean, (V,)."""
+        return standard_error(self.errors)
+
+    @property
+    def usable(self) -> Mask:
+        """Which values gave every held-out row a prediction, (V,). The others are never chosen."""
+        return np.isfinite(self.errors).all(axis=1)
+
+    @property
+    def best_index(self) -> int:
+        return int(np.nanargmin(self.mean))
+
+    @property
+    def best(self) -> Any:
+        """The value with the smallest mean error; the first, if several tie."""
+        return self.values[self.best_index]
+
+    @property
+    def one_se_index(self) -> int:
+        best = self.best_index
+        direction = SIMPLER.get(self.name.rpartition("__")[2])
+        if direction is None or not all(isinstance(value, Real) for value in self.values):
+            return best
+        close = np.flatnonzero(self.mean <= self.mean[best] + self.se[best]).tolist()
+        return max(close, key=lambda index: direction * self.values[index], default=best)
+
+    @property
+    def one_se(self) -> Any:
+        """The one-standard-error rule: the simplest value with CV(value) ≤ CV(best) + SE(best).
+
+        It is `best` if there is only one fold, or if no value is simpler than another, as with kernels.
+        """
+        return self.values[self.one_se_index]
+
+    def __repr__(self) -> str:
+        error = self.mean[self.best_index]
+        return f"Sweep(best {self.name}={self.best!r} of {len(self.values)}, {self.loss.name} {error:.6g})"
+
+
+def tuning(
+    model: Model,
+    name: str,
+    values: Iterable[Any] | None,
+    X: Any,
+    y: Any,
+    folds: Folds | float | str = 10,
+    shuffle: bool = True,
+    seed: int = 0,
+    loss: Loss | str | None = None,
+) -> Job[Sweep]:
+    """Cross-validate the model at each value of one parameter, on the same folds.
+
+    Costs V × K fits, unless the model knows a shortcut.
+    """
+    X, y, folds, loss = prepare(model, X, y, folds, shuffle, seed, loss)
+    values = suggest_values(model, name, X, y) if values is None else check_values(values, name)
+    errors = yield from model.validating(X, y, folds, loss, _check_name(model, name), values)
+    sweep = Sweep(name, values, errors, folds, loss)
+    if not sweep.usable.any():
+        raise InputError(
+            f"No value of {name} gave a prediction for every held-out row. "
+            "If the model has a window, some rows have no neighbour in it: try a wider one."
+        )
+    return sweep
+
+
+def tune(
+    model: Model,
+    name: str,
+    values: Iterable[Any] | None,
+    X: Any,
+    y: Any,
+    folds: Folds | float | str = 10,
+    shuffle: bool = True,
+    seed: int = 0,
+    loss: Loss | str | None = None,
+) -> Sweep:
+    """The held-out errors at each of `values` of the parameter `name`. None tries the suggested values."""
+    return run(tuning(model, name, values, X, y, folds, shuffle, seed, loss))
+
+
+def suggest_values(model: Model, name: str, X: Any, y: Any) -> list[Any]:
+    """Values of the parameter `name` that are worth trying on this data."""
+    check_model(model)
+    return check_values(model.suggest(_check_name(model, name), X, y), name)
+
+
+def check_values(values: Iterable[Any], name: str) -> list[Any]:
+    """The values to try, as a list of plain Python values."""
+    if isinstance(values, str) or not np.iterable(values):
+        raise InputError(f"Give the values of {name} as a list, such as [{values!r}].")
+    listed = [value.item() if isinstance(value, np.generic) else value for value in values]
+    if not listed:
+        raise InputError(f"There are no values of {name} to try. List at least one.")
+    return listed
+
+
+def _check_name(model: Model, name: str) -> str:
+    """The parameter's name as the model that owns it knows it: "model__lam" is "lam"."""
+    known = dict.fromkeys(key.rpartition("__")[2] for key in model.get_params())
+    if not isinstance(name, str) or name.rpartition("__")[2] not in known:
+        raise InputError(
+            f"{type(model).__name__} has no parameter {name!r}. It has: {', '.join(known) or 'none'}."
+        )
+    plain = name.rpartition("__")[2]
+    return name if plain in model.get_params(deep=False) else plain
+
+
+class Tuned(Model):
+    """A model that chooses its parameter `name` by validation inside `fit`, then refits on all the rows.
+
+    Cross-validating it is therefore nested CV: the rows that score it had no part in the choice.
+    `rule` is "best" or "one-se". After fitting it has `best_`, `sweep_` and the refitted `model_`,
+    whose attributes, such as `coef_`, can be read from it directly.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        name: str,
+        values: Iterable[Any] | None = None,
+        folds: Folds | float | str = 10,
+        shuffle: bool = True,
+        seed: int = 0,
+        loss: Loss | str | None = None,
+        rule: str = "best",
+    ) -> None:
+        self.model = model
+        self.name = name
+        self.values = list(values) if isinstance(values, Iterator) else values  # every fit reads them
+        self.folds = folds
+        self.shuffle = shuffle
+        self.seed = seed
+        self.loss = loss
+        self.rule = rule
+
+    @property
+    def classifies(self) -> bool:
+        check_model(self.model)
+        return self.model.classifies
+
+    def fitting(self, X: Any, y: Any) -> Job[Self]:
+        """Tune on these rows, then fit the chosen value to all of them."""
+        rule = check_choice(self.rule, "rule", ("best", "one-se"))
+        search = tuning(
+            self.model, self.name, self.values, X, y, self.folds, self.shuffle, self.seed, self.loss
+        )
+        sweep = yield from part(search, 0, 10 / 9)
+        if rule == "one-se" and len(sweep.folds) == 1:
+            raise InputError('One validation set has no standard error. Use several folds, or rule="best".')
+        best = sweep.best if rule == "best" else sweep.one_se
+        self.model_ = yield from part(self.model.but(**{self.name: best}).fitting(X, y), 9, 10)
+        self.sweep_, self.best_ = sweep, best
+        return self
+
+    def predicting(self, X: Any) -> Job[NDArray[Any]]:
+        check_fitted(self, "model_")
+        return (yield from self.model_.predicting(X))
+
+    def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
+        check_fitted(self, "model_")
+        return (yield from self.model_.scoring(X, y, loss))
+
+    def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
+        return self.model.suggest(name, X, y)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or "model_" not in vars(self):
+            raise AttributeError(f"Tuned has no attribute {name!r}. Has it been fitted?")
+        return getattr(self.model_, name)

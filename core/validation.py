@@ -1,0 +1,108 @@
+"""Cross-validation: estimating the error on new rows by holding out each part of the data in turn."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks import Array, check_inputs, check_labels, check_target
+from core.errors import InputError
+from core.folds import Folds, make_folds
+from core.jobs import Job, run
+from core.losses import Loss, choose_loss
+from core.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """One model's error on each of K folds, (K,)."""
+
+    errors: Array
+    folds: Folds
+    loss: Loss
+
+    @property
+    def mean(self) -> float:
+        """CV = (1/K) Σ error_k"""
+        return float(self.errors.mean())
+
+    @property
+    def se(self) -> float:
+        """The standard error of `mean`."""
+        return float(standard_error(self.errors))
+
+    @property
+    def usable(self) -> bool:
+        """Whether every held-out row got a prediction."""
+        return bool(np.isfinite(self.errors).all())
+
+    def __repr__(self) -> str:
+        return f"CrossValidation({self.loss.name} {self.mean:.6g} ± {self.se:.2g}, K={len(self.folds)})"
+
+
+def cross_validating(
+    model: Model,
+    X: Any,
+    y: Any,
+    folds: Folds | float | str = 10,
+    shuffle: bool = True,
+    seed: int = 0,
+    loss: Loss | str | None = None,
+) -> Job[CrossValidation]:
+    """Score each fold with a copy of the model that was fitted on all the other rows.
+
+    Scaling, encoding and tuning are part of fitting, so they never see the held-out rows.
+    Costs K fits, unless the model knows a shortcut.
+    """
+    X, y, folds, loss = prepare(model, X, y, folds, shuffle, seed, loss)
+    errors = yield from model.validating(X, y, folds, loss, None, [None])
+    return CrossValidation(errors[0], folds, loss)
+
+
+def cross_validate(
+    model: Model,
+    X: Any,
+    y: Any,
+    folds: Folds | float | str = 10,
+    shuffle: bool = True,
+    seed: int = 0,
+    loss: Loss | str | None = None,
+) -> CrossValidation:
+    """The model's held-out errors. `folds` is a number, "loo", a fraction to hold out once, or Folds."""
+    return run(cross_validating(model, X, y, folds, shuffle, seed, loss))
+
+
+def standard_error(errors: Array) -> Array:
+    """SE = s / √K, for the sample standard deviation s of the last axis. One fold has no spread: NaN."""
+    count = errors.shape[-1]
+    if count == 1:
+        return np.full(errors.shape[:-1], np.nan)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return errors.std(axis=-1, ddof=1) / np.sqrt(count)
+
+
+def prepare(
+    model: Model,
+    X: Any,
+    y: Any,
+    folds: Folds | float | str,
+    shuffle: bool,
+    seed: int,
+    loss: Loss | str | None,
+) -> tuple[Any, NDArray[Any], Folds, Loss]:
+    """Check the data once, then make the folds and choose the loss that suit the model's task."""
+    check_model(model)
+    if not hasattr(X, "columns"):  # a table is checked by the Pipeline that reads it
+        X = check_inputs(X)
+    y = check_labels(y, len(X)) if model.classifies else check_target(y, len(X))
+    folds = make_folds(len(y), folds, shuffle, seed, y if model.classifies else None)
+    return X, y, folds, choose_loss(loss, model.classifies)
+
+
+def check_model(model: object) -> None:
+    """Refuse anything but one of core's models."""
+    if isinstance(model, type) and issubclass(model, Model):
+        raise InputError(f"Write {model.__name__}(), with the brackets, to make a model.")
+    if not isinstance(model, Model):
+        raise InputError(f"Expected one of core's models, such as core.Ridge(), but got {type(model)}.")
