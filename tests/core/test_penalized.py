@@ -100,3 +100,22 @@ def test_the_lasso_grid_ends_where_the_last_weight_leaves():
     top = core.lam_grid(core.Lasso(), X, y)[-1]
     assert not core.Lasso(top).fit(X, y).coef_.any()
     assert np.count_nonzero(core.Lasso(0.999 * top).fit(X, y).coef_) == 1
+
+
+def test_models_and_their_cv_errors_agree_with_scikit_learn():
+    linear = pytest.importorskip("sklearn.linear_model")
+    from sklearn.model_selection import cross_val_score
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    X, y = sample(4, 100, 6)
+    for ours, theirs in [
+        (core.LeastSquares(), linear.LinearRegression()),
+        (core.Ridge(7), linear.Ridge(7)),
+        (core.Lasso(30), linear.Lasso(30 / (2 * 80), tol=1e-13)),
+    ]:
+        expected = -cross_val_score(
+            make_pipeline(StandardScaler(), theirs), X, y, scoring="neg_mean_squared_error"
+        )
+        np.testing.assert_allclose(core.cross_validate(ours, X, y, folds=5, shuffle=False).errors, expected)
+        np.testing.assert_allclose(-cross_val_score(ours, X, y, scoring="neg_mean_squared_error"), expected)
