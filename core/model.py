@@ -1,7 +1,7 @@
 """What every model has in common: parameters, fitting, predicting, and being validated."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Self
 
@@ -92,14 +92,14 @@ class Model:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments by name; if `deep`, also a wrapped model's, as `model__lam`."""
-        params = {name: getattr(self, name) for name in _defaults(type(self))}
+        params = {name: getattr(self, name) for name in _defaults(type(self).__init__)}
         if deep and isinstance(inner := params.get("model"), Model):
             params |= {f"model__{name}": value for name, value in inner.get_params().items()}
         return params
 
     def set_params(self, **changes: Any) -> Self:
         """Change parameters in place. A wrapped model's go by `lam` or `model__lam`, and change a copy."""
-        own = _defaults(type(self))
+        own = _defaults(type(self).__init__)
         passed_on = {name.removeprefix("model__"): v for name, v in changes.items() if name not in own}
         if passed_on:
             inner = changes.get("model", getattr(self, "model", None))
@@ -121,7 +121,7 @@ class Model:
         """The call that makes this model, leaving out the arguments that have their default."""
         shown = [
             f"{name}={text}"
-            for name, default in _defaults(type(self)).items()
+            for name, default in _defaults(type(self).__init__).items()
             if (text := repr(_plain(getattr(self, name)))) != repr(default)
         ]
         return f"{type(self).__name__}({', '.join(shown)})"
@@ -139,8 +139,13 @@ class Model:
 
 
 @cache
-def _defaults(kind: type) -> dict[str, Any]:
-    return {name: parameter.default for name, parameter in inspect.signature(kind).parameters.items()}
+def _defaults(constructor: Callable[..., None]) -> dict[str, Any]:
+    _, *parameters = inspect.signature(constructor).parameters.values()
+    return {
+        each.name: each.default
+        for each in parameters
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    }
 
 
 def _plain(value: Any) -> Any:

@@ -44,7 +44,7 @@ class Sweep:
     @property
     def usable(self) -> Mask:
         """Which values gave every held-out row a prediction, (V,). The others are never chosen."""
-        return np.isfinite(self.errors).all(axis=1)
+        return np.isfinite(self.errors.sum(axis=1))
 
     @property
     def best_index(self) -> int:
