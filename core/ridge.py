@@ -9,7 +9,7 @@ from core.basis import Basis
 from core.checks import Array
 from core.jobs import Job
 from core.penalized import Penalized
-from core.products import triangle_of
+from core.products import WORK_PER_STEP, triangle_of
 from core.scaling import EPSILON
 from core.summary import Summary
 
@@ -26,7 +26,11 @@ class Ridge(Penalized):
         K, M, D = Z.shape
         weights = np.empty((K, len(lams), D))
         if (len(lams) > 2 or D > M) and _is_even(Z, price):
-            weights = by_svd(Z / price[:, None], z, lams) / price[:, None]
+            step = WORK_PER_STEP // (6 * M * M * D) + 1
+            for k in range(0, K, step):
+                some = slice(k, k + step)
+                weights[some] = by_svd(Z[some] / price[some, None], z[some], lams) / price[some, None]
+                yield min((k + step) / K, 1.0)
         else:
             for i, lam in enumerate(lams):
                 weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
