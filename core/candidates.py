@@ -50,10 +50,24 @@ class TreeSearch:
 
     def __init__(self, tree: Tree, placed: Array, metric: Metric) -> None:
         self.tree, self.metric = tree, metric
-        placed = placed.take(tree.order, axis=0)
-        self.low, self.high = tree.cells(*np.outer([-np.inf, np.inf], np.ones(placed.shape[1])))
-        self.columns = np.vstack([-2 * placed.T, metric.raised(placed)] if metric.power == 2 else [placed.T])
-        self.columns = np.ascontiguousarray(self.columns)
+        columns = placed.take(tree.order, axis=0).T
+        self.columns = np.ones((len(columns) + 1, len(placed)))
+        self.columns[:-1] = columns
+        if metric.power == 2:
+            self.columns[-1] = metric.raised(columns.T)
+        # A node's cell is its parent's, shrunk to the node's own points along the axis of the parent's cut.
+        shape = len(tree.left), len(columns)
+        cell_middle, cell_half = np.zeros(shape), np.full(shape, 1e300)
+        self.walls = np.zeros((len(tree.left), 6))  # along a node's axis: its cell, then its two children's
+        for parents in tree.levels():
+            left, axis = tree.left[parents], tree.axis[parents]
+            for child in (left, left + 1):
+                cell_middle[child], cell_half[child] = cell_middle[parents], cell_half[parents]
+                low, high = tree.low[child], tree.high[child]
+                cell_middle[child, axis] = (low + high) / 2
+                cell_half[child, axis] = (high - low) / 2 + 2 * EPSILON * (np.abs(low) + np.abs(high))
+            family = np.stack([parents, left, left + 1], axis=1), axis[:, None]
+            self.walls[parents] = np.hstack([cell_middle[family], cell_half[family]])
 
     def narrowing(self, queries: Array, homes: Indices, k: int, doubt: Array) -> Job[Candidates | None]:
         """The candidates of placed queries, (Q, d), sorted by their leaves `homes`; None if too many.
@@ -62,14 +76,14 @@ class TreeSearch:
         """
         size = self.metric.raised(queries)
         offset = size if self.metric.power == 2 else np.zeros_like(size)
-        lifted = np.column_stack([queries, np.ones(len(queries))])
+        lifted = np.column_stack([-2 * queries if self.metric.power == 2 else queries, np.ones(len(queries))])
         slack = 16 * (queries.shape[1] + 4) * EPSILON * size + 1e-300
 
         def widen(rough: Array, which: Indices | slice) -> Array:
             return (rough + offset[which] + slack[which]) * doubt[which] * (1 + 1e-7) + slack[which]
 
         radius = widen((yield from self._guessing(lifted, homes, k)), slice(None))
-        asking, leaves = self._leaves_within(queries, radius)
+        asking, leaves = yield from self._leaves_within(queries, radius)
         found = yield from self._opening(lifted, radius - offset, asking, leaves)
         if found is None:
             return None
@@ -89,14 +103,14 @@ class TreeSearch:
         return Candidates(self.tree.order[points], np.cumsum(counts) - counts, counts)
 
     def _rough(self, lifted: Array, start: int, stop: int) -> Array:
-        """Raised distances from queries [q, 1] to a run of points, less ‖q‖² if Euclidean: (Q, stop − start).
+        """Raised distances from queries to a run of points, less ‖q‖² if Euclidean: (Q, stop − start).
 
-        ‖x − q‖² − ‖q‖² = ‖x‖² − 2 q·x is one matrix product for all pairs.
+        ‖x − q‖² − ‖q‖² = ‖x‖² − 2 q·x is one matrix product for all pairs, of [−2q, 1] with [x, ‖x‖²].
         """
         if self.metric.power == 2:
             return lifted @ self.columns[:, start:stop]
         total = np.zeros((len(lifted), stop - start))
-        for j, column in enumerate(self.columns[:, start:stop]):
+        for j, column in enumerate(self.columns[:-1, start:stop]):
             total += np.abs(column - lifted[:, j, None])
         return total
 
@@ -107,7 +121,7 @@ class TreeSearch:
         work = 0
         for first, last in _runs(homes):
             start, stop = int(self.tree.start[homes[first]]), int(self.tree.stop[homes[first]])
-            width = min(total, max(stop - start, k * min(inputs + 1, 8)))
+            width = min(total, max(stop - start, k * min(inputs + 1, 20)))
             start = min(max(0, (start + stop - width) // 2), total - width)
             step = 1 + WORK // (width * (inputs + 30))
             for at in range(first, last, step):
@@ -119,33 +133,31 @@ class TreeSearch:
                     yield 0.1 * last / len(lifted)
         return kth
 
-    def _leaves_within(self, queries: Array, radius: Array) -> tuple[Indices, Indices]:
+    def _leaves_within(self, queries: Array, radius: Array) -> Job[tuple[Indices, Indices]]:
         """Every (query, leaf) pair in which the leaf's cell reaches into the query's radius, by leaf.
 
-        All the pairs go down the tree together. The child on the query's side of a cut is as far away as
-        its parent, and the distance to the other child differs along the cut's axis only.
+        All the pairs go down the tree together. A child's cell differs from its parent's along one axis, so
+        a step down changes one term of the distance. `room` is what is left of the radius.
         """
         tree, power = self.tree, self.metric.power
-        every = np.arange(len(tree.left))
-        low, high = self.low[every, tree.axis], self.high[every, tree.axis]
+        middles, halves = self.walls.T[:3].copy(), self.walls.T[3:].copy()
         asking, nodes, room = np.arange(len(queries)), np.zeros(len(queries), dtype=np.intp), radius
         askers, leaves = [], []
         while len(nodes):
             left = tree.left[nodes]
             if not left.all():
-                ended, going = np.flatnonzero(left == 0), np.flatnonzero(left)
+                ended, going = np.flatnonzero(left == 0), np.flatnonzero(left != 0)
                 askers.append(asking[ended])
                 leaves.append(nodes[ended])
                 asking, nodes, room, left = asking[going], nodes[going], room[going], left[going]
             x = queries.take(asking * queries.shape[1] + tree.axis[nodes])
-            to_cut = x - tree.cut[nodes]
-            above = to_cut > 0
-            outside = np.maximum(np.maximum(x - high[nodes], low[nodes] - x), 0)
-            room_across = room + outside**power - np.abs(to_cut) ** power
-            across = np.flatnonzero(room_across >= 0)
-            asking = np.concatenate([asking, asking[across]])
-            nodes = np.concatenate([left + above, left[across] + ~above[across]])
-            room = np.concatenate([room, room_across[across]])
+            gaps = _outside(x - middles.take(nodes, axis=1), halves.take(nodes, axis=1)) ** power
+            rooms = room + gaps[0] - gaps[1:]
+            lower, upper = np.flatnonzero(rooms[0] >= 0), np.flatnonzero(rooms[1] >= 0)
+            asking = np.concatenate([asking[lower], asking[upper]])
+            nodes = np.concatenate([left[lower], left[upper] + 1])
+            room = np.concatenate([rooms[0][lower], rooms[1][upper]])
+            yield 0.1
         asking, nodes = np.concatenate(askers), np.concatenate(leaves)
         by_leaf = _order(nodes, len(tree.left))
         return asking[by_leaf], nodes[by_leaf]
@@ -196,6 +208,14 @@ def padded(starts: Indices, counts: Indices, cells: int) -> Iterator[tuple[Indic
         real = columns < counts[which, None]
         yield which, starts[which, None] + columns * real, real
         at = end
+
+
+def _outside(steps: Array, half: Array) -> Array:
+    """How far outside an interval a point is, given its step from the middle: max(|step| − half, 0)."""
+    beyond = np.abs(steps, out=steps)
+    beyond -= half
+    beyond *= beyond > 0
+    return beyond
 
 
 def _runs(values: Indices) -> Iterator[tuple[int, int]]:

@@ -4,6 +4,7 @@
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from core.checks import Array, Indices
 
 @dataclass(frozen=True)
 class Distinct:
-    """Point p stands for the counts[p] rows from rows[first[p]] on, which are in increasing order."""
+    """Point p stands for the counts[p] rows from rows[first[p]] on."""
 
     points: Array
     rows: Indices
@@ -23,6 +24,11 @@ class Distinct:
         """Add up values, (N, ...), over each point's rows."""
         ordered = values.take(self.rows, axis=0)
         return ordered if len(self.points) == len(self.rows) else np.add.reduceat(ordered, self.first)
+
+    @cached_property
+    def rows_in_order(self) -> Indices:
+        """`rows`, with each point's rows in increasing order."""
+        return np.argsort(self.point_of_row(), kind="stable")
 
     def point_of_row(self) -> Indices:
         """The point that each row belongs to, (N,)."""
@@ -37,7 +43,7 @@ def distinct(X: Array, placed: Array) -> Distinct:
     Sorting by one irrational mix of the inputs brings equal rows together, in O(Nd + N log N).
     """
     mix = X[:, 0] if X.shape[1] == 1 else np.einsum("nj,j->n", placed, np.cos(np.arange(X.shape[1])))
-    rows = np.argsort(mix, kind="stable")
+    rows = np.argsort(mix)
     mix = mix[rows]
     new = np.concatenate([[True], mix[1:] != mix[:-1]])
     if X.shape[1] > 1:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.checks import Array, Indices
+from core.distinct import ranges
 from core.jobs import Job
 
-SAMPLE = 96  # how many of a node's points are looked at to choose its cut
+SAMPLE = 48  # how many of a node's points are looked at to choose its cut
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Tree:
     """Node 0 is the root. Node n holds the points order[start[n]:stop[n]].
 
     Unless it is a leaf (left[n] = 0), its points with x[axis[n]] ≤ cut[n] are in node left[n], and the
-    others in node left[n] + 1.
+    others in node left[n] + 1. Along its parent's axis, its points reach from low[n] to high[n].
     """
 
     order: Indices
@@ -24,6 +25,8 @@ class Tree:
     left: Indices
     axis: Indices
     cut: Array
+    low: Array
+    high: Array
 
     def leaf_of(self, queries: Array) -> Indices:
         """The leaf that each query, (Q, d), falls in. Costs O(Q log N)."""
@@ -34,16 +37,6 @@ class Tree:
             nodes[moving] = at = self.left[at] + (queries[moving, self.axis[at]] > self.cut[at])
             moving = moving[self.left[at] > 0]
         return nodes
-
-    def cells(self, low: Array, high: Array) -> tuple[Array, Array]:
-        """The corners, (nodes, d) each, of the cells into which the cuts divide the box from low to high."""
-        lows, highs = np.tile(low, (len(self.left), 1)), np.tile(high, (len(self.left), 1))
-        for parents in self.levels():
-            left, axis = self.left[parents], self.axis[parents]
-            lows[left] = lows[left + 1] = lows[parents]
-            highs[left] = highs[left + 1] = highs[parents]
-            highs[left, axis] = lows[left + 1, axis] = self.cut[parents]
-        return lows, highs
 
     def combine(self, how: np.ufunc, values: Array) -> Array:
         """Each node's sum, minimum or maximum of `values`, (N, m) in the tree's order. Costs O(Nm)."""
@@ -65,43 +58,47 @@ class Tree:
 
 
 def growing(points: Array, leaf_size: int) -> Job[Tree]:
-    """Cut the points, (N, d), in two, again and again, until no node holds more than `leaf_size`.
+    """Cut distinct points, (N, d), in two, again and again, until no node holds more than `leaf_size`.
 
     Each cut is across the input that varies most, at its mean. Unlike the median, the mean separates the
-    rare value of a yes-or-no input from the common one. Costs O(Nd + N log N).
+    rare value of a yes-or-no input from the common one. A whole level is cut at once. Costs O(N log N).
     """
-    order = np.arange(len(points))
-    spans = [(0, len(points))]
-    splits: list[tuple[int, int, float]] = []
-    placed = 0
-    for node, (start, stop) in enumerate(spans):  # grows as it is read
-        members = order[start:stop]
-        split = _split(points, members) if len(members) > leaf_size else None
-        if split is None:
-            splits.append((0, 0, 0.0))
-            placed += len(members)
-        else:
-            axis, cut, lower, upper = split
-            middle = start + len(lower)
-            order[start:middle], order[middle:stop] = lower, upper
-            splits.append((len(spans), axis, cut))
-            spans += [(start, middle), (middle, stop)]
-        if node % 64 == 1:
-            yield placed / len(points)
-    starts, stops = map(np.array, zip(*spans, strict=True))
-    lefts, axes, cuts = map(np.array, zip(*splits, strict=True))
-    return Tree(order, starts, stops, lefts, axes, cuts)
+    total, inputs = points.shape
+    order, flat = np.arange(total), points.ravel()
+    start, stop = np.array([0]), np.array([total])
+    low, high = np.array([-np.inf]), np.array([np.inf])
+    levels, nodes = [], 1
+    while len(start):
+        left, axis, cut = np.zeros_like(start), np.zeros_like(start), np.zeros(len(start))
+        levels.append((start, stop, left, axis, cut, low, high))
+        big = np.flatnonzero(stop - start > leaf_size)
+        if len(big) == 0:
+            break
+        start, stop, sizes = start[big], stop[big], (stop - start)[big]
+        count = min(int(sizes.max()), max(SAMPLE, 2048 // len(big)))
+        spaced = start[:, None] + (np.arange(count) / count * sizes[:, None]).astype(np.intp)
+        sample = points.take(order[spaced], axis=0).transpose(0, 2, 1).copy()
+        means = np.einsum("bjn->bj", sample) / count
+        sample -= means[:, :, None]
+        axis[big] = np.einsum("bjn,bjn->bj", sample, sample).argmax(axis=1)
+        cut[big] = means[np.arange(len(big)), axis[big]]
 
+        places = ranges(start, sizes)
+        members = order[places]
+        x = flat[members * inputs + np.repeat(axis[big], sizes)]
+        above = x > np.repeat(cut[big], sizes)
+        lower, upper = np.flatnonzero(~above), np.flatnonzero(above)
+        uppers = np.diff(np.searchsorted(upper, np.cumsum(sizes)), prepend=0)
+        counts = np.stack([sizes - uppers, uppers])
+        starts = np.stack([start, stop - uppers])
+        sides = np.concatenate([lower, upper])
+        order[ranges(starts.ravel(), counts.ravel())] = members[sides]
 
-def _split(points: Array, members: Indices) -> tuple[int, float, Indices, Indices] | None:
-    """The axis, the cut, and the members on each side of it; None if no cut separates them."""
-    for step in (1 + len(members) // SAMPLE, 1):
-        sample = points.take(members[::step], axis=0)
-        mean = np.einsum("nj->j", sample) / len(sample)
-        sample -= mean
-        axis = int(np.einsum("nj,nj->j", sample, sample).argmax())
-        above = points[:, axis][members] > mean[axis]
-        upper = members.compress(above)
-        if 0 < len(upper) < len(members):
-            return axis, mean[axis], members.compress(~above), upper
-    return None
+        split = counts.min(axis=0) > 0  # points that differ only by rounding stay together
+        left[big[split]] = nodes + 2 * np.arange(split.sum())
+        x, firsts = np.append(x[sides], x[sides[-1]]), np.cumsum(counts) - counts.ravel()
+        extents = (how.reduceat(x, firsts).reshape(2, -1) for how in (np.minimum, np.maximum))
+        start, stop, low, high = (both.T[split].ravel() for both in (starts, starts + counts, *extents))
+        nodes += len(start)
+        yield min(1.0, nodes * leaf_size / total / 4)
+    return Tree(order, *map(np.concatenate, zip(*levels, strict=True)))

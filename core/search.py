@@ -12,7 +12,7 @@ from core.distinct import Distinct, distinct
 from core.jobs import Job, part
 from core.kdtree import growing
 
-LEAF_SIZE = 128
+LEAF_SIZE = 192
 CELLS = 60_000  # neighbours handled between two yields
 
 
@@ -103,6 +103,7 @@ class Index:
 
 def indexing(X: Array, metric: Metric) -> Job[Index]:
     """Arrange the training rows X, (N, d), for searching. Costs O(Nd + N log N)."""
+    yield 0.0
     inputs = metric.select(X)
     data = distinct(inputs, metric.place(inputs))
     if inputs.shape[1] == 1:

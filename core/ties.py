@@ -39,7 +39,7 @@ def fill_by_row(found: Found, k: int, data: Distinct, targets: Array, leave_out:
     enough = (np.cumsum(data.counts[found.points], axis=1) < wanted).sum(axis=1)
     within = found.distances <= found.distances[np.arange(batch), enough][:, None]
     counts = np.minimum(data.counts[points], wanted) * within.ravel()
-    rows = data.rows[ranges(data.first[points], counts)]
+    rows = data.rows_in_order[ranges(data.first[points], counts)]
     entries = np.repeat(np.arange(len(points)), counts)
     if leave_out:
         others = rows != found.queries[entries // width]

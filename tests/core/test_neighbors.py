@@ -152,6 +152,14 @@ def test_points_close_together_far_from_the_origin(inputs):
     assert model.predict(X[80:]).tolist() == [((exact[:80] - q) ** 2).sum(1).argmin() for q in exact[80:]]
 
 
+def test_one_enormous_value_hides_no_neighbour():
+    X, y = sample(0, 300, 2)
+    X[0] = 1e15, -1e15
+    options = {"scale": "none", "distance": "euclidean", "weights": "uniform", "ties": "share"}
+    predicted = core.NearestNeighbors(3, **options).fit(X[:200], y[:200]).predict(X[200:])
+    np.testing.assert_allclose(predicted, [by_definition(X[:200], y[:200], q, 3, **options) for q in X[200:]])
+
+
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_squares_neither_vanish_nor_overflow(unit):
     X, y = sample(0, 60, 2)
