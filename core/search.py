@@ -47,12 +47,7 @@ class Index:
         k = min(k, len(self.data.points))
         placed = self.metric.place(queries)
         if self.trees is None:
-            found = on_a_line(self.data.points[:, 0], queries[:, 0], k)
-            if stretch is not None:  # an input stretched to nothing leaves every point tied
-                found.starts[stretch[:, 0] == 0] = 0
-                found.counts[stretch[:, 0] == 0] = len(self.data.points)
-            yield from self._measuring(queries, np.arange(len(queries)), found, stretch, use)
-            return
+            return (yield from self._scanning(queries, k, use, stretch))
         doubt = np.ones(len(queries))
         if stretch is not None:
             least = stretch.min(axis=1)
@@ -74,6 +69,19 @@ class Index:
             measuring = self._measuring(queries, block, narrowed, stretch, use)
             yield from part(measuring, (done / len(block) + 0.8) / 0.2, 1 / share / 0.2)
             done += len(block)
+
+    def _scanning(
+        self, queries: Array, k: int, use: Callable[[Found], None], stretch: Array | None
+    ) -> Job[None]:
+        """The same search with one input, where sorted points need no tree."""
+        points = self.data.points[:, 0]
+        blocks = np.array_split(np.argsort(queries[:, 0]), 1 + len(queries) // 10_000)
+        for i, block in enumerate(blocks):
+            candidates = on_a_line(points, queries[block, 0], k)
+            if stretch is not None:  # an input stretched to nothing leaves every point tied
+                tied = stretch[block, 0] == 0
+                candidates.starts[tied], candidates.counts[tied] = 0, len(points)
+            yield from part(self._measuring(queries, block, candidates, stretch, use), i, len(blocks))
 
     def _measuring(
         self,
