@@ -1,0 +1,1 @@
+"""Tables, and the formulas and encodings that turn their columns into features."""

@@ -1,0 +1,250 @@
+"""A model with its own columns, formulas and encoding."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks import Array, Mask, check_fitted, counted
+from core.data.encoding import (
+    MAX_CATEGORIES,
+    Encoding,
+    Inputs,
+    Numeric,
+    OneHot,
+    applying,
+    encode,
+    gathering,
+    learn_encoding,
+    names_of,
+)
+from core.data.features import columns_used, listed
+from core.data.table import Table, as_table
+from core.errors import InputError
+from core.folds import Folds
+from core.jobs import Job, part, run
+from core.losses import Loss
+from core.model import Model
+
+ENCODING_SHARE = 50  # In the progress of a job, preparing the columns counts as one part in this many.
+
+
+class Pipeline(Model):
+    """Computes `features` from a table, encodes them as numbers, and hands them to `model`.
+
+    A feature is a column's name or a formula. With missing="impute", gaps are filled from the training
+    rows. With `baseline`, each category's first value gets no column. "auto" means yes, unless the model
+    has no intercept to stand for that value, or measures distances, which must treat all values alike.
+    """
+
+    def __init__(
+        self,
+        features: Sequence[str],
+        model: Model,
+        missing: str = "error",
+        max_categories: int = MAX_CATEGORIES,
+        baseline: bool | str = "auto",
+    ) -> None:
+        self.features = features
+        self.model = model
+        self.missing = missing
+        self.max_categories = max_categories
+        self.baseline = baseline
+
+    @property
+    def classifies(self) -> bool:
+        return bool(self._inner().classifies)
+
+    @property
+    def uses_baseline(self) -> bool:
+        """What `baseline` comes to for this model."""
+        if isinstance(self.baseline, bool):
+            return self.baseline
+        if self.baseline != "auto":
+            raise InputError(f'baseline must be True, False or "auto", not {self.baseline!r}.')
+        params = {name.rpartition("__")[2]: value for name, value in self._inner().get_params().items()}
+        return params.get("intercept") is not False and not params.keys() & {"k", "bandwidth", "span"}
+
+    def fitting(self, X: Any, y: Any) -> Job[Self]:
+        table = as_table(X)
+        inputs = yield from _at_start(gathering(table, self.features, self.missing))
+        encoding = self._learn(inputs, slice(None))
+        matrix = yield from part(applying(encoding, inputs), 0, ENCODING_SHARE)
+        self.model_: Any = yield from _after_encoding(self._inner().but().fitting(matrix, y))
+        self.encoding_, self.names_ = encoding, names_of(encoding)
+        self.imputed_ = [int(column.missing.sum()) for _, column in inputs]
+        used = (name for feature in listed(self.features) for name in columns_used(table, feature))
+        self.kinds_ = {name: table.kind(name) for name in used}
+        return self
+
+    def transforming(self, X: Any) -> Job[Array]:
+        """The matrix, (N, d), that the inner model sees for the rows of X."""
+        inputs = yield from _at_start(gathering(self._conformed(X), self.features, self.missing))
+        return (yield from applying(self.encoding_, inputs))
+
+    def transform(self, X: Any) -> Array:
+        """The matrix, (N, d), that the inner model sees for the rows of X. Its columns are `names_`."""
+        return run(self.transforming(X))
+
+    def predicting(self, X: Any) -> Job[NDArray[Any]]:
+        matrix = yield from part(self.transforming(X), 0, ENCODING_SHARE)
+        return (yield from _after_encoding(self.model_.predicting(matrix)))
+
+    def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
+        matrix = yield from part(self.transforming(X), 0, ENCODING_SHARE)
+        return (yield from _after_encoding(self.model_.scoring(matrix, y, loss)))
+
+    def validating(
+        self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
+    ) -> Job[Array]:
+        """Hand encoded rows to the inner model's own shortcut, which gives the errors of the plain refit.
+
+        Folds that would learn the same encoding as the whole table share one matrix. Any other fold gets
+        a matrix encoded from its training rows, and is passed on as a single validation set.
+        """
+        own = name in self.get_params(deep=False)
+        if own or len({variant.uses_baseline for variant in self.variants(name, values)}) > 1:
+            errors = np.empty((len(values), len(folds)))
+            for v, variant in enumerate(self.variants(name, values)):
+                errors[v] = (
+                    yield from part(variant.validating(X, y, folds, loss, None, [None]), v, len(values))
+                )[0]
+            return errors
+        first = self.variants(name, values[:1])[0]
+        inner, name = self._inner(), name and name.removeprefix("model__")
+        inputs = yield from _at_start(gathering(as_table(X), self.features, self.missing))
+        alone = _learn_differently(inputs, folds, self.max_categories)
+        if 2 * alone.sum() > len(folds):
+            alone[:] = True
+
+        def scored(rows: Any, some: Folds) -> Job[Array]:
+            matrix = yield from part(applying(first._learn(inputs, rows), inputs), 0, ENCODING_SHARE)
+            return (yield from _after_encoding(inner.validating(matrix, y, some, loss, name, values)))
+
+        errors = np.empty((len(values), len(folds)))
+        shared = 0 if alone.all() else 1 if folds.leave_one_out else len(folds)
+        total = shared + int(alone.sum())
+        if shared:
+            errors[:] = yield from part(scored(slice(None), folds), 0, total / shared)
+        for done, i in enumerate(np.flatnonzero(alone).tolist(), shared):
+            errors[:, i : i + 1] = yield from part(scored(folds.training(i), folds.only(i)), done, total)
+        return errors
+
+    def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
+        matrix, _ = encode(X, self.features, self.missing, self.max_categories, self.uses_baseline)
+        return self._inner().suggest(name.removeprefix("model__"), matrix, y)
+
+    @property
+    def coef_(self) -> Array:
+        """The inner model's weights, in the order of `feature_names()`."""
+        return self.model_.coef_
+
+    @property
+    def intercept_(self) -> float:
+        return self.model_.intercept_
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return self.model_.classes_
+
+    @property
+    def predict_proba(self) -> Any:
+        """The probability of each class for each row. Only there if the inner model gives probabilities."""
+        probabilities = self.model_.predict_proba
+        return lambda X: probabilities(self.transform(X))
+
+    def feature_names(self) -> list[str]:
+        """The name of each weight: the encoded columns, with their powers if the model adds any."""
+        naming = self._offering("feature_names")
+        return naming.feature_names(self.names_) if naming else list(self.names_)
+
+    def equation(self, target: str = "ŷ") -> str:
+        """The fitted equation, in the table's own names."""
+        if not (writing := self._offering("equation")):
+            raise InputError(
+                f"{self.model!r} has no equation: it predicts from the training rows themselves."
+            )
+        return writing.equation(self.names_, target)
+
+    def notes(self) -> list[str]:
+        """Sentences on how the columns were prepared, then the inner model's own."""
+        noting = self._offering("notes")
+        notes = [
+            f"“{name}” counts as a decimal year." for name, kind in self.kinds_.items() if kind == "date"
+        ]
+        for step, gaps in zip(self.encoding_, self.imputed_, strict=True):
+            if isinstance(step, OneHot):
+                against = f", compared with “{step.baseline}”" if step.baseline is not None else ""
+                notes.append(f"“{step.name}” became {counted(len(step.levels), '0/1 column')}{against}.")
+            if gaps:
+                fill = f"mean, {step.fill:.6g}" if isinstance(step, Numeric) else f"mode, “{step.fill}”"
+                notes.append(f"“{step.name}” had {counted(gaps, 'gap')}, filled with the training {fill}.")
+        return notes + (noting.notes(self.names_) if noting else [])
+
+    def unseen(self, X: Any) -> dict[str, list[str]]:
+        """The categories in X that training never saw, by input. They are encoded as all zeros."""
+        inputs = run(gathering(self._conformed(X), self.features, "impute"))
+        found = {}
+        for step, (name, column) in zip(self.encoding_, inputs, strict=True):
+            if isinstance(step, OneHot):
+                known = {*step.levels, step.baseline}
+                if new := [level for level in Table({name: column}).levels(name) if level not in known]:
+                    found[name] = new
+        return found
+
+    def _inner(self) -> Model:
+        if not isinstance(self.model, Model):
+            raise InputError("Write Pipeline(features, model), with a model such as core.LeastSquares().")
+        return self.model
+
+    def _learn(self, inputs: Inputs, rows: Any) -> Encoding:
+        return learn_encoding(inputs, rows, self.uses_baseline, self.max_categories)
+
+    def _conformed(self, X: Any) -> Table:
+        """The columns that the fit used, in the types that they had then."""
+        check_fitted(self, "encoding_")
+        table = as_table(X)
+        if self.kinds_:
+            table = table.select(list(self.kinds_))
+        for name, kind in self.kinds_.items():
+            if table.kind(name) != kind and (table.kind(name), kind) != ("number", "date"):
+                table = table.with_kind(name, kind)
+        return table
+
+    def _offering(self, method: str) -> Any:
+        """The fitted inner model that has this method, looking inside wrappers; None if there is none."""
+        check_fitted(self, "model_")
+        model = self.model_
+        while model is not None and not hasattr(model, method):
+            model = getattr(model, "model_", None)
+        return model
+
+
+def _learn_differently(inputs: Inputs, folds: Folds, max_categories: int) -> Mask:
+    """Which folds' training rows may teach another encoding than the whole table does, (K,).
+
+    That takes a gap to fill, or a category whose rows all lie in the fold. Costs O(Nd).
+    """
+    differs = np.zeros(len(folds), dtype=bool)
+    fold_of = folds.fold_of
+    for _, column in inputs:
+        if column.missing.any():
+            return ~np.zeros_like(differs)
+        if column.kind == "category":
+            counts = column.counts()
+            if np.count_nonzero(counts) > max_categories:
+                return ~np.zeros_like(differs)
+            some_fold = np.full(len(counts), -1)
+            some_fold[column.values] = fold_of
+            confined = some_fold[column.counts(fold_of != some_fold[column.values]) == 0]
+            differs[confined[confined >= 0]] = True
+    return differs
+
+
+def _at_start(job: Job[Any]) -> Job[Any]:
+    return part(job, 0, np.inf)
+
+
+def _after_encoding(job: Job[Any]) -> Job[Any]:
+    return part(job, 1 / (ENCODING_SHARE - 1), ENCODING_SHARE / (ENCODING_SHARE - 1))
