@@ -66,7 +66,7 @@ class Figure:
         self._view = View(self)
 
     def draw(self, view: View) -> None:
-        """Describe the current state. If it raises InputError, what it drew stays and the message is shown."""
+        """Describe the current state. If it raises InputError, what it drew stays, with the message."""
         raise NotImplementedError
 
     def layout(self, view: View) -> Child:

@@ -30,8 +30,9 @@ def lesson_layout(view: View) -> Child:
     return [
         h("div", main, side, class_="figure-grid"),
         h("p", view.says, class_="says"),
-        h("div", view.show_problem(""), places["lists"], class_="lists"),
+        h("div", view.show_problem("")),
         _tries(view),
+        places["lists"],
         view.show_data("data-table", *view.plots.values()) if view.plots else None,
     ]
 

@@ -100,7 +100,7 @@ class Plot:
         self._add(Layer("Scatter", role, data, style, label))
 
     def line(self, x: ArrayLike, y: ArrayLike, *, label_at: float | None = 1, **look: Unpack[Stroke]) -> None:
-        """A curve. Its label sits on it, `label_at` of the way along what is visible, or in the key if None."""
+        """A curve. Its label sits `label_at` of the way along what is visible, or in the key if None."""
         layer = self._stroke("Line", _columns(x=x, y=y), {"role": "fit", "width": 2.5, **look})
         if layer.label and label_at is not None:
             layer.in_key = False

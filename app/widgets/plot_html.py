@@ -76,7 +76,7 @@ def _data_table(plot: Plot, layer: Layer) -> Html:
     if layer.glyph == "Segment":
         names["y1"] = f"{y}, to"
     columns = {
-        names[name]: np.concatenate([np.ravel(part) for part in values] or [[]])
+        names[name]: np.concatenate([np.ravel(part) for part in values] or [np.empty(0)])
         if name in ("xs", "ys", "image")
         else values
         for name, values in layer.data.items()
@@ -120,6 +120,11 @@ def _curve_labels(plot: Plot) -> list[Html]:
         left = fx[i] - width if leftward else fx[i]
         beneath = fy[visible][(fx[visible] >= left) & (fx[visible] <= left + width)]
         side = -1 if beneath.mean() > fy[i] + height / 4 else 1  # the side that the curve bends away from
+        for other, _ in plot.curve_labels:  # or the side away from a curve that runs close by
+            ox, oy = plot.x.fraction(other.data["x"]), plot.y.fraction(other.data["y"])
+            if other is not layer and len(ox) > 1 and ox[0] <= fx[i] <= ox[-1]:
+                gap = fy[i] - np.interp(fx[i], ox, oy)
+                side = int(np.sign(gap)) if 0 < abs(gap) < 2 * height else side
         spots = [fy[i] + side * height * step for step in (0.7, -0.7, 1.7, -1.7, 2.7, -2.7, 3.7, -3.7)]
         spots = [y for y in spots if height / 3 <= y <= 1 - height / 3]
         free = (

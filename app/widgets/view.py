@@ -22,7 +22,7 @@ Handler = Callable[[Any], object]
 
 
 class View:
-    """Filled in by `Figure.draw`. Names of inputs and keys of plots must be unique, and the same on each draw."""
+    """Filled in by `Figure.draw`. Input names and plot keys must be unique, and alike on each draw."""
 
     def __init__(self, figure: "Figure") -> None:
         self.figure = figure

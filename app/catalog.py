@@ -1,0 +1,23 @@
+"""Finds a figure from its id, such as `simple-regression/your-line`."""
+
+from importlib import import_module
+
+from app.widgets import Figure
+
+
+def package_of(route: str) -> str:
+    return f"app.{route}" if route in ("home", "workbench") else f"app.lessons.{route.replace('-', '_')}"
+
+
+def figure_class(figure_id: str) -> type[Figure]:
+    """The one Figure that the id's module defines. The workbench's id is `workbench`."""
+    route, _, name = figure_id.partition("/")
+    if route == "workbench":
+        return import_module("app.workbench").Workbench
+    module = import_module(f"{package_of(route)}.{name.replace('-', '_')}")
+    (found,) = (
+        item
+        for item in vars(module).values()
+        if isinstance(item, type) and issubclass(item, Figure) and item.__module__ == module.__name__
+    )
+    return found

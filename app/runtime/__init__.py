@@ -1,0 +1,1 @@
+"""What runs figures inside Pyodide. Only this package imports Panel and Bokeh."""

@@ -1,0 +1,83 @@
+"""Answers the page from inside the worker. `site/python.js` is the other end."""
+
+import json
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import app.runtime.slim  # noqa: F401 (before anything imports Panel or Bokeh)
+from app.catalog import figure_class
+from app.runtime.session import Session
+from core import InputError
+
+_SLICE = 0.03  # seconds of a long job between looks at the page's messages
+
+
+class Server:
+    def __init__(self, post: Callable[[str, bytes | None], object]) -> None:
+        self._post = post
+        self._sessions: dict[int, Session] = {}
+
+    def receive(self, text: str, data: bytes | None = None) -> None:
+        """Act on one message and answer it. `data` is the content of a file that goes with an input."""
+        message = json.loads(text)
+        if data is not None:
+            message["value"]["data"] = data
+        action = {"mount": self._mount, "input": self._input, "state": self._state, "unmount": self._unmount}
+        self._answer(message["id"], lambda: action[message["kind"]](message), request=message["request"])
+
+    def work(self) -> bool:
+        """Give each running job one slice. True while any is left."""
+        for key, session in list(self._sessions.items()):
+            if session.figure.task is not None:
+                self._answer(key, lambda session=session: self._advance(session))  # type: ignore[misc]
+        return any(session.figure.task for session in self._sessions.values())
+
+    def _answer(self, key: int, act: Callable[[], dict[str, Any]], request: int | None = None) -> None:
+        try:
+            reply = act()
+        except Exception:
+            reply = {"fault": traceback.format_exc()}
+        reply |= {"id": key, "request": request}
+        figure = self._sessions[key].figure if key in self._sessions else None
+        if figure is not None:
+            reply["progress"] = figure.task and figure.task.done
+        self._post(json.dumps(reply), None)
+        while figure is not None and figure.effects:
+            effect = figure.effects.pop(0)
+            self._post(json.dumps({"id": key, "effect": effect.kind, "detail": effect.detail}), effect.data)
+
+    def _mount(self, message: dict[str, Any]) -> dict[str, Any]:
+        kind = figure_class(message["figure"])
+        figure = kind()
+        refused = None
+        try:
+            if message.get("preset") is not None:
+                figure.restore(message["preset"])
+                figure.preset = message["preset"]
+            if message.get("state") is not None:
+                figure.restore(message["state"])
+        except InputError as error:
+            refused = str(error)
+        figure.locked = frozenset(message.get("locked", ()))
+        session = self._sessions[message["id"]] = Session(figure, figure.render())
+        return {"document": session.document(), "refused": refused}
+
+    def _input(self, message: dict[str, Any]) -> dict[str, Any]:
+        session = self._sessions[message["id"]]
+        session.panel.input = (message["name"], message.get("value"))
+        return {"patch": session.patch()}
+
+    def _advance(self, session: Session) -> dict[str, Any]:
+        if not session.figure.advance(_SLICE):
+            return {}
+        session.panel.draw(session.figure.render())
+        return {"patch": session.patch()}
+
+    def _state(self, message: dict[str, Any]) -> dict[str, Any]:
+        return {"state": self._sessions[message["id"]].figure.state()}
+
+    def _unmount(self, message: dict[str, Any]) -> dict[str, Any]:
+        if session := self._sessions.pop(message["id"], None):
+            session.close()
+        return {}
