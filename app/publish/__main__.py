@@ -1,0 +1,3 @@
+from app.publish.cli import main
+
+main()

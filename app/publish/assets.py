@@ -1,0 +1,28 @@
+"""The site's files, named by their content so that a browser never mixes two releases."""
+
+from pathlib import PurePosixPath
+
+from app.publish.cache import compressed, digest
+from app.publish.project import Files
+
+
+class Assets:
+    def __init__(self) -> None:
+        self.files: Files = {}
+
+    def add(self, name: str, content: bytes) -> str:
+        """Add a file and return its address."""
+        path = PurePosixPath(name)
+        address = f"assets/{path.with_name(f'{path.stem}.{digest(content)}{path.suffix}')}"
+        self.files[address] = content
+        return address
+
+    def add_compressed(self, name: str, content: bytes) -> str:
+        """Add a file that the page decompresses. It is not named .gz, which some servers would unpack."""
+        return self.add(f"{name}.bin", compressed(content))
+
+    def add_folder(self, name: str, files: Files) -> str:
+        """Add files that refer to each other by relative paths, and return the folder's address."""
+        address = f"assets/{name}.{digest(files)}/"
+        self.files |= {address + path: content for path, content in files.items()}
+        return address

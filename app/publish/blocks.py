@@ -1,0 +1,96 @@
+"""The fenced blocks that a page's Markdown can hold. Each turns its argument and its TOML into markup."""
+
+from collections.abc import Callable
+from typing import Any
+
+from app.catalog import figure_class
+from app.publish.links import link
+from app.publish.page import Page, Placed, preview_slot
+from app.publish.project import BuildError
+from app.publish.source_code import code_panel
+from app.widgets.html import Html, h
+from core import InputError
+
+Inline = Callable[[str], Html]  # renders a line of Markdown
+Block = Callable[[Page, str, dict[str, Any], Inline], Html]
+
+
+def figure(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> Html:
+    """```figure your-line, or another page's as simple-regression/your-line. The body presets its state."""
+    figure_id = (
+        argument if "/" in argument or argument == "workbench" else f"{page.route or 'home'}/{argument}"
+    )
+    try:
+        kind = figure_class(figure_id)
+    except (ModuleNotFoundError, ValueError) as error:
+        raise BuildError(f"there is no figure “{figure_id}” ({error})") from error
+    if state:
+        _check_state(figure_id, state)
+    name = figure_id.rpartition("/")[2]
+    if name in page.figures:
+        name += f"-{len(page.figures) + 1}"
+    page.figures[name] = Placed(figure_id, state or None)
+    is_workbench = figure_id == "workbench"
+    return h(
+        "figure",
+        None
+        if is_workbench
+        else h("figcaption", h("strong", kind.title), kind.hint and h("span", kind.hint)),
+        h("div", Html(preview_slot(name)), class_="figure-body"),
+        h(
+            "div",
+            code_panel(kind.code),
+            h("button", "Share", type="button", class_="share"),
+            class_="figure-foot",
+        ),
+        class_="workbench" if is_workbench else "figure",
+        aria_label="Workbench" if is_workbench else kind.title,
+        data_figure=name,
+    )
+
+
+def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) -> Html:
+    """```question with `ask`, and [[choice]] tables of `text`, `feedback` and, on one, `right = true`."""
+    if sum(bool(choice.get("right")) for choice in body["choice"]) != 1:
+        raise BuildError("a question needs exactly one choice with right = true")
+    choices = (
+        h(
+            "div",
+            h("button", inline(choice["text"]), type="button", aria_expanded="false"),
+            h(
+                "p",
+                h("strong", "Right. " if choice.get("right") else "Not quite. "),
+                inline(choice["feedback"]),
+                hidden=True,
+            ),
+            class_="answer right" if choice.get("right") else "answer",
+        )
+        for choice in body["choice"]
+    )
+    return h(
+        "div",
+        h("p", "Predict, then check", class_="eyebrow"),
+        h("p", inline(body["ask"])),
+        choices,
+        class_="question",
+    )
+
+
+def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> Html:
+    """```workbench The link's text. The body is the workbench's state."""
+    _check_state("workbench", state)
+    return h(
+        "p",
+        h("a", inline(argument), href=link("workbench", {"workbench": state}), class_="button"),
+        class_="onward",
+    )
+
+
+def _check_state(figure_id: str, state: dict[str, Any]) -> None:
+    try:
+        figure_class(figure_id)().restore(state)
+    except InputError as error:
+        raise BuildError(str(error)) from error
+
+
+BLOCKS: dict[str, Block] = {"figure": figure, "question": question, "workbench": workbench}

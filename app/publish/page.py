@@ -1,0 +1,32 @@
+"""A page while it is being built: its route, its figures and their places in its markup."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Placed:
+    """A figure on a page."""
+
+    figure_id: str
+    preset: Mapping[str, Any] | None = None
+
+
+@dataclass
+class Page:
+    route: str
+    title: str
+    summary: str = ""
+    part: str = ""  # the heading that it stands under in the list of lessons
+    folder: Path | None = None
+    html: str = ""
+    solutions: bool = True  # False where an instructor leaves out the exercises' solutions
+    figures: dict[str, Placed] = field(default_factory=dict)  # by the name that links use
+    extras: dict[str, Any] = field(default_factory=dict)  # JSON data for the page's scripts
+
+
+def preview_slot(name: str) -> str:
+    """Where the figure's pre-rendered markup will go."""
+    return f"<!--preview {name}-->"

@@ -1,0 +1,66 @@
+"""Compiles Fitlab and draws each figure's first state, redoing only what an edit affects."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from app.catalog import package_of
+from app.publish.cache import digest, pack, recall, remember
+from app.publish.project import HERE, PACKAGES, PINS, Files, read_files, say
+from app.publish.pyodide import library, run_script, standard_library
+
+Wanted = tuple[str, str | None]  # a figure's id, and its state as JSON unless that is the default
+
+# The library files that these two use are downloaded at start-up, whatever the course; others on demand.
+_START_UP: list[Wanted] = [("home/opening", None), ("workbench", None)]
+
+
+@dataclass
+class Rendered:
+    own: Files  # app and core, compiled
+    at_start: list[str]  # the modules that Python itself starts with
+    used: list[str]
+    previews: dict[Wanted, dict[str, Any]]  # markup, document and datasets
+
+
+def wanted(figure_id: str, state: Mapping[str, Any] | None = None) -> Wanted:
+    return figure_id, None if state is None else json.dumps(state)
+
+
+def loader_source() -> str:
+    return (PACKAGES / "app/runtime/loader.py").read_text("utf-8")
+
+
+def prerender(figures: list[Wanted], datasets: Files) -> Rendered:
+    sources = read_files(PACKAGES, "core/**/*.py", "app/**/*.py")
+    sources = {path: code for path, code in sources.items() if not path.startswith("app/publish/")}
+    script = HERE / "guest" / "render.py"
+    shared = {path: code for path, code in sources.items() if path.count("/") < 3 or "/lessons/" not in path}
+    base = digest(PINS, shared, datasets, script.read_bytes())
+
+    def key(figure: Wanted) -> str:
+        folder = package_of(figure[0].partition("/")[0]).replace(".", "/") + "/"
+        return digest(base, figure, {path: code for path, code in sources.items() if path.startswith(folder)})
+
+    previews = {figure: recall(key(figure)) for figure in [*_START_UP, *figures]}
+    own, trace = recall(digest(base, sources)), recall(base)
+    missing = [
+        figure for figure, found in previews.items() if not found or (not trace and figure in _START_UP)
+    ]
+    if missing or not own:
+        libraries = [standard_library(), *map(library, PINS["wheels"])]
+        say(f"Compiling Fitlab and drawing {len(missing)} of {len(previews)} figures")
+        task = {
+            "loader": loader_source(),
+            "packs": [pack(files) for files in libraries],
+            "sources": sources,
+            "datasets": datasets,
+            "figures": {key(figure): figure for figure in missing},
+            "last_of_start_up": key(_START_UP[-1]),
+        }
+        result = run_script(script, task, "draw the figures")
+        own = remember(digest(base, sources), result["own"])
+        trace = trace or remember(base, (result["at_start"], result["used"]))
+        previews |= {figure: remember(key(figure), result["previews"][key(figure)]) for figure in missing}
+    return Rendered(own, trace[0], trace[1], previews)

@@ -1,0 +1,62 @@
+"""Packs Python for the page: what start-up needs in a few files, and the rest one package to a file."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from app.publish.assets import Assets
+from app.publish.cache import cached, digest, pack
+from app.publish.downloads import npm, wheel
+from app.publish.prerender import Rendered, loader_source
+from app.publish.project import HERE, PINS, Files, say
+from app.publish.pyodide import library, standard_library, stdlib_zip
+from app.runtime.loader import module_name
+
+
+def add_runtime(assets: Assets, rendered: Rendered, datasets: Files) -> dict[str, Any]:
+    """Add Python, its libraries, Fitlab's code and the data sets, and return their addresses."""
+    key = digest(PINS, rendered.at_start, rendered.used, (HERE / "runtime.py").read_bytes())
+    files, addresses, elsewhere = cached(key, lambda: _third_party(rendered))
+    assets.files |= files
+    data = {name: assets.add_compressed(f"data/{name}", content) for name, content in datasets.items()}
+    index = {"loader": loader_source(), "elsewhere": elsewhere, "datasets": data}
+    return addresses | {
+        "index": assets.add_compressed("index", json.dumps(index).encode()),
+        "fitlab": assets.add_compressed("fitlab", pack(rendered.own)),
+        "datasets": data,
+    }
+
+
+def _third_party(rendered: Rendered) -> tuple[Files, dict[str, str], dict[str, str]]:
+    libraries = {"stdlib": standard_library()} | {name: library(name) for name in PINS["wheels"]}
+    say("Packing the runtime")
+    assets, pyodide = Assets(), npm("pyodide")
+    at_start, used = set(rendered.at_start), set(rendered.used)
+    first: dict[str, Files] = {"stdlib": {}, "numpy": {}, "panel": {}}
+    later: dict[str, Files] = defaultdict(dict)
+    for name, files in libraries.items():
+        for path, content in files.items():
+            if name == "stdlib" and module_name(path) in at_start:
+                first["stdlib"][path] = content
+            elif path in used:
+                first["numpy" if name in ("stdlib", "numpy") else "panel"][path] = content
+            else:
+                later[path.partition("/")[0].removesuffix(".py")][path] = content
+    elsewhere: dict[str, str] = {}
+    for name, files in later.items():
+        if modules := [module for module in map(module_name, files) if module]:
+            elsewhere |= dict.fromkeys(
+                modules, assets.add_compressed(f"python/{name.strip('_')}", pack(files))
+            )
+    lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
+    addresses = {
+        "bokeh": assets.add_compressed("bokeh", wheel("bokeh").read("bokeh/server/static/js/bokeh.min.js")),
+        "pyodide": assets.add("pyodide.js", pyodide["pyodide.mjs"]),
+        "glue": assets.add_compressed("pyodide-glue", pyodide["pyodide.asm.mjs"]),
+        "wasm": assets.add_compressed("pyodide-wasm", pyodide["pyodide.asm.wasm"]),
+        "stdlib": assets.add_compressed("stdlib", stdlib_zip(first["stdlib"])),
+        "numpy": assets.add_compressed("numpy", pack(first["numpy"])),
+        "panel": assets.add_compressed("panel", pack(first["panel"])),
+        "lock": json.dumps(lock),
+    }
+    return assets.files, addresses, elsewhere

@@ -1,0 +1,35 @@
+// Keeps the address bar in step with the figures, without adding to the browser's history.
+
+import { readFragment, writeFragment } from "./links.js";
+
+/** `states` are those that the page opened with. */
+export function followInAddress(page, states) {
+  const changed = new Set();
+  let latest;
+  let timer;
+
+  async function write() {
+    const figures = [...changed];
+    changed.clear();
+    for (const figure of figures) states[figure.name] = await figure.state();
+    const { keys } = readFragment(location.hash);
+    for (const key of ["v", "s", "z"]) keys.delete(key);
+    const fragment = await writeFragment(page.route, states, { ...Object.fromEntries(keys), at: latest.name });
+    // `own` tells a reload from a link that someone sent.
+    if (!page.signal.aborted && readFragment(location.hash).route === page.route) {
+      history.replaceState({ ...history.state, own: true }, "", fragment);
+    }
+  }
+
+  for (const figure of page.figures) {
+    let touched = false;
+    figure.element.addEventListener("fitlab:input", () => (touched = true));
+    figure.element.addEventListener("fitlab:drawn", () => {
+      if (!touched) return;
+      changed.add((latest = figure));
+      clearTimeout(timer);
+      timer = setTimeout(write, 250);
+    });
+  }
+  page.signal.addEventListener("abort", () => clearTimeout(timer));
+}

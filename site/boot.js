@@ -1,0 +1,83 @@
+// Starts Pyodide inside a worker, with NumPy and core ready to import.
+
+import { download, scriptAddress } from "./download.js";
+
+const bytes = async (response) => new Uint8Array(await (await response).arrayBuffer());
+
+function fetchNow(address) {
+  const request = new XMLHttpRequest();
+  request.open("GET", address, false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+  } catch {
+    return undefined;
+  }
+  return request.status === 200 ? new Uint8Array(request.response) : undefined;
+}
+
+const SET_UP = `
+import json
+
+def fetch(address):
+    content = fetch_now(address)
+    if content is None:
+        raise ConnectionError("Part of Fitlab could not be downloaded. Check your connection and try again.")
+    return content.to_bytes()
+
+index = json.loads(index)
+packs.fetch = fetch
+packs.elsewhere = index["elsewhere"]
+from app.runtime.datasets import fetch_datasets_with
+fetch_datasets_with(index["datasets"], packs.download)
+`;
+
+/**
+ * Every download starts at once. `extra` names further packs, which `install(name)` makes importable;
+ * `datasets` are fetched ahead of their use. Resolves to { pyodide, install }.
+ */
+export async function boot({ base, runtime, extra = [], datasets = [], onBytes }) {
+  const get = (name, type) => download(base + runtime[name], { type, onBytes });
+  const served = {
+    "pyodide.asm.wasm": get("wasm", "application/wasm"),
+    "python_stdlib.zip": get("stdlib").then(async (response) => new Response(await bytes(response))),
+  };
+  const glue = scriptAddress(base + runtime.glue, onBytes).then((address) => import(address));
+  const indexText = get("index").then((response) => response.text());
+  const packs = Object.fromEntries(["numpy", "fitlab", ...extra].map((name) => [name, bytes(get(name))]));
+  const ahead = new Map();
+  for (const address of datasets.map((name) => runtime.datasets[name])) {
+    const keep = async (response) => response.ok && ahead.set(address, await bytes(response));
+    fetch(base + address).then(keep).catch(() => {}); // fetchNow tries again, and reports
+  }
+  // Pyodide waits for ever on a file that fails, so failures are watched for here.
+  const failed = Promise.all([...Object.values(served), ...Object.values(packs), glue, indexText]).then(
+    () => new Promise(() => {}),
+  );
+  const unlessFailed = (promise) => Promise.race([promise, failed]);
+
+  const { loadPyodide } = await unlessFailed(import(base + runtime.pyodide));
+  const { default: createPyodideModule } = await unlessFailed(glue);
+  const realFetch = globalThis.fetch;
+  globalThis.fetch = (address, ...rest) => served[String(address).split("/").pop()] ?? realFetch(address, ...rest);
+  const unusable = new Promise((_, reject) => {
+    const compile = WebAssembly.instantiateStreaming;
+    WebAssembly.instantiateStreaming = (...given) => compile(...given).catch((error) => new Promise(() => reject(error)));
+  });
+  const options = { indexURL: base, lockFileContents: runtime.lock, createPyodideModule, env: { BOKEH_COMPRESSION_LEVEL: "1" } };
+  const pyodide = await unlessFailed(Promise.race([loadPyodide(options), unusable]));
+  globalThis.fetch = realFetch;
+
+  const index = await indexText;
+  const globals = pyodide.toPy({ index, fetch_now: (address) => ahead.get(address) ?? fetchNow(base + address) });
+  pyodide.runPython(`${JSON.parse(index).loader}\npacks = Packs(None)`, { globals });
+  const add = pyodide.runPython("lambda pack: packs.add(pack.to_bytes())", { globals });
+  async function install(name) {
+    add(await packs[name]);
+    delete packs[name];
+  }
+  await install("numpy");
+  await install("fitlab");
+  pyodide.runPython(SET_UP, { globals });
+  return { pyodide, install };
+}

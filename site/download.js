@@ -1,0 +1,23 @@
+// Fetches the site's compressed files. The page unpacks them itself, so the server need not compress.
+
+/** A Response with the file's unpacked content. `onBytes` hears the size of each piece that arrives. */
+export async function download(address, { type, onBytes } = {}) {
+  const name = address.split("/").pop();
+  const response = await fetch(address).catch(() => {
+    throw new Error(`${name} could not be downloaded`);
+  });
+  if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+  const counter = new TransformStream({
+    transform(piece, out) {
+      onBytes?.(piece.length);
+      out.enqueue(piece);
+    },
+  });
+  const content = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  return new Response(content, { headers: type ? { "Content-Type": type } : {} });
+}
+
+/** An address from which a compressed script can be run. */
+export async function scriptAddress(address, onBytes) {
+  return URL.createObjectURL(await (await download(address, { type: "text/javascript", onBytes })).blob());
+}

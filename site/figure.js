@@ -1,0 +1,174 @@
+// One figure on the page: its pre-rendered state at first, then the view of its Panel component.
+//
+// Its element fires fitlab:live once mounted, fitlab:input for each input, fitlab:drawn after each
+// change, fitlab:removed when the page is left, and fitlab:<kind> for each Effect that Python sends.
+
+import { watchHandles } from "./dragging.js";
+import { watchInputs } from "./inputs.js";
+import { morph } from "./morph.js";
+import { loadBokeh, Plots } from "./plots.js";
+import { ask, isStarted, listen } from "./python.js";
+import { saveFile } from "./save.js";
+import { announce, hold, notify } from "./status.js";
+import { watchSteppers } from "./stepper.js";
+
+let figures = 0;
+
+export class Figure {
+  #id = ++figures;
+  #queue = []; // inputs not yet answered; the first is with Python
+  #drawing = Promise.resolve();
+  #mounted;
+  #markup;
+  #working = false;
+  #removed = false;
+  #touched = false;
+  plots;
+  /** Controls that can't be changed here. */
+  locked = [];
+  /** The state to open in, in place of the preset or default. */
+  opening;
+
+  /** `entry` is the build's record: { id, preset, preview, datasets }. */
+  constructor(element, entry) {
+    this.element = element;
+    this.entry = entry;
+    this.preset = entry.preset;
+    this.name = element.dataset.figure;
+    this.body = element.querySelector(".figure-body");
+    element.figure = this;
+    for (const watch of [watchInputs, watchHandles, watchSteppers]) watch(this);
+    element.addEventListener("fitlab:download", ({ detail: { detail, data } }) =>
+      saveFile(detail.name, new Blob([data], { type: detail.type })),
+    );
+  }
+
+  /** Forget the pre-rendered state, because another one is about to open. */
+  dropPreview() {
+    this.entry = { ...this.entry, preview: undefined };
+    this.element.classList.add("waiting");
+  }
+
+  /** Draw the pre-rendered plots, unless live ones are as quick. */
+  preview() {
+    return this.#inTurn(async () => {
+      if (this.plots || !this.entry.preview || (isStarted && this.#mounted)) return;
+      await this.#replacePlots(JSON.parse(this.entry.preview));
+    });
+  }
+
+  /** Resolves when the figure is live. */
+  mount() {
+    return (this.#mounted ??= (async () => {
+      listen(this.#id, (reply) => this.#inTurn(() => this.#receive(reply)));
+      const { entry, preset, opening: state, locked } = this;
+      await ask({ kind: "mount", id: this.#id, figure: entry.id, preset, state, locked });
+      await this.#drawing;
+      this.element.dataset.live = "";
+      this.#fire("live");
+    })());
+  }
+
+  /**
+   * Send an input, with a Blob as `data` if it has a file, and resolve once its result is drawn.
+   * It takes the place of a waiting input that has the same `replaces`, so a fast drag skips stale values.
+   */
+  send(name, value, { replaces, data } = {}) {
+    const last = this.#queue.length > 1 ? this.#queue.at(-1) : undefined;
+    this.#touched = true;
+    this.#fire("input", { name });
+    if (replaces && last?.replaces === replaces) return Object.assign(last, { value }).done.promise;
+    const input = { name, value, replaces, data, done: Promise.withResolvers() };
+    this.#queue.push(input);
+    hold("busy", this, true);
+    if (this.#queue.length === 1) this.#sendAll();
+    return input.done.promise;
+  }
+
+  isPending(name) {
+    return this.#queue.some((input) => input.name === name && !input.answered);
+  }
+
+  /** The whole state, as a link holds it. */
+  async state() {
+    await this.mount();
+    await this.#queue.at(-1)?.done.promise;
+    return (await ask({ kind: "state", id: this.#id })).state;
+  }
+
+  remove() {
+    this.#fire("removed");
+    this.#inTurn(() => this.plots?.remove(), true);
+    this.#removed = true;
+    listen(this.#id);
+    if (this.#mounted) ask({ kind: "unmount", id: this.#id });
+    hold("busy", this, false);
+  }
+
+  async #sendAll() {
+    await this.mount();
+    while (this.#queue.length && !this.#removed) {
+      const { name, value, data, done } = this.#queue[0];
+      const bytes = data && new Uint8Array(await new Blob([data]).arrayBuffer());
+      await ask({ kind: "input", id: this.#id, name, value }, bytes);
+      await this.#drawing;
+      this.#queue.shift();
+      done.resolve();
+    }
+    this.#showBusy();
+  }
+
+  #showBusy() {
+    hold("busy", this, !this.#removed && (this.#working || this.#queue.length > 0));
+  }
+
+  #inTurn(step, evenIfRemoved = false) {
+    const run = async () => {
+      await loadBokeh();
+      if (evenIfRemoved || !this.#removed) await step();
+    };
+    return (this.#drawing = this.#drawing.then(run).catch((error) => this.#fault(error)));
+  }
+
+  async #receive(reply) {
+    if (reply.effect) return this.#fire(reply.effect, reply);
+    if (reply.patch && reply.request) this.#queue[0].answered = true;
+    if (reply.fault) this.#fault(reply.fault);
+    if (reply.refused) notify(`The link's settings can't be used, so this opened as usual. ${reply.refused}`);
+    if (reply.document) await this.#replacePlots(reply.document);
+    else if (reply.patch) {
+      this.plots.apply(reply.patch);
+      await this.#draw();
+    }
+    this.#working = typeof reply.progress === "number";
+    if (this.#working) for (const bar of this.body.querySelectorAll(".task progress")) bar.value = reply.progress;
+    this.#showBusy();
+  }
+
+  async #replacePlots(json) {
+    const old = this.plots;
+    this.plots = new Plots(json);
+    await this.#draw();
+    old?.remove();
+  }
+
+  async #draw() {
+    const { markup } = this.plots.root;
+    if (markup && markup !== this.#markup) {
+      morph(this.body, (this.#markup = markup), (name) => this.isPending(name));
+      this.element.classList.remove("waiting");
+      if (this.#touched) announce([...this.body.querySelectorAll(".says")].map((says) => says.textContent).join(" "));
+    }
+    this.#fire("drawn");
+    await this.plots.place(this.body);
+  }
+
+  #fault(error) {
+    console.error(error);
+    notify("That did not work, through a fault in Fitlab or a lost connection. Your other work is as it was.");
+  }
+
+  #fire(kind, detail) {
+    this.element.dispatchEvent(new CustomEvent(`fitlab:${kind}`, { detail, bubbles: true }));
+  }
+}

@@ -1,0 +1,29 @@
+// Brings a figure's markup up to date without disturbing focus, typing, drags or canvases.
+
+import { Idiomorph } from "idiomorph";
+
+/** Text boxes that hold typing which has not been sent. */
+export const typedIn = new WeakSet();
+
+/** `isPending(name)` is true while the page has a newer value for that input than this markup shows. */
+export function morph(body, markup, isPending) {
+  const isOwn = (node) => node.classList?.contains("canvas");
+  Idiomorph.morph(body, markup, {
+    morphStyle: "innerHTML",
+    callbacks: {
+      beforeNodeMorphed(old, next) {
+        if (!isOwn(old) || !isOwn(next)) return true;
+        old.setAttribute("aria-label", next.getAttribute("aria-label"));
+        return false;
+      },
+      beforeAttributeUpdated(attribute, node) {
+        if (attribute === "style") return !node.classList.contains("stage");
+        if (["value", "checked", "open", "selected"].includes(attribute)) {
+          const input = node.closest("select") ?? node;
+          return !(typedIn.has(input) && input === document.activeElement) && !isPending(input.dataset.send);
+        }
+        return true;
+      },
+    },
+  });
+}

@@ -1,0 +1,59 @@
+// The page's end of the worker: starts it, and matches its replies to requests.
+
+import { base, manifest } from "./manifest.js";
+import { fail, showLoading } from "./status.js";
+
+const START_UP = ["wasm", "stdlib", "glue", "index", "numpy", "fitlab", "panel"];
+const waiting = new Map();
+const listeners = new Map();
+let worker;
+let announceStart;
+let requests = 0;
+
+/** Resolves once Python can answer. */
+export const started = new Promise((resolve) => (announceStart = resolve));
+export let isStarted = false;
+
+export function startPython(datasets = []) {
+  if (worker) return;
+  const total = START_UP.reduce((sum, name) => sum + manifest.sizes[manifest.runtime[name]], 0);
+  let loaded = 0;
+  const stop = (cause) =>
+    fail(
+      isStarted
+        ? `Python stopped (${cause}). Reload the page to go on.`
+        : `Python could not start: ${cause}. You can still read the page. Check your connection and reload, or try a current browser.`,
+    );
+  showLoading(0, total);
+  worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  worker.onerror = (event) => stop(event.message ?? "its script did not load");
+  worker.onmessage = ({ data: message }) => {
+    if (message.bytes) showLoading((loaded += message.bytes), total);
+    else if (message.failure) stop(message.failure);
+    else if (message.started) {
+      isStarted = true;
+      announceStart();
+    } else route({ ...JSON.parse(message.text), data: message.data });
+  };
+  worker.postMessage({ base, runtime: manifest.runtime, datasets });
+}
+
+function route(reply) {
+  listeners.get(reply.id)?.(reply);
+  waiting.get(reply.request)?.(reply);
+  waiting.delete(reply.request);
+}
+
+/** Hear every message for the figure with this id, in order. Without a listener, stop hearing. */
+export function listen(id, listener) {
+  if (listener) listeners.set(id, listener);
+  else listeners.delete(id);
+}
+
+/** Send a message, with a file's bytes if any, and resolve to its reply. */
+export async function ask(message, data) {
+  await started;
+  const request = ++requests;
+  worker.postMessage({ text: JSON.stringify({ ...message, request }), data }, data ? [data.buffer] : []);
+  return new Promise((resolve) => waiting.set(request, resolve));
+}

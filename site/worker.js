@@ -1,0 +1,37 @@
+// The one worker in which every figure's Python runs. app/runtime/server.py answers the messages.
+
+import { boot } from "./boot.js";
+
+const CONNECT = `
+from app.runtime.server import Server
+from pyodide.ffi import to_js
+server = Server(lambda text, data: post(text, data if data is None else to_js(data)))
+(lambda text, data=None: server.receive(text, data and data.to_bytes())), server.work
+`;
+
+async function start({ data: settings }) {
+  const onBytes = (count) => postMessage({ bytes: count });
+  const { pyodide, install } = await boot({ ...settings, extra: ["panel"], onBytes });
+  await install("panel");
+  const post = (text, data) => postMessage({ text, data });
+  const [receive, work] = pyodide.runPython(CONNECT, { globals: pyodide.toPy({ post }) }).toJs();
+
+  // A slice of a long job is a task of its own, so that inputs get their turn between slices.
+  const { port1, port2 } = new MessageChannel();
+  let scheduled = false;
+  function schedule() {
+    if (!scheduled) port2.postMessage(null);
+    scheduled = true;
+  }
+  port1.onmessage = () => {
+    scheduled = false;
+    if (work()) schedule();
+  };
+  onmessage = ({ data: { text, data } }) => {
+    receive(text, data);
+    schedule();
+  };
+  postMessage({ started: true });
+}
+
+onmessage = (event) => start(event).catch((error) => postMessage({ failure: error.message }));
