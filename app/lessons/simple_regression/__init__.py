@@ -1,0 +1,1 @@
+"""Simple regression: one input, one line."""

@@ -1,0 +1,57 @@
+"""Points that can be dragged, added and removed, with the one that sways the line most."""
+
+import numpy as np
+
+import core
+from app.lessons.simple_regression.sales import AREA, ENDS, PRICE, dollars, price_plot
+from app.widgets import Cloud, Figure, Points, Try, View, fmt
+
+_AREAS = [600, 750, 900, 1050, 1200, 1350, 1500, 1650, 1800]
+_PRICES = [250, 235, 330, 305, 395, 370, 455, 440, 510]
+
+
+def with_sale(area: float, price: float) -> Cloud:
+    return Cloud([*_AREAS, area], [*_PRICES, price])
+
+
+class Leverage(Figure):
+    title = "One sale can steer the line"
+    hint = "Drag a sale. Click to add one; double-click to remove it."
+    code = (core.fit_line, core.line_leverage)
+    tries = (
+        Try("Far out, but on the trend", sales=with_sale(3700, 930)),
+        Try("An odd price in the middle", sales=with_sale(1200, 950)),
+        Try("Every house the same size", sales=Cloud([1500] * 5, [300, 380, 450, 520, 610])),
+    )
+
+    sales = Points("Sales", with_sale(3700, 330), AREA, PRICE)
+
+    def draw(self, view: View) -> None:
+        x, y = self.sales.x, self.sales.y
+        plot = price_plot(view)
+        plot.points(x, y, label="sales", size=10)
+        view.editable(plot, "sales")
+        line = core.fit_line(x, y)
+        plot.line(ENDS, line.predict(ENDS), label="all sales")
+        view.readout("Slope", line.slope, role="fit")
+        view.says = f"The line adds {dollars(line.slope)} per square foot."
+
+        leverage = core.line_leverage(x)
+        # Without a point of leverage 1 the others share one x, and give no line.
+        without = {
+            i: core.fit_line(np.delete(x, i), np.delete(y, i)) for i in np.flatnonzero(leverage < 1 - 1e-9)
+        }
+        if not without:
+            view.says += " It passes through both sales exactly. Add a third."
+            return
+        i = max(without, key=lambda i: without[i].rss(x, line.predict(x)))
+        plot.line(
+            ENDS, without[i].predict(ENDS), role="other", dash="dashed", label="without the ringed sale"
+        )
+        plot.points(x[i], y[i], role="other", marker="circle", size=22, hollow=True)
+        view.readout("Slope without it", without[i].slope, role="other")
+        view.readout("Its leverage", leverage[i])
+        view.says += (
+            f" Without the ringed sale, whose leverage is {fmt(leverage[i], 2)}, "
+            f"it would add {dollars(without[i].slope)}."
+        )

@@ -1,0 +1,57 @@
+"""The best line when the two directions of error cost differently."""
+
+import numpy as np
+
+import core
+from app.lessons.simple_regression.sales import ENDS, price_plot, sales
+from app.widgets import Choice, Figure, Seed, Slider, Try, View, fmt
+
+MISSES = np.linspace(-1, 1, 81)
+
+
+class TiltedCost(Figure):
+    title = "Tilt the cost"
+    code = (core.Quantile.fitting, core.Expectile.fitting)
+    tries = (
+        Try("Both mistakes cost the same", q=0.5),
+        Try("Guessing low is the disaster", q=0.9),
+        Try("Squared and level: least squares again", q=0.5, cost="squared"),
+    )
+
+    q = Slider("Weight q on guessing low", 0.2, 0.05, 0.95, step=0.05)
+    cost = Choice("Size of a miss", "absolute", {"absolute": "absolute", "squared": "squared"})
+    seed = Seed(1)
+
+    def draw(self, view: View) -> None:
+        sample = sales(50, 120, self.seed)
+        absolute = self.cost == "absolute"
+        model = (core.Quantile if absolute else core.Expectile)(self.q).fit(sample.x, sample.y)
+        below = int(np.sum(sample.y < model.predict(sample.x) - 1e-6))
+
+        plot = price_plot(view, prices=(-100, 1300))
+        plot.points(sample.x, sample.y, label="sales", size=7, alpha=0.7)
+        level = core.fit_line(sample.x, sample.y)
+        plot.line(ENDS, level.predict(ENDS), role="muted", dash="dashed", width=1.75, label="least squares")
+        plot.line(ENDS, model.predict(ENDS), label="quantile line" if absolute else "expectile line")
+
+        ticks = {-0.6: "guessed high", 0: "0", 0.6: "guessed low"}
+        shape = view.plot(
+            "cost",
+            "Residual y − ŷ",
+            "Cost of one miss",
+            x_range=(-1, 1),
+            y_range=(0, 1),
+            x_ticks=ticks,
+            height=340,
+        )
+        shape.line(
+            MISSES, np.where(MISSES > 0, self.q, 1 - self.q) * np.abs(MISSES) ** (1 if absolute else 2)
+        )
+        shape.summary = f"Guessing low has weight {fmt(self.q)}, and guessing high {fmt(1 - self.q)}."
+
+        view.readout("Sales below the line", 100 * below / len(sample), "%", role="fit")
+        ratio = max(self.q, 1 - self.q) / min(self.q, 1 - self.q)
+        worse, better, way = ("low", "high", "rises") if self.q > 0.5 else ("high", "low", "drops")
+        tilt = f"Guessing {worse} costs {fmt(ratio)} times as much as guessing {better}, so the line {way}"
+        reason = "Both mistakes cost the same" if self.q == 0.5 else tilt
+        view.says = f"{reason}: {below} of {len(sample)} sales lie below the line."

@@ -1,0 +1,91 @@
+"""A line moved by hand against the best one, beside the RSS of every line."""
+
+import numpy as np
+
+import core
+from app.lessons.simple_regression.sales import AREA, ENDS, PRICE, price_plot, sales
+from app.widgets import Figure, Slider, Toggle, Try, View, fmt
+
+SALES = sales(10, 90, seed=5)
+BEST = core.fit_line(SALES.x, SALES.y)
+LEAST = BEST.rss(SALES.x, SALES.y)
+INTERCEPTS, SLOPES = (-400.0, 800.0), (-0.1, 0.5)
+GRIPS = np.array([400.0, 3600.0])
+ASPECT = 0.85
+
+
+class YourLine(Figure):
+    title = "Find the best line by hand"
+    hint = "Drag either end of the line, or the dot on the map."
+    code = (core.Line.rss, core.fit_line)
+    tries = (
+        Try("Ignore floor area: a flat line", intercept=round(float(SALES.y.mean())), slope=0),
+        Try("Too steep, yet not too bad", intercept=-100, slope=0.32),
+        Try(
+            "Jump to the best line",
+            intercept=round(BEST.intercept, 1),
+            slope=round(BEST.slope, 4),
+            show_best=True,
+        ),
+    )
+
+    intercept = Slider("Intercept w₀", 380, *INTERCEPTS, step=5)
+    slope = Slider("Slope w₁", 0.08, *SLOPES, step=0.005)
+    show_best = Toggle("Show the best line", False)
+
+    def draw(self, view: View) -> None:
+        line = core.Line(self.intercept, self.slope)
+        self._draw_sales(view, line)
+        self._draw_map(view)
+        rss = line.rss(SALES.x, SALES.y)
+        view.readout("Your RSS", rss, role="other")
+        view.readout("Least RSS", LEAST, role="fit")
+        if rss < 1.005 * LEAST:
+            view.says = f"Your squares add up to {fmt(rss)}. No line does noticeably better."
+        else:
+            view.says = (
+                f"Your squares add up to {fmt(rss)}, which is {fmt(rss / LEAST)} times the least possible. "
+                "Shrink the biggest square first."
+            )
+
+    def _draw_sales(self, view: View, line: core.Line) -> None:
+        plot = price_plot(view, aspect=ASPECT)
+        predicted = line.predict(SALES.x)
+        side = np.abs(SALES.y - predicted) * ASPECT * AREA[1] / PRICE[1]  # as wide on screen as it is tall
+        plot.boxes(
+            SALES.x - side, SALES.x, predicted, SALES.y, role="other", alpha=0.13, label="squared residuals"
+        )
+        plot.segments(SALES.x, predicted, SALES.x, SALES.y, role="other")
+        if self.show_best:
+            plot.line(ENDS, BEST.predict(ENDS), label="best line", label_at=0.85)
+        plot.line(ENDS, line.predict(ENDS), role="other", label="your line", label_at=0.15)
+        plot.points(SALES.x, SALES.y, label="sales")
+
+        def grip(index: int, x: float, y: float) -> None:
+            heights = line.predict(GRIPS)
+            heights[index] = y
+            through = core.fit_line(GRIPS, heights)
+            self._go_to(through.intercept, through.slope)
+
+        view.drag(plot, "slope", "Ends of your line", GRIPS, line.predict(GRIPS), grip, along="y")
+
+    def _draw_map(self, view: View) -> None:
+        plot = view.plot("map", "Intercept w₀", "Slope w₁", x_range=INTERCEPTS, y_range=SLOPES, aspect=ASPECT)
+        rings = core.rss_contours(SALES.x, SALES.y, LEAST * np.array([1.5, 3, 6, 12, 24, 48]))
+        w0, w1 = zip(*rings, strict=True)
+        plot.polygons(w0, w1, role="fit", alpha=0.055)
+        plot.lines(w0, w1, role="fit", alpha=0.55, width=1, label="equal RSS")
+        plot.points(BEST.intercept, BEST.slope, role="fit", size=11, alpha=1, label="least RSS")
+        plot.summary = "Rings of equal RSS around the best line, with a dot for your line."
+        view.drag(
+            plot,
+            "intercept",
+            "Your line on the map",
+            self.intercept,
+            self.slope,
+            lambda _, x, y: self._go_to(x, y),
+        )
+
+    def _go_to(self, intercept: float, slope: float) -> None:
+        self.intercept = round(float(np.clip(intercept, *INTERCEPTS)), 1)
+        self.slope = round(float(np.clip(slope, *SLOPES)), 4)

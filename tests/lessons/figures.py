@@ -1,0 +1,11 @@
+"""Every figure of every lesson, found the way the build finds them."""
+
+import re
+
+from app.publish.course import all_lessons
+
+FIGURE_IDS = ["home/opening"] + [
+    f"{route}/{name}"
+    for route, path in all_lessons().items()
+    for name in re.findall(r"^```figure ([\w-]+)$", path.read_text("utf-8"), re.MULTILINE)
+]

@@ -1,0 +1,103 @@
+"""What holds for every figure, checked on its description, with no browser."""
+
+import inspect
+import json
+import random
+import re
+import sys
+
+import numpy as np
+import pytest
+
+from app.catalog import figure_class
+from app.widgets import Stepper
+from tests.lessons.figures import FIGURE_IDS
+
+pytestmark = [pytest.mark.parametrize("figure_id", FIGURE_IDS), pytest.mark.filterwarnings("error")]
+
+
+def drawn(kind, state):
+    figure = kind()
+    figure.restore(state)
+    return figure, figure.settle()
+
+
+def visible_marks(plot):
+    count = 0
+    for layer in plot.layers:
+        if layer.glyph in ("Scatter", "Line"):
+            x, y = plot.x.fraction(layer.data["x"]), plot.y.fraction(layer.data["y"])
+            reach = 0.501 if layer.glyph == "Scatter" else np.inf  # a line may cross the frame from outside
+            count += np.sum((abs(x - 0.5) <= reach) & (abs(y - 0.5) <= reach))
+        elif layer.glyph != "Text":
+            count += len(next(iter(layer.data.values())))
+    return count
+
+
+def check(kind, state):
+    figure, view = drawn(kind, state)
+    text = re.sub(r"<[^>]*>", " ", view.html)
+    assert view.says, state
+    assert not figure.problems, state
+    assert not re.search(r"\b(nan|inf|undefined)\b|\d\.\d{9}|\bnp\.", text), (state, text)
+    assert view.plots or view.above or view.below, state
+    for plot in view.plots.values():
+        assert visible_marks(plot), (state, plot.key)
+        assert np.isfinite([*plot.x.range, *plot.y.range]).all(), (state, plot.key)
+    return view
+
+
+def test_each_control_at_its_extremes_leaves_a_full_figure(figure_id):
+    kind = figure_class(figure_id)
+    extremes = {name: control.extremes() for name, control in kind.controls.items() if control.extremes()}
+    for name, values in extremes.items():
+        for value in values:
+            check(kind, {name: value})
+    rng = random.Random(0)
+    for _ in range(12):
+        check(kind, {name: rng.choice(values) for name, values in extremes.items() if rng.random() < 0.7})
+
+
+def test_each_prompt_gives_a_different_picture(figure_id):
+    kind = figure_class(figure_id)
+    assert kind.title
+    assert kind.tries
+    pictures = [check(kind, prompt.changes).html for prompt in kind.tries]
+    assert len(set(pictures)) == len(pictures)
+
+
+def test_state_survives_json(figure_id):
+    kind = figure_class(figure_id)
+    for prompt in kind.tries:
+        figure, view = drawn(kind, prompt.changes)
+        assert drawn(kind, json.loads(json.dumps(figure.state(), allow_nan=False)))[1].html == view.html
+
+
+def test_steppers_know_their_length(figure_id):
+    kind = figure_class(figure_id)
+    view = kind().settle()
+    steppers = {name for name, control in kind.controls.items() if isinstance(control, Stepper)}
+    assert steppers - view.hidden == {name for name, (_, last) in view.steps.items() if last} - view.hidden
+
+
+def test_the_code_shown_is_code_that_runs(figure_id):
+    """Run in a fresh copy of the lesson's modules, so that nothing is answered from a cache."""
+    package = figure_class(figure_id).__module__.rpartition(".")[0]
+    saved = {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith(f"{package}.")}
+    called = set()
+    sys.setprofile(lambda frame, event, arg: called.add(frame.f_code))
+    try:
+        kind = figure_class(figure_id)
+        choices = [
+            {name: option} for name, c in kind.controls.items() for option in getattr(c, "options", ())
+        ]
+        for state in [{}, *(prompt.changes for prompt in kind.tries), *choices]:
+            drawn(kind, state)
+    finally:
+        sys.setprofile(None)
+        sys.modules.update(saved)
+    assert kind.code
+    for part in kind.code:
+        assert part.__module__.startswith("core.")
+        functions = vars(part).values() if inspect.isclass(part) else [inspect.unwrap(part)]
+        assert any(getattr(function, "__code__", None) in called for function in functions), part

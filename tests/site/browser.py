@@ -1,0 +1,36 @@
+"""Finds Chromium: on PATH, else Playwright's download, else the system's package. Run it to install one."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+
+def on_path():
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=on_path(), args=["--disable-gpu", "--disable-quic"])
+
+
+def install():
+    if on_path():
+        return
+    with sync_playwright() as playwright:
+        if Path(playwright.chromium.executable_path).exists():
+            return
+    if subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"]).returncode == 0:
+        return
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.run(["apt-get", "update", "-q"], check=True)
+        subprocess.run(["apt-get", "install", "-qy", "chromium"], check=True)
+        return
+    sys.exit("The browser tests need Chromium, and it could not be installed. Install it and put it on PATH.")
+
+
+if __name__ == "__main__":
+    install()

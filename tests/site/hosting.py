@@ -1,0 +1,30 @@
+"""Builds the site and serves it as a plain web server would."""
+
+import threading
+from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler
+
+from app.publish.cli import main
+from app.publish.server import server
+
+
+class Plain(SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+def built_site(folder, *arguments):
+    main(["build", *map(str, arguments), "--out", str(folder)])
+    return folder
+
+
+@contextmanager
+def serve(folder, handler=Plain):
+    """Yields the server's origin."""
+    with server(folder, 0, handler) as running:
+        running.handle_error = lambda *args: None  # a tab that closes drops its connections
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{running.server_port}"
+        finally:
+            running.shutdown()
