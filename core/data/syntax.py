@@ -10,6 +10,7 @@ from core.errors import InputError
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
+MAX_STEPS = 200
 
 # How tightly each operator holds its operands.
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -59,7 +60,7 @@ class Node:
     kind: str
     value: Any
     arguments: tuple["Node", ...] = ()
-    depth: int = 1
+    steps: int = 0
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -159,10 +160,10 @@ class _Parser:
         return node
 
     def call(self, name: str, *arguments: Node) -> Node:
-        depth = 1 + max((argument.depth for argument in arguments), default=0)
-        if depth > MAX_DEPTH:
+        steps = 1 + sum(argument.steps for argument in arguments)
+        if steps > MAX_STEPS:
             self.fail("has too many steps. Split it into several columns.")
-        return Node("call", name, arguments, depth)
+        return Node("call", name, arguments, steps)
 
     def expression(self, binding: int, depth: int) -> Node:
         if depth > MAX_DEPTH:
