@@ -74,9 +74,9 @@ def _turn(direction: str, page: Page) -> Html:
 
 def _home(course: Course, lessons: list[Page]) -> Page:
     page = Page("", course.title)
-    start = lessons and h(
-        "a", "Start the first lesson", href=f"#/{lessons[0].route}", class_="button primary"
-    )
+    start = [
+        h("a", "Start the first lesson", href=f"#/{p.route}", class_="button primary") for p in lessons[:1]
+    ]
     header = h(
         "header",
         h("h1", course.heading),

@@ -96,7 +96,8 @@ class _AxisModels:
             self._formatter: Any = models.LogTickFormatter(min_exponent=3)
         else:
             self._formatter = models.CustomJSTickFormatter(code=_TICK_TEXT, args={"places": [], "names": []})
-        self.axis = (models.LogAxis if axis.log else models.LinearAxis)(
+        kind: Any = models.LogAxis if axis.log else models.LinearAxis
+        self.axis = kind(
             ticker=self._ticker,
             formatter=self._formatter,
             axis_line_color=None if dimension else grey,
@@ -128,7 +129,7 @@ class _Marks:
         self._layer = layer
         self._source = models.ColumnDataSource(data=layer.data)
         columns = {name: field(name) for name in layer.data if name not in _NOT_GLYPH_FIELDS}
-        properties = _properties(layer) | columns
+        properties: dict[str, Any] = {**_properties(layer), **columns}
         self.renderer: Any
         if layer.glyph == "Arrow":
             colour = ROLES[layer.role].light

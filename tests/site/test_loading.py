@@ -1,0 +1,69 @@
+"""What a student sees before Python is ready, and when it can't be."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+COLOURED = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.filter((red, i) => i % 4 === 0 && Math.abs(red - data[i + 2]) > 100).length;
+}"""
+
+
+def marks(site):
+    return site.page.evaluate("performance.getEntriesByType('mark').map((mark) => mark.name)")
+
+
+def test_text_and_a_plot_come_before_python_and_early_input_is_kept(new_site):
+    site, held = new_site(service_workers="block"), []
+    site.context.route(re.compile("pyodide-wasm"), lambda route: held.append(route))
+    page = site.page
+    page.goto(f"{site.url}#/simple-regression")
+    expect(page.locator("#loading")).to_contain_text(re.compile(r"Downloading Python: [1-9].* MB"))
+    page.wait_for_function("performance.getEntriesByName('first-plot').length")
+    assert page.locator("canvas").first.evaluate(COLOURED) > 300
+    expect(page.locator("math").first).to_be_attached()
+    assert page.get_attribute("html", "data-state") == "loading"
+    assert "interactive" not in marks(site)
+
+    page.get_by_role("button", name="Jump to the best line").click()
+    held[0].continue_()
+    figure = site.settle().figure("your-line")
+    assert figure.readout("Your RSS") == pytest.approx(figure.readout("Least RSS"), rel=1e-4)
+    assert "interactive" in marks(site)
+    expect(page.locator("#loading")).to_be_hidden()
+    assert len(page.workers) == 1
+
+
+@pytest.mark.parametrize("part", ["pyodide-wasm", "stdlib", "panel", "bokeh"])
+def test_a_missing_file_is_named_and_the_text_stays(new_site, part):
+    site = new_site(service_workers="block")
+    site.context.route(re.compile(rf"assets/{part}\."), lambda route: route.fulfill(status=404))
+    site.page.goto(f"{site.url}#/simple-regression")
+    expect(site.page.locator("#failure")).to_contain_text(re.compile(f"404 for {part}.*reload"))
+    assert site.page.get_attribute("html", "data-state") == "error"
+    expect(site.page.get_by_role("heading", name="Scoring a line")).to_be_visible()
+    site.context.close()
+    site.errors = [error for error in site.errors if "404" not in error]
+
+
+def test_opened_as_a_file_it_says_what_to_do(new_site, site_folder):
+    site = new_site()
+    site.page.goto((site_folder / "index.html").as_uri())
+    expect(site.page.locator("#failure")).to_contain_text("python -m http.server")
+    assert site.page.get_attribute("html", "data-state") == "error"
+    site.errors = [error for error in site.errors if "CORS" not in error and "ERR_FAILED" not in error]
+
+
+def test_the_licences_come_with_the_site(site_folder):
+    text = (site_folder / "licences.txt").read_text("utf-8")
+    for words in (
+        "Mozilla Public License",
+        "NumPy Developers",
+        "Bokeh Contributors",
+        "HoloViz",
+        "Khan Academy",
+        "Open Font",
+    ):
+        assert words in text
