@@ -1,5 +1,6 @@
 """Reading a table from a file."""
 
+import io
 import os
 from typing import TypeAlias
 
@@ -9,10 +10,9 @@ from core.data.column import Column, finite_or_nan, text_column
 from core.data.kinds import converted
 from core.data.table import Table
 from core.errors import InputError
-from core.jobs import Job, run
+from core.jobs import Job, part, run
 
 Source: TypeAlias = str | os.PathLike[str] | bytes
-CHARACTERS_PER_STEP = 100_000
 
 
 def read_table(source: Source) -> Table:
@@ -22,39 +22,36 @@ def read_table(source: Source) -> Table:
 
 def reading_table(source: Source) -> Job[Table]:
     """The job behind `read_table`."""
-    import csv
-    import io
+    from core.files.grid import JOINT, Grid, records
 
     if not isinstance(source, bytes):
         with open(source, "rb") as file:
             source = file.read()
-    text = source.decode("utf-8-sig", errors="replace")
-    stream = io.StringIO(text, newline="")
-    names = next(csv.reader(stream), [])
-    body = stream.tell()
-    first = next(csv.reader(stream), [])
-    if not first or len(first) != len(names):
-        raise InputError("The file needs a line of column names, then rows with one value for each.")
-    numeric = [cell.lstrip("-").replace(".", "", 1).isdigit() for cell in first]
-    for attempt in (numeric, [False] * len(names)):
-        stream.seek(body)
-        dtype = [("", "f8" if number else "O") for number in attempt]
-        blocks = []
+    text = source.decode("utf-8-sig", errors="replace").replace(JOINT, "")
+    stream = io.StringIO(text[:1_000_000], newline="")
+    _, names = next(records(iter(stream.readline, ""), ","), (1, []))
+    grid = Grid(text, ",", len(names), stream.tell(), len(text), 2)
+    yield from part(grid.splitting(), 0, 2)
+    if not grid.rows:
+        raise InputError("The file has no rows of data.")
+    if grid.short_lines:
+        raise InputError(f"Line {grid.short_lines[0]:,} has fewer values than the table has columns.")
+    columns = {}
+    for j, name in enumerate(names):
+        pieces = [block.columns[j] for block in grid.blocks]
         try:
-            while lines := stream.readlines(CHARACTERS_PER_STEP):
-                blocks.append(np.loadtxt(lines, dtype, comments=None, delimiter=",", quotechar='"', ndmin=1))
-                yield stream.tell() / len(text)
+            numbers = [np.array(p.split(JOINT), dtype=float) if isinstance(p, str) else p for p in pieces]
+            columns[name] = Column(finite_or_nan(np.concatenate(numbers)))
         except ValueError:
-            continue
-        rows = np.concatenate(blocks)
-        return Table({name: _typed(rows[f"f{j}"], name) for j, name in enumerate(names)})
-    raise InputError("The rows of the file don't all have the same number of values.")
+            columns[name] = _typed(
+                JOINT.join(grid.joined(block, j) for block in grid.blocks).split(JOINT), name
+            )
+        yield (1 + (j + 1) / len(names)) / 2
+    return Table(columns)
 
 
-def _typed(cells: np.ndarray, name: str) -> Column:
-    if cells.dtype.kind == "f":
-        return Column(finite_or_nan(cells))
-    column = text_column(np.arange(len(cells)), ["" if c in ("NA", "?") else c for c in cells.tolist()])
+def _typed(cells: list[str], name: str) -> Column:
+    column = text_column(np.arange(len(cells)), ["" if cell in ("NA", "?") else cell for cell in cells])
     for kind in ("number", "date"):
         try:
             return converted(column, kind, name)
