@@ -1,0 +1,119 @@
+"""Results of long jobs, kept by what they depend on, so that a redraw recomputes only what changed."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from app.widgets import Figure
+from core import InputError, Job, Progress
+
+T = TypeVar("T")
+Key = tuple[Hashable, ...]  # the kind of result, then everything that it depends on
+
+LONG_SECONDS = 15  # a job expected to take longer waits for the student's go-ahead
+_TRIAL_SECONDS = 0.8  # how long a job runs before its pace is judged
+_DRAW_SECONDS = 0.08  # work done within one draw, so that a quick job never shows a progress bar
+_KEPT = {"table": 4, "columns": 3, "rows": 2, "inputs": 12}
+_KEPT_OTHERWISE = 40
+
+
+class Pending(Exception):
+    """The result is still being worked out."""
+
+
+@dataclass
+class Held(Exception):
+    """The job waits to be started: it is long, it was cancelled, or the page crashed while working."""
+
+    label: str
+    reason: str  # "long", "cancelled" or "crashed"
+    start: Callable[[], object]
+    seconds: float = 0
+
+
+class Memo:
+    """Runs one job at a time on a figure, and remembers the latest results of each kind."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.crashed = False
+        self._results: dict[Hashable, OrderedDict[Key, Any]] = {}
+        self._running: Key | None = None
+        self._wanted = False
+        self._deadline = 0.0
+        self._cancelled: set[Key] = set()
+        self._long: dict[Key, float] = {}  # jobs that were stopped to ask first, and their seconds
+        self._approved: set[Key] = set()
+
+    def begin_draw(self) -> None:
+        self._wanted = False
+        self._deadline = time.perf_counter() + _DRAW_SECONDS
+
+    def end_draw(self) -> None:
+        """Drop a running job that the draw no longer asked for."""
+        if self._running is not None and not self._wanted:
+            self._running = self.figure.task = None
+
+    def keep(self, key: Key, value: T) -> T:
+        results = self._results.setdefault(key[0], OrderedDict())
+        results[key] = value
+        if len(results) > _KEPT.get(str(key[0]), _KEPT_OTHERWISE):
+            results.popitem(last=False)
+        return value
+
+    def has(self, key: Key) -> bool:
+        return key in self._results.get(key[0], ())
+
+    def value(self, key: Key, compute: Callable[[], T]) -> T:
+        """The result of a quick function."""
+        return self._recall(key) if self.has(key) else self.keep(key, compute())
+
+    def need(self, key: Key, label: str, job: Callable[[], Job[T]]) -> T:
+        """The result of a job. Raises Pending or Held until there is one, or the job's InputError."""
+        if self.has(key):
+            return self._recall(key)
+        if self.figure.task is None:
+            self._running = None
+        elif self._wanted or self._running in (key, None):
+            self._wanted = self._wanted or self._running == key
+            raise Pending
+        if self.crashed:
+            raise Held(label, "crashed", lambda: setattr(self, "crashed", False))
+        if key in self._cancelled:
+            raise Held(label, "cancelled", self._cancelled.clear)
+        if key in self._long and key not in self._approved:
+            raise Held(label, "long", lambda: self._approved.add(key), self._long[key])
+
+        def failed(message: str | None) -> None:
+            if message is None:
+                self._cancelled.add(key)
+            else:
+                self.keep(key, InputError(message))
+
+        self._running = key
+        self.figure.start(label, self._timed(key, job), lambda _: None, failed)
+        spare = self._deadline - time.perf_counter()
+        if spare > 0 and self.figure.advance(spare):
+            return self.need(key, label, job)
+        self._wanted = True
+        raise Pending
+
+    def _timed(self, key: Key, job: Callable[[], Job[Any]]) -> Job[None]:
+        """Run a job and keep its result, unless its pace shows that it is long and has no go-ahead."""
+        progress = Progress(job())
+        while not progress.advance(0):
+            seconds = progress.seconds_left if progress.seconds > _TRIAL_SECONDS else None
+            if seconds and seconds > LONG_SECONDS and key not in self._approved:
+                self._long[key] = seconds + progress.seconds
+                return
+            yield progress.fraction
+        self.keep(key, progress.result)
+
+    def _recall(self, key: Key) -> Any:
+        results = self._results[key[0]]
+        results.move_to_end(key)
+        if isinstance(results[key], InputError):
+            raise InputError(str(results[key]))
+        return results[key]

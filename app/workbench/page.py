@@ -1,0 +1,135 @@
+"""What every part of the workbench's page is drawn with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import core
+from app.widgets import Control, Html, Plot, View, h
+from app.widgets.html import Child, join
+from app.workbench.memo import Held, Pending
+from app.workbench.project import MODEL_SETTINGS, SETTINGS, ModelSpec, Project
+from app.workbench.sources import Bundled
+from app.workbench.study import Study
+from core import InputError
+
+if TYPE_CHECKING:
+    from app.workbench.workbench import Workbench
+
+SAMPLE_ROWS = 2000
+
+
+@dataclass
+class Page:
+    """One draw of the workbench."""
+
+    bench: "Workbench"
+    view: View
+    study: Study
+
+    @property
+    def project(self) -> Project:
+        return self.study.project
+
+    def change(self, **changes: Any) -> None:
+        self.bench.project = replace(self.bench.project, **changes)
+
+    def set_model(self, spec: ModelSpec) -> None:
+        self.bench.project = self.bench.project.with_model(spec)
+
+    def change_model(self, **changes: Any) -> None:
+        spec = replace(self.bench.project.model, **changes)
+        spec.grid_values()
+        self.set_model(spec)
+
+    def setting(self, name: str, control: Control[Any] | None = None) -> Html:
+        """The control for a field of the project."""
+        value = getattr(self.project, name)
+        return self.view.control(name, control or SETTINGS[name], value, lambda v: self.change(**{name: v}))
+
+    def model_setting(self, name: str) -> Html:
+        """The control for a field of the selected model."""
+        value = getattr(self.project.model, name)
+        return self.view.control(name, MODEL_SETTINGS[name], value, lambda v: self.change_model(**{name: v}))
+
+    def action(self, name: str, label: str, press: Callable[[], object], **attributes: object) -> Html:
+        """A button that an embed can hide or lock, with its error beneath it."""
+        return self.view.wrap(name, label, self.view.button(name, label, press, **attributes))
+
+    def plots(self, *plots: Plot) -> Html:
+        return h("div", map(self.view.show, plots), class_="plots")
+
+    def axis(self, column: str) -> str:
+        """A column's name, with its unit if that is known."""
+        source = self.project.data
+        unit = core.DATASETS[source.name].units.get(column) if isinstance(source, Bundled) else None
+        return f"{column} ({unit})" if unit else column
+
+    def section(self, name: str, draw: Callable[[], Child]) -> Html:
+        """A block that needs results. While they are worked out, the block it replaces stays, dimmed."""
+        view, bench = self.view, self.bench
+        earlier = set(view.plots)
+        stale = False
+        try:
+            content = join(draw())
+            plots = {key: plot for key, plot in view.plots.items() if key not in earlier}
+            bench.shown[name] = (content, plots)
+        except Pending:
+            stale = True
+            content, plots = bench.shown[name] = bench.shown_before.get(name, (Html(""), {}))
+        except Held as held:
+            content, plots = self._ask(name, held), {}
+        except InputError as error:
+            content, plots = h("p", str(error), class_="problem", role="alert"), {}
+        view.plots = {key: plot for key, plot in view.plots.items() if key in earlier} | plots
+        return h("div", content, id=f"wb-{name}", class_="wb-section", aria_busy=stale and "true")
+
+    def _ask(self, name: str, held: Held) -> Html:
+        if self.bench.asked == (held.label, held.reason):
+            return Html("")
+        self.bench.asked = (held.label, held.reason)
+        message, verb = {
+            "long": (f"{held.label} would take about {duration(held.seconds)}.", "Run it anyway"),
+            "cancelled": (f"{held.label} was cancelled.", "Run it again"),
+            "crashed": ("The page stopped while it was working, so nothing has been run again.", "Resume"),
+        }[held.reason]
+        buttons = [self.view.button(f"run-{name}", verb, held.start)]
+        if held.reason != "crashed" and (rows := self._sample_size()):
+            label = f"Use a sample of {rows:,} rows for every model"
+            use = lambda: self.change(sample=rows)  # noqa: E731
+            buttons.insert(0, self.view.button(f"sample-{name}", label, use, class_="primary"))
+        return h(
+            "div", h("p", message), h("div", buttons, class_="wb-row"), class_="wb-notice", role="status"
+        )
+
+    def _sample_size(self) -> int:
+        """A smaller number of training rows to offer; 0 if there are few already."""
+        if not self.study.memo.has(self.study.rows_key):
+            return 0
+        rows = len(self.study.rows().train)
+        return next((size for size in (SAMPLE_ROWS, SAMPLE_ROWS // 4) if 1.5 * size < rows), 0)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{5 * round(seconds / 5)} seconds"
+    return f"{round(seconds / 60)} minutes" if seconds < 5400 else f"{round(seconds / 3600):,} hours"
+
+
+def note(*children: Child) -> Html:
+    return h("p", *children, class_="wb-note")
+
+
+def listed(names: tuple[str, ...] | list[str], most: int = 3) -> str:
+    """A few names, then how many more there are."""
+    if len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} more"
+
+
+def when_ready(draw: Callable[[], Child]) -> Child:
+    """Content that waits quietly for its results, since the results' side already says why."""
+    try:
+        return draw()
+    except (Pending, Held, InputError):
+        return "…"

@@ -1,0 +1,99 @@
+"""The Compare tab: every model on the same rows and folds."""
+
+from typing import Any
+
+import numpy as np
+
+import core
+from app.widgets import Html, Plot, h, table
+from app.widgets.html import Child
+from app.widgets.theme import series
+from app.workbench.page import Page, listed, note
+from app.workbench.results import conventions, curves
+from core import InputError
+
+BASELINE = "Baseline (the mean)"
+
+
+def draw(page: Page) -> Child:
+    return [
+        h("h2", "Compare the models"),
+        page.section("comparison", lambda: _comparison(page)),
+        page.section("overlay", lambda: _overlay(page)),
+    ]
+
+
+def _comparison(page: Page) -> Child:
+    project, study, view = page.project, page.study, page.view
+    results, failures = {BASELINE: study.baseline()}, []
+    for name, spec in zip(project.names, project.models, strict=True):
+        try:
+            results[name] = study.validation(spec)
+        except InputError as error:
+            failures.append(h("p", f"{name} could not be scored. {error}", class_="problem"))
+    comparison = core.Comparison(results)
+    view.says = comparison.verdict
+    nested = " A tuned model is tuned afresh inside each fold (nested cross-validation)."
+    return [
+        failures,
+        h("p", view.says, class_="wb-verdict"),
+        _table(page, comparison),
+        page.plots(_dots(page, comparison)),
+        note(
+            f"Every model is scored on the same {conventions.of_folds(project, study.rows())}.",
+            nested if any(spec.tune for spec in project.models) else None,
+        ),
+        view.disclosure("fold-table", "The error in each fold", lambda: _folds(page, comparison)),
+    ]
+
+
+def _table(page: Page, comparison: core.Comparison) -> Html:
+    project = page.project
+    specs = dict(zip(project.names, project.models, strict=True))
+    lines: list[list[Any]] = []
+    for name in comparison.ranking:
+        spec, result = specs.get(name), comparison[name]
+        about = spec and f"{conventions.settings_of(spec)}; {listed(project.features_of(spec), 2)}"
+        lines.append([name, result.mean, result.se, about or "no features"])
+    header = ["Model", f"CV {project.loss_label}", "Standard error", "Settings and features"]
+    return table("Cross-validation error, lowest first", header, lines, digits=4, highlight=0)
+
+
+def _dots(page: Page, comparison: core.Comparison) -> Plot:
+    names, project = comparison.ranking, page.project
+    plot = page.view.plot(
+        "comparison",
+        f"{project.loss_label} on held-out rows (small marks: each fold; large: their mean)",
+        "",
+        y_range=(-len(names) + 0.5, 0.75),
+        y_ticks=[],
+        height=60 + 52 * len(names),
+    )
+    for i, name in enumerate(names):
+        role, result = (
+            series(project.names.index(name)) if name in project.names else "muted",
+            comparison[name],
+        )
+        plot.points(result.errors, np.full(len(result.errors), -i), role=role, size=7, alpha=0.45)
+        plot.points(result.mean, -i, role=role, size=15, alpha=1)
+    left = min(float(np.nanmin(result.errors, initial=np.inf)) for result in comparison.results.values())
+    plot.text(left, 0.12 - np.arange(len(names)), names, side="above right")
+    return plot
+
+
+def _folds(page: Page, comparison: core.Comparison) -> Html:
+    names = comparison.ranking
+    lines = zip(range(1, page.project.folds + 1), *(comparison[name].errors for name in names), strict=True)
+    return table(f"{page.project.loss_label} in each fold", ["Fold", *names], lines, digits=4)
+
+
+def _overlay(page: Page) -> Child:
+    project, study = page.project, page.study
+    columns = {curves.only_input(study, spec) for spec in project.models}
+    column = columns.pop()
+    if columns or column is None:
+        return None
+    plot = curves.data_plot(page, "overlay", column)
+    for i, spec in enumerate(project.models):
+        plot.line(*curves.curve(study, spec, column), role=series(i), label=project.names[i], label_at=None)
+    return [h("h3", "The fits, overlaid"), page.plots(plot), page.view.show_data("overlay-data", plot)]
