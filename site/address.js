@@ -2,8 +2,8 @@
 
 import { readFragment, writeFragment } from "./links.js";
 
-/** `states` are those that the page opened with. */
-export function followInAddress(page, states) {
+/** `states` are those that the page opened with. An embed's address stays the instructor's; its link out follows. */
+export function followInAddress(page, states, isEmbed) {
   const changed = new Set();
   let latest;
   let timer;
@@ -12,13 +12,11 @@ export function followInAddress(page, states) {
     const figures = [...changed];
     changed.clear();
     for (const figure of figures) states[figure.name] = await figure.state();
-    const { keys } = readFragment(location.hash);
-    for (const key of ["v", "s", "z"]) keys.delete(key);
-    const fragment = await writeFragment(page.route, states, { ...Object.fromEntries(keys), at: latest.name });
+    const fragment = await writeFragment(page.route, states, { at: latest.name });
+    if (page.signal.aborted || readFragment(location.hash).route !== page.route) return;
+    if (isEmbed) page.element.querySelector(".full-page").hash = fragment;
     // `own` tells a reload from a link that someone sent.
-    if (!page.signal.aborted && readFragment(location.hash).route === page.route) {
-      history.replaceState({ ...history.state, own: true }, "", fragment);
-    }
+    else history.replaceState({ ...history.state, own: true }, "", fragment);
   }
 
   for (const figure of page.figures) {

@@ -17,7 +17,10 @@ function fetchNow(address) {
 }
 
 const SET_UP = `
+import gc
 import json
+
+gc.set_threshold(50_000)  # collecting at the default rate slows imports and drags
 
 def fetch(address):
     content = fetch_now(address)
@@ -29,7 +32,7 @@ index = json.loads(index)
 packs.fetch = fetch
 packs.elsewhere = index["elsewhere"]
 from app.runtime.datasets import fetch_datasets_with
-fetch_datasets_with(index["datasets"], packs.download)
+fetch_datasets_with(index["datasets"], packs.download, index["descriptions"])
 `;
 
 /**
@@ -37,18 +40,21 @@ fetch_datasets_with(index["datasets"], packs.download)
  * `datasets` are fetched ahead of their use. Resolves to { pyodide, install }.
  */
 export async function boot({ base, runtime, extra = [], datasets = [], onBytes }) {
-  const get = (name, type) => download(base + runtime[name], { type, onBytes });
+  const channel = new BroadcastChannel(base); // offline.js saves what it hears of
+  const noted = (address) => (channel.postMessage(address), address);
+  for (const script of [location.href, import.meta.url]) noted(script);
+  const get = (name, type) => download(noted(base + runtime[name]), { type, onBytes });
   const served = {
     "pyodide.asm.wasm": get("wasm", "application/wasm"),
     "python_stdlib.zip": get("stdlib").then(async (response) => new Response(await bytes(response))),
   };
-  const glue = scriptAddress(base + runtime.glue, onBytes).then((address) => import(address));
+  const glue = scriptAddress(noted(base + runtime.glue), onBytes).then((address) => import(address));
   const indexText = get("index").then((response) => response.text());
   const packs = Object.fromEntries(["numpy", "fitlab", ...extra].map((name) => [name, bytes(get(name))]));
   const ahead = new Map();
   for (const address of datasets.map((name) => runtime.datasets[name])) {
     const keep = async (response) => response.ok && ahead.set(address, await bytes(response));
-    fetch(base + address).then(keep).catch(() => {}); // fetchNow tries again, and reports
+    fetch(noted(base + address), { cache: "force-cache" }).then(keep).catch(() => {}); // fetchNow tries again, and reports
   }
   // Pyodide waits for ever on a file that fails, so failures are watched for here.
   const failed = Promise.all([...Object.values(served), ...Object.values(packs), glue, indexText]).then(
@@ -56,7 +62,7 @@ export async function boot({ base, runtime, extra = [], datasets = [], onBytes }
   );
   const unlessFailed = (promise) => Promise.race([promise, failed]);
 
-  const { loadPyodide } = await unlessFailed(import(base + runtime.pyodide));
+  const { loadPyodide } = await unlessFailed(import(noted(base + runtime.pyodide)));
   const { default: createPyodideModule } = await unlessFailed(glue);
   const realFetch = globalThis.fetch;
   globalThis.fetch = (address, ...rest) => served[String(address).split("/").pop()] ?? realFetch(address, ...rest);
@@ -69,7 +75,7 @@ export async function boot({ base, runtime, extra = [], datasets = [], onBytes }
   globalThis.fetch = realFetch;
 
   const index = await indexText;
-  const globals = pyodide.toPy({ index, fetch_now: (address) => ahead.get(address) ?? fetchNow(base + address) });
+  const globals = pyodide.toPy({ index, fetch_now: (address) => ahead.get(address) ?? fetchNow(noted(base + address)) });
   pyodide.runPython(`${JSON.parse(index).loader}\npacks = Packs(None)`, { globals });
   const add = pyodide.runPython("lambda pack: packs.add(pack.to_bytes())", { globals });
   async function install(name) {

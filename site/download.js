@@ -3,9 +3,13 @@
 /** A Response with the file's unpacked content. `onBytes` hears the size of each piece that arrives. */
 export async function download(address, { type, onBytes } = {}) {
   const name = address.split("/").pop();
-  const response = await fetch(address).catch(() => {
-    throw new Error(`${name} could not be downloaded`);
-  });
+  const get = (cache) =>
+    fetch(address, { cache }).catch(() => {
+      throw new Error(`${name} could not be downloaded`);
+    });
+  // A file's name holds its hash, so a stored copy is never out of date. A stored error can be.
+  let response = await get("force-cache");
+  if (!response.ok) response = await get("reload");
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
   const counter = new TransformStream({
     transform(piece, out) {

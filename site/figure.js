@@ -5,6 +5,7 @@
 
 import { watchHandles } from "./dragging.js";
 import { watchInputs } from "./inputs.js";
+import { sameState } from "./links.js";
 import { morph } from "./morph.js";
 import { loadBokeh, Plots } from "./plots.js";
 import { ask, isStarted, listen } from "./python.js";
@@ -28,8 +29,10 @@ export class Figure {
   locked = [];
   /** The state to open in, in place of the preset or default. */
   opening;
+  /** Mounting waits for this. */
+  prepared;
 
-  /** `entry` is the build's record: { id, preset, preview, datasets }. */
+  /** `entry` is the build's record: { id, preset, preview, state, datasets }. */
   constructor(element, entry) {
     this.element = element;
     this.entry = entry;
@@ -43,6 +46,12 @@ export class Figure {
     );
   }
 
+  /** Open in this state. The pre-rendered plots stay only if they show exactly that. */
+  openIn(state) {
+    this.opening = state;
+    if (!sameState(state, this.entry.state)) this.dropPreview();
+  }
+
   /** Forget the pre-rendered state, because another one is about to open. */
   dropPreview() {
     this.entry = { ...this.entry, preview: undefined };
@@ -51,8 +60,9 @@ export class Figure {
 
   /** Draw the pre-rendered plots, unless live ones are as quick. */
   preview() {
+    if (!this.entry.preview || (isStarted && this.#mounted)) return undefined;
     return this.#inTurn(async () => {
-      if (this.plots || !this.entry.preview || (isStarted && this.#mounted)) return;
+      if (this.plots || !this.entry.preview) return;
       await this.#replacePlots(JSON.parse(this.entry.preview));
     });
   }
@@ -60,6 +70,7 @@ export class Figure {
   /** Resolves when the figure is live. */
   mount() {
     return (this.#mounted ??= (async () => {
+      await this.prepared;
       listen(this.#id, (reply) => this.#inTurn(() => this.#receive(reply)));
       const { entry, preset, opening: state, locked } = this;
       await ask({ kind: "mount", id: this.#id, figure: entry.id, preset, state, locked });
@@ -96,9 +107,14 @@ export class Figure {
     return (await ask({ kind: "state", id: this.#id })).state;
   }
 
+  /** The same, without waking a figure that no one has touched. */
+  currentState() {
+    return "live" in this.element.dataset || this.#touched ? this.state() : (this.opening ?? this.entry.state);
+  }
+
   remove() {
     this.#fire("removed");
-    this.#inTurn(() => this.plots?.remove(), true);
+    this.#drawing.then(() => this.plots?.remove());
     this.#removed = true;
     listen(this.#id);
     if (this.#mounted) ask({ kind: "unmount", id: this.#id });
@@ -122,10 +138,10 @@ export class Figure {
     hold("busy", this, !this.#removed && (this.#working || this.#queue.length > 0));
   }
 
-  #inTurn(step, evenIfRemoved = false) {
+  #inTurn(step) {
     const run = async () => {
       await loadBokeh();
-      if (evenIfRemoved || !this.#removed) await step();
+      if (!this.#removed) await step();
     };
     return (this.#drawing = this.#drawing.then(run).catch((error) => this.#fault(error)));
   }

@@ -3,7 +3,9 @@
 
 const VERSION = "1";
 const LONGEST_PLAIN = 600;
-const LARGEST_STATE = 8 * 2 ** 20;
+export const LARGEST_STATE = 8 * 2 ** 20;
+
+export const sameState = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 export function readFragment(fragment) {
   const [path, ...query] = fragment.replace(/^#\/?/, "").split("?");

@@ -2,17 +2,21 @@
 
 import { followInAddress } from "./address.js";
 import { download } from "./download.js";
+import { crop, findPart, joinHost, restrict, turnedTo } from "./embed.js";
 import { readFragment, readStates } from "./links.js";
 import { base, manifest } from "./manifest.js";
 import { showRoute } from "./navigation.js";
+import { workOffline } from "./offline.js";
 import { Page } from "./page.js";
 import { loadBokeh } from "./plots.js";
 import "./questions.js";
 import { fail, hold, notify } from "./status.js";
+import { fixTheme } from "./theme.js";
 
 // Scripts that only some pages need, by what they attach to. Each exports `attach(page)`, which may be async.
 const EXTRAS = {};
 
+const root = document.documentElement;
 const main = document.getElementById("page");
 let page;
 let visits = 0;
@@ -21,37 +25,57 @@ async function open() {
   const visit = ++visits;
   hold("loading", main, true);
   notify();
-  const asked = readFragment(location.hash);
-  const route = Object.hasOwn(manifest.pages, asked.route) ? asked.route : "";
-  if (route !== asked.route) notify(`There is no page “${asked.route.slice(0, 60)}” here. This is the home page.`);
-  const bokeh = loadBokeh().catch(cannotLoad);
+  const { route: asked, keys } = readFragment(location.hash);
+  const route = Object.hasOwn(manifest.pages, asked) ? asked : "";
+  const isEmbed = keys.get("embed") === "1";
+  if (route !== asked) notify(`There is no page “${asked.slice(0, 60)}” here. This is the home page.`);
+  fixTheme(["light", "dark"].find((theme) => theme === keys.get("theme")));
+  const bokeh = isEmbed ? undefined : loadBokeh().catch(cannotLoad);
   const content = await (await download(base + manifest.pages[route])).json();
-  const states = await readStates(asked.keys).catch((error) => notify(error.message) ?? {});
+  const states = await readStates(keys).catch((error) => notify(error.message) ?? {});
   if (visit !== visits) return;
 
   page?.close();
+  root.toggleAttribute("data-embed", isEmbed);
+  main.innerHTML = content.html;
+  if (isEmbed && !crop(main, keys, content.title)) notify("This page has no figure or exercise by the name in the link.");
   const opened = (page = new Page(route, content, main));
   document.title = route ? `${content.title} · ${manifest.title}` : manifest.title;
-  main.dataset.route = route;
   showRoute(route);
-  for (const [name, state] of Object.entries(states)) {
-    const figure = page.figure(name);
-    if (!figure) notify(`This page has no figure “${name.slice(0, 60)}”, which the link names.`);
-    else {
-      figure.opening = state;
-      figure.dropPreview();
-    }
-  }
-  followInAddress(page, states);
-  if (visit > 1) main.focus({ preventScroll: true });
-  scrollTo(0, history.state?.scroll ?? 0);
-  if (history.state?.scroll === undefined && route !== "workbench") page.figure(asked.keys.get("at"))?.element.scrollIntoView();
+  applyLink(states, keys, isEmbed);
+  followInAddress(page, states, isEmbed);
+  if (!isEmbed) moveTo(keys.get("at"), visit > 1);
 
   const extras = Object.entries(EXTRAS).filter(([selector]) => main.querySelector(selector));
+  const attached = Promise.all(extras.map(async ([, script]) => (await import(script)).attach(opened)));
+  opened.prepare(attached, isEmbed);
+  root.toggleAttribute("data-asleep", isEmbed);
+  if (isEmbed) await turnedTo(opened);
+  root.removeAttribute("data-asleep");
   // Python's download waits for the plotting library's, so that the first plot is not held up.
-  await Promise.all([bokeh, ...extras.map(async ([, script]) => (await import(script)).attach(opened))]);
+  await Promise.all([bokeh, attached]);
   if (visit === visits) await opened.start();
   if (visit === visits) hold("loading", main, false);
+  workOffline();
+}
+
+function applyLink(states, keys, isEmbed) {
+  for (const [name, state] of Object.entries(states)) {
+    if (!Object.hasOwn(page.content.figures, name)) notify(`This page has no figure “${name.slice(0, 60)}”, which the link names.`);
+    const figure = page.figure(name);
+    figure?.openIn(state);
+    // Reset returns to what the instructor set up.
+    if (figure && isEmbed) figure.preset = state;
+  }
+  if (!isEmbed) return;
+  for (const figure of page.figures) restrict(figure, keys);
+}
+
+function moveTo(name, shouldFocus) {
+  if (shouldFocus) main.focus({ preventScroll: true });
+  scrollTo(0, history.state?.scroll ?? 0);
+  const part = findPart(main, name);
+  if (history.state?.scroll === undefined && !part?.matches(".workbench")) part?.scrollIntoView();
 }
 
 function cannotLoad(error) {
@@ -61,6 +85,11 @@ function cannotLoad(error) {
   hold("loading", main, false);
 }
 
+main.addEventListener("click", async (event) => {
+  const part = event.target.closest(".share")?.closest("[data-figure], [data-exercise]");
+  if (part) (await import("./share.js")).share(page, part);
+});
+
 history.scrollRestoration = "manual";
 let scrolling;
 addEventListener("scroll", () => {
@@ -69,5 +98,6 @@ addEventListener("scroll", () => {
   const keep = () => hash === location.hash && history.replaceState({ ...history.state, scroll: scrollY }, "");
   scrolling = setTimeout(keep, 200);
 });
+if (parent !== window) joinHost();
 addEventListener("hashchange", () => open().catch(cannotLoad));
 open().catch(cannotLoad);

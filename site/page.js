@@ -1,7 +1,7 @@
 // The page that is open: its article, and its figures, which go live as they near the viewport.
 
 import { Figure } from "./figure.js";
-import { startPython } from "./python.js";
+import { isStarted, started, startPython } from "./python.js";
 import { hold, markOnce } from "./status.js";
 
 const NEAR = 300; // pixels
@@ -17,7 +17,6 @@ export class Page {
     this.element = main;
     /** Aborts when the page is left. */
     this.signal = this.#closed.signal;
-    main.innerHTML = content.html;
     this.figures = [...main.querySelectorAll("[data-figure]")].map(
       (element) => new Figure(element, content.figures[element.dataset.figure]),
     );
@@ -28,9 +27,23 @@ export class Page {
     return this.figures.find((figure) => figure.name === name);
   }
 
+  /** Draw what needs no Python, once `attached` resolves: until then a script may still change how a figure opens. */
+  async prepare(attached, isAsleep) {
+    for (const figure of this.figures) figure.prepared = attached;
+    await attached;
+    const near = this.#near();
+    if (isAsleep || !isStarted) await Promise.all(near.map((figure) => figure.preview()));
+    // The rest follow one at a time and at leisure, so that scrolling and printing find every plot drawn.
+    if (!isAsleep) await started;
+    for (const figure of this.figures.filter((other) => !near.includes(other))) {
+      await new Promise((resolve) => setTimeout(resolve, 800));
+      if (!this.signal.aborted) await figure.preview();
+    }
+  }
+
   /** Resolves when the figures in view are live. */
   async start() {
-    startPython(this.figures.flatMap((figure) => figure.entry.datasets));
+    if (this.figures.length) startPython(this.figures.flatMap((figure) => figure.entry.datasets));
     const wake = async (figure) => {
       this.#observer.unobserve(figure.element);
       hold("loading", figure, true);
@@ -41,14 +54,9 @@ export class Page {
       (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => wake(entry.target.figure)),
       { rootMargin: `${NEAR}px` },
     );
-    const near = this.figures.filter(({ element }) => {
-      const box = element.getBoundingClientRect();
-      return box.top < innerHeight + NEAR && box.bottom > -NEAR;
-    });
     for (const figure of this.figures) this.#observer.observe(figure.element);
-    await Promise.all((near.length ? near : this.figures.slice(0, 1)).map(wake));
+    await Promise.all(this.#near().map(wake));
     markOnce("interactive");
-    this.#previewTheRest();
   }
 
   close() {
@@ -60,11 +68,12 @@ export class Page {
     }
   }
 
-  /** One at a time and at leisure, so that scrolling and printing find every plot drawn. */
-  async #previewTheRest() {
-    for (const figure of this.figures) {
-      await new Promise((resolve) => setTimeout(resolve, 700));
-      if (!this.signal.aborted) await figure.preview();
-    }
+  /** The figures in or near the viewport, or else the first. */
+  #near() {
+    const near = this.figures.filter(({ element }) => {
+      const box = element.getBoundingClientRect();
+      return box.top < innerHeight + NEAR && box.bottom > -NEAR;
+    });
+    return near.length ? near : this.figures.slice(0, 1);
   }
 }

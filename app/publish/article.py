@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -12,7 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from app.publish.blocks import BLOCKS
 from app.publish.mathematics import mark
-from app.publish.page import Page
+from app.publish.page import Page, image_slot
 from app.publish.project import BuildError
 from app.publish.source_code import highlighted
 from app.widgets.html import Html, h
@@ -20,7 +21,10 @@ from app.widgets.html import Html, h
 
 def read_markdown(path: Path) -> tuple[dict[str, Any], str]:
     """The TOML between the +++ lines that may open the file, and the text, with its line numbers kept."""
-    text = path.read_text("utf-8-sig")
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise BuildError(f"{path} must be saved as UTF-8") from error
     front = re.match(r"\+\+\+\n(.*?\n)\+\+\+", text, re.DOTALL)
     if front is None:
         return {}, text
@@ -57,6 +61,16 @@ def render(page: Page, text: str, where: str) -> Html:
     def display(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
         return h("div", Html(mark(tokens[i].content, True)), class_="equation", tabindex=0)
 
+    def image(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
+        source = unquote(str(tokens[i].attrs["src"]))
+        path = (page.folder or Path()) / source
+        if not path.is_file():
+            raise BuildError(f"{where}: the image {source} must be a file beside the page, not a web address")
+        name = f"picture{len(page.images):04}{path.suffix.lower()}"
+        page.images[name] = path.read_bytes()
+        return h("img", src=image_slot(name), alt=tokens[i].content)
+
+    markdown.add_render_rule("image", image)
     markdown.add_render_rule("fence", fence)
     markdown.add_render_rule("math_block", display)
     markdown.add_render_rule("math_inline", lambda _, tokens, i, *rest: mark(tokens[i].content, False))

@@ -25,7 +25,7 @@ def figure(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> 
     except (ModuleNotFoundError, ValueError) as error:
         raise BuildError(f"there is no figure “{figure_id}” ({error})") from error
     if state:
-        _check_state(figure_id, state)
+        check_state(figure_id, state)
     name = figure_id.rpartition("/")[2]
     if name in page.figures:
         name += f"-{len(page.figures) + 1}"
@@ -78,7 +78,7 @@ def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) ->
 
 def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> Html:
     """```workbench The link's text. The body is the workbench's state."""
-    _check_state("workbench", state)
+    check_state("workbench", state)
     return h(
         "p",
         h("a", inline(argument), href=link("workbench", {"workbench": state}), class_="button"),
@@ -86,7 +86,7 @@ def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) 
     )
 
 
-def _check_state(figure_id: str, state: dict[str, Any]) -> None:
+def check_state(figure_id: str, state: dict[str, Any]) -> None:
     try:
         figure_class(figure_id)().restore(state)
     except InputError as error:

@@ -8,21 +8,21 @@ from app.publish.cache import cached, digest, prune
 from app.publish.course import Course
 from app.publish.licences import licences
 from app.publish.mathematics import typeset
-from app.publish.page import Page, preview_slot
+from app.publish.page import Page, image_slot, preview_slot
 from app.publish.pages import lay_out
 from app.publish.prerender import Rendered, prerender, wanted
-from app.publish.project import HERE, PACKAGES, PINS, Files, read_files, say
+from app.publish.project import HERE, PINS, Files, say
 from app.publish.runtime import add_runtime
-from app.publish.shell import index_html
+from app.publish.shell import shell_files
 
 
 def build(course: Course) -> Files:
-    pages = lay_out(course)
-    datasets = read_files(PACKAGES / "core" / "datasets", "*.csv")
+    with course.with_its_data():
+        pages = lay_out(course)
     figures = [wanted(placed.figure_id, placed.preset) for page in pages for placed in page.figures.values()]
-    rendered = prerender(figures, datasets)
+    rendered = prerender(figures, course)
     assets = Assets()
-    runtime = add_runtime(assets, rendered, datasets)
+    runtime = add_runtime(assets, rendered, course)
     say(f"Writing {len(pages)} pages")
     sizes = {
         address: len(assets.files[address]) for address in runtime.values() if str(address) in assets.files
@@ -32,14 +32,16 @@ def build(course: Course) -> Files:
         "sizes": sizes,
         "pages": {page.route: _add_page(assets, page, rendered) for page in pages},
     }
-    index = index_html(assets, course, pages[2:], manifest)
+    shell = shell_files(assets, course, pages[2:], manifest)
     notices = cached(digest(PINS, (HERE / "licences.py").read_bytes()), licences)
     prune()
-    return assets.files | {"index.html": index, "licences.txt": notices.encode("utf-8-sig"), ".nojekyll": b""}
+    return assets.files | shell | {"licences.txt": notices.encode("utf-8-sig"), ".nojekyll": b""}
 
 
 def _add_page(assets: Assets, page: Page, rendered: Rendered) -> str:
     html = typeset(page.html, page.title)
+    for name, content in page.images.items():
+        html = html.replace(image_slot(name), assets.add(f"images/{name}", content))
     figures: dict[str, Any] = {}
     for name, placed in page.figures.items():
         preview = rendered.previews[wanted(placed.figure_id, placed.preset)]
@@ -48,7 +50,8 @@ def _add_page(assets: Assets, page: Page, rendered: Rendered) -> str:
             "id": placed.figure_id,
             "preset": placed.preset,
             "preview": preview["document"],
+            "state": json.loads(preview["state"]),
             "datasets": preview["datasets"],
         }
-    content = {"title": page.title, "html": html, "figures": figures, "extras": page.extras}
-    return assets.add_compressed(f"pages/{page.route or 'home'}", json.dumps(content).encode())
+    record = {"title": page.title, "html": html, "figures": figures, "extras": page.extras}
+    return assets.add_compressed(f"pages/{page.route or 'home'}", json.dumps(record).encode())

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from app.publish.build import build
 from app.publish.course import Course
-from app.publish.output import write_site
+from app.publish.course_file import read_course
+from app.publish.output import write_archive, write_site
 from app.publish.project import BuildError, say
 from app.publish.server import server
 
@@ -17,18 +18,38 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="fitlab", description="Build or serve the Fitlab site.")
     commands = parser.add_subparsers(dest="command", required=True)
     builder = commands.add_parser("build", help="write static files for any web server")
-    builder.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    builder.add_argument("--out", type=Path, metavar="DIR", help="the folder to write")
+    builder.add_argument(
+        "--zip", nargs="?", const="", metavar="FILE", help="write one archive to upload (default: DIR.zip)"
+    )
     serving = commands.add_parser("serve", help="build, then serve on localhost")
     serving.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000")
+    for command in (builder, serving):
+        command.add_argument(
+            "course", nargs="?", type=Path, metavar="COURSE", help="a course.toml; default: every lesson"
+        )
     options = parser.parse_args(arguments)
+    if options.command == "build" and options.out is None and options.zip is None:
+        builder.error("give --out DIR, --zip, or both")
     try:
+        course = read_course(options.course) if options.course else Course()
         if options.command == "build":
-            write_site(build(Course()), options.out)
-            say(f"The site is in {options.out}")
+            _build(course, options.out, options.zip)
         else:
-            _serve(Course(), options.port)
+            _serve(course, options.port)
     except (BuildError, OSError) as error:
         sys.exit(f"fitlab: {error}")
+
+
+def _build(course: Course, out: Path | None, archive: str | None) -> None:
+    files = build(course)
+    if out is not None:
+        write_site(files, out)
+        say(f"The site is in {out}")
+    if archive is not None:
+        path = Path(archive or (f"{out.resolve()}.zip" if out else "fitlab.zip"))
+        write_archive(files, path)
+        say(f"The archive is {path}")
 
 
 def _serve(course: Course, port: int) -> None:

@@ -1,6 +1,9 @@
-"""Writes a site into a folder without touching files that the build did not put there."""
+"""Writes a site as an archive, or into a folder without touching files that the build did not put there."""
 
+import io
 import json
+import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +11,20 @@ from app.publish.cache import store
 from app.publish.project import BuildError, Files
 
 _RECORD = ".fitlab-files.json"
+_SIGNATURE = b"A site built by Fitlab"
+
+
+def write_archive(files: Files, path: Path) -> None:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = _SIGNATURE
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name, time.localtime()[:6])
+            entry.external_attr = 0o100644 << 16  # readable by a web server once unpacked
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    if path.exists() and not path.read_bytes().endswith(_SIGNATURE):
+        raise BuildError(f"{path} exists and Fitlab did not write it. Move it, or choose another name.")
+    store(path, buffer.getvalue())
 
 
 def write_site(files: Files, out: Path) -> None:
@@ -26,7 +43,7 @@ def write_site(files: Files, out: Path) -> None:
                 f"{out / name} exists and Fitlab did not write it. Move it, or choose another --out."
             )
     _record(record, ours | files.keys())
-    # The two files with fixed names go last, so that they never name a file that isn't there yet.
+    # The files with fixed names go last, so that they never name a file that isn't there yet.
     for name in sorted(changed, key=lambda name: not name.startswith("assets/")):
         store(out / name, files[name])
     for name in ours - files.keys():

@@ -24,9 +24,15 @@ class Page:
     html: str = ""
     solutions: bool = True  # False where an instructor leaves out the exercises' solutions
     figures: dict[str, Placed] = field(default_factory=dict)  # by the name that links use
+    images: dict[str, bytes] = field(default_factory=dict)
     extras: dict[str, Any] = field(default_factory=dict)  # JSON data for the page's scripts
 
 
 def preview_slot(name: str) -> str:
     """Where the figure's pre-rendered markup will go."""
     return f"<!--preview {name}-->"
+
+
+def image_slot(name: str) -> str:
+    """What stands for an image's address until the image is added to the site."""
+    return f"image:{name}"

@@ -1,36 +1,40 @@
-"""Lays out the home page, the workbench and each lesson."""
+"""Lays out the home page, the workbench, and each lesson or task."""
 
 from importlib import import_module
 from itertools import groupby
-from pathlib import Path
 
 from app.catalog import package_of
 from app.publish import blocks
 from app.publish.article import fill_in, read_markdown, render
-from app.publish.course import Course
+from app.publish.course import Article, Course, Task
 from app.publish.page import Page
 from app.publish.project import PACKAGES
 from app.widgets.html import Html, h, join
 
 
 def lay_out(course: Course) -> list[Page]:
-    lessons = [_lesson(route, path, course) for route, path in course.lessons.items()]
-    for i, page in enumerate(lessons):
+    """The home page, the workbench, and then the course's pages in order."""
+    pages = [
+        Page(route, entry.title, entry.summary, entry.part, solutions=course.solutions)
+        for route, entry in course.pages.items()
+    ]
+    for i, (page, entry) in enumerate(zip(pages, course.pages.values(), strict=True)):
+        if isinstance(entry, Task):
+            _fill_workbench(page, entry)
+            continue
         header = h(
             "header",
-            h("p", f"Lesson {i + 1} of {len(lessons)}", page.part and f" · {page.part}", class_="eyebrow"),
+            h("p", f"Lesson {i + 1} of {len(pages)}", page.part and f" · {page.part}", class_="eyebrow"),
             h("h1", page.title),
             page.summary and h("p", page.summary, class_="lede"),
         )
-        turns = [_turn("Previous", lesson) for lesson in lessons[:i][-1:]]
-        turns += [_turn("Next", lesson) for lesson in lessons[i + 1 : i + 2]]
-        page.html = h(
-            "article",
-            header,
-            Html(page.html),
-            h("nav", turns, class_="turns", aria_label="Neighbouring lessons"),
-        )
-    return [_home(course, lessons), _workbench(), *lessons]
+        turns = [_turn("Previous", other) for other in pages[:i][-1:]]
+        turns += [_turn("Next", other) for other in pages[i + 1 : i + 2]]
+        onward = h("nav", turns, class_="turns", aria_label="Neighbouring lessons")
+        page.html = h("article", header, _text(page, entry), onward)
+    workbench = Page("workbench", "Workbench")
+    _fill_workbench(workbench, Task("Workbench", {}))
+    return [_home(course, pages), workbench, *pages]
 
 
 def lesson_list(lessons: list[Page], summaries: bool) -> Html:
@@ -50,30 +54,22 @@ def lesson_list(lessons: list[Page], summaries: bool) -> Html:
     )
 
 
-def _lesson(route: str, path: Path, course: Course) -> Page:
-    front, text = read_markdown(path)
-    page = Page(
-        route, front["title"], front["summary"], front["part"], path.parent, solutions=course.solutions
-    )
-    where = f"{path.parent.name}/{path.name}"
-    if (path.parent / "facts.py").exists():
-        text = fill_in(text, import_module(f"{package_of(route)}.facts").facts(), where)
-    page.html = render(page, text, where)
-    return page
+def _text(page: Page, article: Article) -> Html:
+    page.folder = article.path.parent
+    text = read_markdown(article.path)[1]
+    where = f"{page.folder.name}/{article.path.name}".lstrip("/")
+    if article.is_lesson and (page.folder / "facts.py").exists():
+        text = fill_in(text, import_module(f"{package_of(page.route)}.facts").facts(), where)
+    return render(page, text, where)
 
 
 def _turn(direction: str, page: Page) -> Html:
-    return h(
-        "a",
-        h("span", direction, class_="eyebrow"),
-        page.title,
-        href=f"#/{page.route}",
-        class_=direction.lower(),
-    )
+    label = h("span", direction, class_="eyebrow")
+    return h("a", label, page.title, href=f"#/{page.route}", class_=direction.lower())
 
 
 def _home(course: Course, lessons: list[Page]) -> Page:
-    page = Page("", course.title)
+    page = Page("", course.title, solutions=course.solutions)
     start = [
         h("a", "Start the first lesson", href=f"#/{p.route}", class_="button primary") for p in lessons[:1]
     ]
@@ -83,13 +79,15 @@ def _home(course: Course, lessons: list[Page]) -> Page:
         h("p", course.summary, class_="lede"),
         h("p", start, h("a", "Open the workbench", href="#/workbench", class_="button"), class_="onward"),
     )
-    text = render(page, read_markdown(PACKAGES / "app/home/home.md")[1], "home.md")
+    text = _text(page, Article(PACKAGES / "app/home/home.md", course.title))
     path = h("section", h("h2", "The lessons"), lesson_list(lessons, summaries=True), class_="path")
     page.html = h("article", header, text, path if lessons else None, class_="home")
     return page
 
 
-def _workbench() -> Page:
-    page = Page("workbench", "Workbench")
-    page.html = join(h("h1", "Workbench", class_="bench-title"), blocks.figure(page, "workbench", {}, Html))
-    return page
+def _fill_workbench(page: Page, task: Task) -> None:
+    prompt = task.prompt and h(
+        "div", render(page, task.prompt, f"the prompt of {page.route}"), class_="bench-prompt"
+    )
+    figure = blocks.figure(page, "workbench", task.state, Html)
+    page.html = h("div", h("h1", page.title, class_="bench-title"), prompt, figure, class_="bench-page")

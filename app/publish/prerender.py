@@ -7,6 +7,7 @@ from typing import Any
 
 from app.catalog import package_of
 from app.publish.cache import digest, pack, recall, remember
+from app.publish.course import Course
 from app.publish.project import HERE, PACKAGES, PINS, Files, read_files, say
 from app.publish.pyodide import library, run_script, standard_library
 
@@ -21,7 +22,7 @@ class Rendered:
     own: Files  # app and core, compiled
     at_start: list[str]  # the modules that Python itself starts with
     used: list[str]
-    previews: dict[Wanted, dict[str, Any]]  # markup, document and datasets
+    previews: dict[Wanted, dict[str, Any]]  # state, markup, document and datasets
 
 
 def wanted(figure_id: str, state: Mapping[str, Any] | None = None) -> Wanted:
@@ -32,16 +33,24 @@ def loader_source() -> str:
     return (PACKAGES / "app/runtime/loader.py").read_text("utf-8")
 
 
-def prerender(figures: list[Wanted], datasets: Files) -> Rendered:
+def prerender(figures: list[Wanted], course: Course) -> Rendered:
+    datasets = course.all_data_files()
     sources = read_files(PACKAGES, "core/**/*.py", "app/**/*.py")
     sources = {path: code for path, code in sources.items() if not path.startswith("app/publish/")}
     script = HERE / "guest" / "render.py"
     shared = {path: code for path, code in sources.items() if path.count("/") < 3 or "/lessons/" not in path}
-    base = digest(PINS, shared, datasets, script.read_bytes())
+    base = digest(PINS, shared, Course(pages={}).all_data_files(), script.read_bytes())
 
     def key(figure: Wanted) -> str:
         folder = package_of(figure[0].partition("/")[0]).replace(".", "/") + "/"
-        return digest(base, figure, {path: code for path, code in sources.items() if path.startswith(folder)})
+        own_data = (
+            [course.data_files, course.descriptions()]
+            if figure[0] == "workbench" and course.datasets
+            else None
+        )
+        return digest(
+            base, figure, own_data, {path: code for path, code in sources.items() if path.startswith(folder)}
+        )
 
     previews = {figure: recall(key(figure)) for figure in [*_START_UP, *figures]}
     own, trace = recall(digest(base, sources)), recall(base)
@@ -56,6 +65,7 @@ def prerender(figures: list[Wanted], datasets: Files) -> Rendered:
             "packs": [pack(files) for files in libraries],
             "sources": sources,
             "datasets": datasets,
+            "descriptions": course.descriptions(),
             "figures": {key(figure): figure for figure in missing},
             "last_of_start_up": key(_START_UP[-1]),
         }

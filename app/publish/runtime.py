@@ -6,6 +6,7 @@ from typing import Any
 
 from app.publish.assets import Assets
 from app.publish.cache import cached, digest, pack
+from app.publish.course import Course
 from app.publish.downloads import npm, wheel
 from app.publish.prerender import Rendered, loader_source
 from app.publish.project import HERE, PINS, Files, say
@@ -13,13 +14,21 @@ from app.publish.pyodide import library, standard_library, stdlib_zip
 from app.runtime.loader import module_name
 
 
-def add_runtime(assets: Assets, rendered: Rendered, datasets: Files) -> dict[str, Any]:
+def add_runtime(assets: Assets, rendered: Rendered, course: Course) -> dict[str, Any]:
     """Add Python, its libraries, Fitlab's code and the data sets, and return their addresses."""
     key = digest(PINS, rendered.at_start, rendered.used, (HERE / "runtime.py").read_bytes())
     files, addresses, elsewhere = cached(key, lambda: _third_party(rendered))
     assets.files |= files
-    data = {name: assets.add_compressed(f"data/{name}", content) for name, content in datasets.items()}
-    index = {"loader": loader_source(), "elsewhere": elsewhere, "datasets": data}
+    data = {
+        name: assets.add_compressed(f"data/{name}", content)
+        for name, content in course.all_data_files().items()
+    }
+    index = {
+        "loader": loader_source(),
+        "elsewhere": elsewhere,
+        "datasets": data,
+        "descriptions": course.descriptions(),
+    }
     return addresses | {
         "index": assets.add_compressed("index", json.dumps(index).encode()),
         "fitlab": assets.add_compressed("fitlab", pack(rendered.own)),

@@ -1,4 +1,4 @@
-"""Writes index.html, and adds the scripts, styles and fonts that it loads."""
+"""Writes index.html and the service worker, and adds the scripts, styles and fonts that they load."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from app.widgets.theme import MARGINS, ROLES
 _STATIC_IMPORT = re.compile(r'^import [^;]*?"([^"]+)";', re.MULTILINE)
 
 
-def index_html(assets: Assets, course: Course, lessons: list[Page], manifest: dict[str, Any]) -> bytes:
+def shell_files(assets: Assets, course: Course, lessons: list[Page], manifest: dict[str, Any]) -> Files:
     vendor = {
         name: assets.add_folder(name.rpartition("/")[2], _vendor_files(name))
         for name, pin in PINS["npm"].items()
@@ -29,16 +29,22 @@ def index_html(assets: Assets, course: Course, lessons: list[Page], manifest: di
         name: f"./{vendor[name]}{pin['module']}" for name, pin in PINS["npm"].items() if "module" in pin
     }
     scripts = read_files(SITE, "**/*.js")
+    service_worker = scripts.pop("sw.js")
     folder = assets.add_folder("site", scripts)
     styles = b"\n".join(read_files(SITE, "**/*.css").values()).decode()
     for name, address in vendor.items():
         styles = styles.replace(f"npm:{name}/", address.removeprefix("assets/"))
     preloads = [modules.get(name, folder + name) for name in _imported("main.js", scripts)]
     manifest = manifest | {"title": course.title, "dark": {look.light: look.dark for look in ROLES.values()}}
+    style_sheet = assets.add("site.css", (_theme() + styles).encode())
+    manifest["assets"] = assets.add_compressed("assets", json.dumps(sorted(assets.files)).encode())
+    template = (SITE / "index.html").read_text("utf-8")
+    manifest["release"] = digest(manifest, course.summary, template)
     values = {
+        "release": manifest["release"],
         "title": join(course.title),
         "summary": h("meta", name="description", content=course.summary),
-        "styles": assets.add("site.css", (_theme() + styles).encode()),
+        "styles": style_sheet,
         "katex": f"{vendor['katex']}dist/katex.min.css",
         "import_map": json.dumps({"imports": modules}),
         "preloads": join(h("link", rel="modulepreload", href=address) for address in preloads),
@@ -46,7 +52,12 @@ def index_html(assets: Assets, course: Course, lessons: list[Page], manifest: di
         "lessons": lesson_list(lessons, summaries=False),
         "manifest": json.dumps(manifest, separators=(",", ":")).replace("<", "\\u003c"),
     }
-    return Template((SITE / "index.html").read_text("utf-8")).substitute(values).encode()
+    always = [style_sheet, values["katex"], manifest["assets"], *(folder + name for name in scripts)]
+    release = {"name": manifest["release"], "assets": sorted(assets.files), "shell": always}
+    return {
+        "index.html": Template(template).substitute(values).encode(),
+        "sw.js": f"const RELEASE = {json.dumps(release)};\n".encode() + service_worker,
+    }
 
 
 def _vendor_files(name: str) -> Files:

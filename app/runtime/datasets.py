@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import core.datasets
 
@@ -21,5 +22,9 @@ class RemotePath:
         return self.download(self.addresses[self.name])
 
 
-def fetch_datasets_with(addresses: Mapping[str, str], download: Callable[[str], bytes]) -> None:
-    core.datasets.FOLDER = RemotePath(addresses, download)  # type: ignore[assignment]
+def fetch_datasets_with(
+    addresses: Mapping[str, str], download: Callable[[str], bytes], extra: Mapping[str, dict[str, Any]]
+) -> None:
+    """`extra` describes a course's own data sets."""
+    core.DATASETS.update({name: core.datasets.Dataset(**about) for name, about in extra.items()})
+    core.datasets.FOLDER = RemotePath(addresses, download)

@@ -6,6 +6,6 @@ from app.publish.course import all_lessons
 
 FIGURE_IDS = ["home/opening"] + [
     f"{route}/{name}"
-    for route, path in all_lessons().items()
-    for name in re.findall(r"^```figure ([\w-]+)$", path.read_text("utf-8"), re.MULTILINE)
+    for route, lesson in all_lessons().items()
+    for name in re.findall(r"^```figure ([\w-]+)$", lesson.path.read_text("utf-8"), re.MULTILINE)
 ]

@@ -31,7 +31,7 @@ def main(task: dict[str, Any]) -> dict[str, Any]:
         fetched.add(name)
         return task["datasets"][name]
 
-    fetch_datasets_with({name: name for name in task["datasets"]}, read)
+    fetch_datasets_with({name: name for name in task["datasets"]}, read, task["descriptions"])
     import_module("app.runtime.server")
     previews = {}
     used = None
@@ -57,4 +57,8 @@ def _preview(figure_id: str, state: str | None) -> dict[str, Any]:
     session.panel.input = ("", None)
     session.patch()
     session.close()
-    return {"markup": str.__str__(view.html), "document": json.dumps(document, separators=(",", ":"))}
+    return {
+        "state": json.dumps(figure.state()),
+        "markup": str.__str__(view.html),
+        "document": json.dumps(document, separators=(",", ":")),
+    }

@@ -1,0 +1,80 @@
+// A page inside a course site's frame: no chrome, the instructor's prompt and limits, and Python only on demand.
+
+import { copyable, element, openDialog } from "./dialog.js";
+import { readFragment } from "./links.js";
+
+const names = (list) => (list ?? "").split(",").filter(Boolean);
+
+/** The figure or exercise that links call `name`. */
+export function findPart(root, name) {
+  return [...root.querySelectorAll("[data-figure], [data-exercise]")].find((part) => nameOf(part) === name);
+}
+
+export const nameOf = (part) => part.dataset.figure ?? part.dataset.exercise;
+
+/** Cut the page's markup down to what the link asks for. False if it has no such part. */
+export function crop(main, keys, title) {
+  const part = findPart(main, keys.get("at"));
+  if (part) {
+    const lead = main.querySelector(".bench-prompt");
+    main.replaceChildren(element("h1", { className: "unseen" }, title), ...(lead ? [lead] : []), part);
+  }
+  const prompt = keys.get("prompt")?.slice(0, 2000);
+  if (prompt) main.prepend(element("p", { className: "prompt" }, prompt));
+  return Boolean(part) || !keys.get("at");
+}
+
+/** Hide and lock the controls that the link names. */
+export function restrict(figure, keys) {
+  const [hidden, locked] = [names(keys.get("hide")), names(keys.get("lock"))];
+  figure.locked = [...hidden, ...locked];
+  function apply() {
+    for (const control of figure.element.querySelectorAll("[data-control]")) {
+      const name = control.dataset.control;
+      if (!figure.locked.includes(name)) continue;
+      if (hidden.includes(name) || control.matches(".handles")) control.hidden = true;
+      for (const input of [control, ...control.querySelectorAll("*")]) if ("disabled" in input) input.disabled = true;
+    }
+  }
+  apply();
+  figure.element.addEventListener("fitlab:drawn", apply);
+}
+
+/** Resolves when the student turns to this embed. */
+export function turnedTo(page) {
+  const start = element("button", { type: "button", className: "primary" }, "Start");
+  const full = element("a", { href: fullPage(), className: "full-page" }, "Open full page");
+  page.element.append(element("div", { className: "embed-foot" }, start, full));
+  return new Promise((resolve) => {
+    const wake = (event) => {
+      if (event.target === full || (event.type === "keydown" && ["Tab", "Shift"].includes(event.key))) return;
+      start.className = "started";
+      resolve();
+    };
+    // On a touch screen pointerdown also begins a scroll, so there it takes a tap or a drag.
+    const press = (event) => (event.pointerType === "mouse" || event.target.closest(".handle")) && wake(event);
+    page.element.addEventListener("pointerdown", press, { signal: page.signal });
+    for (const type of ["click", "keydown", "input"]) page.element.addEventListener(type, wake, { signal: page.signal });
+  });
+}
+
+function fullPage() {
+  const { route, keys } = readFragment(location.hash);
+  for (const key of ["embed", "prompt", "hide", "lock", "theme"]) keys.delete(key);
+  return `${location.href.split("#")[0]}#/${route}?${keys}`;
+}
+
+/** Tell the host the height, and open links beside the host rather than inside the frame. */
+export function joinHost() {
+  new ResizeObserver(() => {
+    parent.postMessage({ fitlab: "height", height: Math.ceil(document.body.getBoundingClientRect().height) }, "*");
+  }).observe(document.body);
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("main a[href]");
+    if (!link || !("embed" in document.documentElement.dataset)) return;
+    event.preventDefault();
+    const opened = open(link.href, "_blank");
+    if (opened) opened.opener = null;
+    else openDialog("Open it in a new tab", element("p", {}, "New tabs are unavailable in this frame."), copyable("Address", link.href));
+  });
+}

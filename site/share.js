@@ -1,0 +1,101 @@
+// The Share dialog: a link, and an <iframe> snippet with its preview.
+
+import { copyable, element, openDialog } from "./dialog.js";
+import { nameOf } from "./embed.js";
+import { LARGEST_STATE, sameState, writeFragment } from "./links.js";
+
+const HOST_SCRIPT = `<script>
+addEventListener("message", (event) => {
+  if (event.data?.fitlab !== "height") return;
+  for (const frame of document.querySelectorAll("iframe"))
+    if (frame.contentWindow === event.source) frame.style.height = event.data.height + "px";
+});
+</script>`;
+
+const field = (label, input) => element("label", { className: "menu" }, element("span", {}, label), Object.assign(input, { ariaLabel: label }));
+const menu = (options) => element("select", {}, ...Object.entries(options).map(([value, text]) => element("option", { value }, text)));
+const size = (count) => (count < 1e6 ? `${Math.ceil(count / 1e3)} kB` : `${(count / 1e6).toFixed(1)} MB`);
+
+/** The figure's state with the student's own data in it, if it has any that a link leaves out. */
+async function stateWithData(figure) {
+  await figure.send("share-data", true);
+  const state = await figure.state();
+  await figure.send("share-data", false);
+  return state;
+}
+
+/** `part` is the element of a figure or an exercise on `page`. */
+export async function share(page, part) {
+  const name = nameOf(part);
+  const states = {};
+  for (const figure of page.figures) states[figure.name] = await figure.currentState();
+  const isWorkbench = part.matches(".workbench");
+  const withData = isWorkbench ? await stateWithData(part.figure) : states[name];
+  const dataSize = sameState(withData, states[name]) ? 0 : JSON.stringify(withData).length;
+
+  const scope = menu({ part: `This ${part.figure ? "figure" : "exercise"}`, page: "The whole page" });
+  const includeData = element("input", { type: "checkbox", disabled: dataSize > LARGEST_STATE / 8 });
+  const dataLabel = includeData.disabled
+    ? `Your data (${size(dataSize)}) is too large for a link. Send a project file instead.`
+    : `Put my data in the link (${size(dataSize)} before compression). Anyone with the link can read it.`;
+  const prompt = element("textarea", { rows: 2, maxLength: 2000 });
+  const theme = menu({ "": "Follow the student's", light: "Light", dark: "Dark" });
+  const labels = new Map([...part.querySelectorAll("[data-control]")].reverse().map(({ dataset }) => [dataset.control, dataset.label]));
+  const rules = [...labels].reverse().map(([control, label]) => ({ control, label, rule: menu({ "": "Free", lock: "Locked", hide: "Hidden" }) }));
+  const limits = element("div", { className: "share-controls" }, ...rules.map(({ label, rule }) => field(label, rule)));
+  const [link, snippet] = [copyable("Link"), copyable("Embed code", "", 4)];
+  const length = element("p", { className: "share-size" });
+  const preview = element("iframe", { title: "Preview of the embed", className: "share-preview" });
+  const embedding = element(
+    "details",
+    {},
+    element("summary", {}, "Embed it in a course site"),
+    field("Prompt for students", prompt),
+    field("Theme", theme),
+    limits,
+    snippet,
+    element("details", {}, element("summary", {}, "Fit the frame to its content"), copyable("Script for the host page", HOST_SCRIPT, 7)),
+    preview,
+  );
+
+  let updates = 0;
+  async function update() {
+    const turn = ++updates;
+    const whole = scope.value === "page";
+    const chosen = includeData.checked ? { ...states, [name]: withData } : states;
+    const shown = Object.fromEntries(Object.entries(chosen).filter(([key]) => whole || key === name));
+    const having = (value) => (whole ? "" : rules.filter(({ rule }) => rule.value === value).map(({ control }) => control).join(","));
+    const at = whole ? "" : name;
+    const options = { embed: "1", at, prompt: prompt.value, theme: theme.value, hide: having("hide"), lock: having("lock") };
+    const address = location.href.split("#")[0];
+    const [plain, embedded] = await Promise.all([{ at }, options].map((keys) => writeFragment(page.route, shown, keys)));
+    if (turn !== updates) return;
+    limits.hidden = whole;
+    link.box.value = address + plain;
+    length.textContent = includeData.checked ? `The link is ${size(link.box.value.length)}. Some mail and chat programs cut long links.` : "";
+    const frame = element("iframe", { title: whole ? page.content.title : (part.ariaLabel ?? name), height: whole ? 900 : part.offsetHeight + 120 });
+    for (const [key, value] of Object.entries({ loading: "lazy", allow: "clipboard-write", style: "width:100%;border:0" })) frame.setAttribute(key, value);
+    // An iframe made by script loads nothing until it is in the page.
+    frame.src = address + embedded;
+    snippet.box.value = frame.outerHTML;
+    if (embedding.open) {
+      if (preview.src) preview.contentWindow.location.replace(frame.src);
+      else preview.src = frame.src;
+    }
+  }
+
+  const dialog = openDialog(
+    "Share",
+    !isWorkbench && field("What to share", scope),
+    dataSize > 0 && element("label", { className: "toggle" }, includeData, element("span", {}, dataLabel)),
+    link,
+    length,
+    embedding,
+  );
+  dialog.addEventListener("input", update);
+  embedding.addEventListener("toggle", update);
+  const fit = ({ source, data }) => source === preview.contentWindow && (preview.height = Math.min(data.height, 900));
+  addEventListener("message", fit);
+  dialog.addEventListener("close", () => removeEventListener("message", fit));
+  await update();
+}
