@@ -21,9 +21,10 @@ class Lasso(Penalized):
         path = yield from part(following(Z, z, price, float(lams.min())), 0, 2)
         weights = path.at(lams)
         failed = np.argwhere(~is_optimal(Z, z, price, lams, weights))
+        near = is_optimal(Z, z, price, lams, weights, slack=1e-3) if len(failed) else np.empty(0)
         for done, (k, i) in enumerate(failed):
-            # Starting from the answer at a neighbouring λ leaves few features to move.
-            start = weights[k, i - 1] if i else np.zeros(Z.shape[2])
+            # A near miss, or else the answer at a neighbouring λ, leaves few features to move.
+            start = weights[k, i] if near[k, i] else weights[k, i - 1] * (i > 0)
             repair = repairing(Z[k], z[k], lams[i] / 2 * price[k], start)
             weights[k, i] = yield from part(repair, len(failed) + done, 2 * len(failed))
         return weights
@@ -36,7 +37,7 @@ class Lasso(Penalized):
         )
 
 
-def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array) -> Mask:
+def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array, slack: float = 1e-11) -> Mask:
     """Whether weights, (K, L, D), meet the lasso's conditions up to rounding, (K, L).
 
     With c = Zᵀ(z − Zw) they are c_j = (λ/2) p_j sign(w_j) where w_j ≠ 0, and |c_j| ≤ (λ/2) p_j elsewhere.
@@ -45,7 +46,11 @@ def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array) ->
     bound = lams[:, None] / 2 * price[:, None]
     excess = np.abs(correlation - bound * np.sign(weights)) - bound * (weights == 0)
     rounding = 500 * EPSILON * (lengths(z[:, :, None]) + np.abs(weights).sum(axis=2))
-    return (excess <= 1e-11 * bound + rounding[:, :, None]).all(axis=2)
+    return (
+        excess
+        <= slack * np.where(bound > 0, bound, lams[lams > 0].min(initial=np.inf) / 2 * price[:, None])
+        + rounding[:, :, None]
+    ).all(axis=2)
 
 
 def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
@@ -58,11 +63,10 @@ def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
     for step in range(100 * len(w) + 100):
         yield step / (step + len(w))
         active = np.flatnonzero(w)
-        Q, R = np.linalg.qr(Z[:, active])
-        pull = np.linalg.solve(R.T, bound[active] * np.sign(w[active]))
-        if _advance(w, active, np.linalg.solve(R, z @ Q - pull) - w[active], 1.0):
+        Q, R, fitted = with_signs_fixed(Z, z, bound, w)
+        if _advance(w, active, np.linalg.solve(R, fitted) - w[active], 1.0):
             continue
-        residual = z - Q @ (z @ Q - pull)
+        residual = z - Q @ fitted
         cost = residual @ residual + 2 * bound @ np.abs(w)
         if cost > lowest * (1 + 1e-9):
             break
@@ -78,6 +82,12 @@ def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
         direction = np.sign(correlation[j]) * np.append(-np.linalg.solve(R, inside), 1.0)
         _advance(w, np.append(active, j), direction, excess[j] / max(outside, EPSILON**2))
     return best
+
+
+def with_signs_fixed(Z: Array, z: Array, bound: Array, w: Array) -> tuple[Array, Array, Array]:
+    """Q, R and b such that Rw = b is the optimum over w's nonzero weights, if none of them changes sign."""
+    Q, R = np.linalg.qr(Z[:, w != 0])
+    return Q, R, z @ Q - np.linalg.solve(R.T, (bound * np.sign(w))[w != 0])
 
 
 def _advance(w: Array, moving: Indices, direction: Array, distance: float) -> bool:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.checks import Array, Indices
+from core.checks import Array, Indices, check_fitted, check_inputs, check_target
 from core.errors import InputError
+from core.inference import Inference, cooks_distance, infer, leverage
 from core.jobs import Job
 from core.linear import Fits, LinearModel
 from core.products import lengths, triangle_of
@@ -62,6 +63,26 @@ class LeastSquares(LinearModel):
         if needs_refining(self):
             self.level_, self.weights_, raw = yield from refining(self, X, y)
             self._report(raw)
+
+    @property
+    def inference_(self) -> Inference:
+        """Standard errors, t values and R²."""
+        return infer(self)
+
+    def leverage(self, X: Any) -> Array:
+        """How much each training row's own y counts in its fitted value, (N,), from 0 to 1."""
+        check_fitted(self, "coef_")
+        return leverage(self, check_inputs(X, self.n_features_in_))
+
+    def cooks_distance(self, X: Any, y: Any) -> Array:
+        """How far the fit would move without each of the training rows X, y, (N,)."""
+        check_fitted(self, "coef_")
+        X = check_inputs(X, self.n_features_in_)
+        if len(X) != self.summary_.rows[0]:
+            raise InputError(
+                f"Cook's distance needs the {self.summary_.rows[0]:,.0f} training rows, but X has {len(X):,}."
+            )
+        return cooks_distance(self, X, check_target(y, len(X)))
 
 
 @dataclass(frozen=True)

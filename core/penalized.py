@@ -1,7 +1,7 @@
 """What ridge and the lasso share: scaling the features, and what happens to the intercept."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -133,8 +133,7 @@ class Penalized(LinearModel):
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         if self.is_penalized():
-            yield from super()._learning(summary, basis, X, y)
-            self.raw_summary_ = summary
+            yield from self.shrinking_summary(summary, basis)
             return
         plain = self.unpenalized()
         yield from part(plain._learning(summary, basis, X, y), 0, 2)
@@ -144,16 +143,22 @@ class Penalized(LinearModel):
             summary = yield from part(summarising_rows(self.but(lam=1).basis_for(X).expand(X), y), 1, 2)
         self.raw_summary_ = summary
 
-    @property
-    def spread_(self) -> Array:
-        """What each feature was divided by, (D,); 0 for a feature that scaling removed."""
-        spread = self._spread(self.raw_summary_)[0, self.basis_.listed]
+    def shrinking_summary(self, summary: Summary, basis: Basis) -> Job[Self]:
+        """Fit, with λ > 0, to rows that are already summarised."""
+        fits = yield from self._shrinking(summary, np.array([float(self.lam)]))
+        self._keep(summary, basis, float(fits.level[0, 0]), fits.weights[0, 0])
+        self.raw_summary_ = summary
+        return self
+
+    def spread_in(self, summary: Summary) -> Array:
+        """What turns raw weights into scaled ones, (K, D): each feature's divisor, or 0 if it has none."""
+        spread = self._spread(summary)
         return np.where(spread < np.inf, spread, 0.0)
 
     @property
     def scaled_coef_(self) -> Array:
         """The weights of the scaled features, (D,): the ones that the penalty measures."""
-        return self.coef_ * self.spread_
+        return self.coef_ * self.spread_in(self.raw_summary_)[0, self.basis_.listed]
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
         if name != "lam":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.checks import Array
+from core.checks import Array, check_number
 from core.jobs import Job
 from core.penalized import Penalized
 from core.products import WORK_PER_STEP, triangle_of
@@ -58,6 +58,39 @@ class Ridge(Penalized):
         """λ halves the weight of a lone feature when it equals ‖h‖²."""
         squares = price[Z.any(axis=0)] ** -2.0
         return 1e-6 * float(squares.min()), 1e2 * float(squares.max())
+
+
+class ThresholdedRidge(Ridge):
+    """Ridge, after which every scaled weight smaller than `threshold` is set to 0. Nothing is refitted.
+
+    This is the tempting way to select features, and a poor one: ridge splits a weight among redundant
+    features, so all of them can fall under the threshold although together they matter.
+    """
+
+    def __init__(
+        self, lam: float = 1.0, threshold: float = 0.0, degree: int = 1, scale: str = "standard"
+    ) -> None:
+        super().__init__(lam, degree, scale)
+        self.threshold = threshold
+
+    def check(self, inputs: int) -> None:
+        super().check(inputs)
+        check_number(self.lam, "lam", above=0)
+        check_number(self.threshold, "threshold", least=0)
+
+    def is_smoother(self, name: str) -> bool:
+        return False
+
+    def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
+        weights = yield from super()._minimising(Z, z, price, lams)
+        return np.where(np.abs(weights) * price[:, None] < self.threshold, 0.0, weights)
+
+    def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
+        """For the threshold: 0, and a value between each pair of neighbouring weights."""
+        if name != "threshold":
+            return super().suggest(name, X, y)
+        sizes = np.unique(np.abs(self.but(threshold=0.0).fit(X, y).scaled_coef_))
+        return sorted({0.0, *(float(f"{value:.3g}") for value in (sizes[:-1] + sizes[1:]) / 2)})
 
 
 def by_svd(H: Array, y: Array, lams: Array) -> Array:

@@ -139,3 +139,80 @@ def test_lasso_selection(course, read):
     assert_allclose(
         rss(model, *read(settings["validation"])(settings["features"])), expected["validation_rss"]
     )
+
+
+@pytest.fixture(scope="module")
+def textbook(reference):
+    return {
+        name: entry["expected"]
+        for name, entry in json.loads((reference / "textbook.json").read_text()).items()
+    }
+
+
+def prostate(read, ddof):
+    table = read("textbook/prostate.csv")
+    names = [name for name in table.header if name not in ("lpsa", "train")]
+    X, y = table(names, "lpsa")
+    X, train = (X - X.mean(axis=0)) / X.std(axis=0, ddof=ddof), table["train"] == 1
+    return names, (X[train], y[train]), (X[~train], y[~train])
+
+
+def assert_all(found, expected):
+    assert found.keys() == expected.keys()
+    for key, value in expected.items():
+        assert_allclose(found[key], value, rtol=1e-8, err_msg=key)
+
+
+def test_prostate_least_squares_and_best_subset(textbook, read):
+    names, train, (X, y) = prostate(read, ddof=1)
+    full, two, none = (core.Subset(size, "all").fit(*train) for size in (8, 2, 0))
+    expected = dict(textbook["esl_3.2_and_3.3_ls_best_subset"])
+    assert [names[j] for j in two.chosen_] == expected.pop("best_subset_size2")
+    found = {
+        "ls_coefficients": weights(full),
+        "standard_errors": full.inference_.standard_errors,
+        "z_scores": core.LeastSquares().fit(*train).inference_.t,
+        "ls_test_mse": core.mse(y, full.predict(X)),
+        "best_subset_coefficients": [two.intercept_, *two.coef_[two.chosen_]],
+        "best_subset_test_mse": core.mse(y, two.predict(X)),
+        "mean_only_test_mse": core.mse(y, none.predict(X)),
+    }
+    assert_all(found, expected)
+
+
+def test_prostate_ridge_and_lasso(textbook, read):
+    _, train, (X, y) = prostate(read, ddof=0)
+    found = {}
+    for name, model in [("ridge", core.Ridge(27, scale="none")), ("lasso", core.Lasso(28.006, scale="none"))]:
+        found |= {name: weights(model.fit(*train)), f"{name}_test_mse": core.mse(y, model.predict(X))}
+    assert_all(found, textbook["esl_3.3_ridge_lasso_reproduction"])
+
+
+def test_advertising(textbook, read):
+    X, y = read("textbook/advertising.csv")(["TV", "Radio", "Newspaper"], "Sales")
+    tv, fit = (core.LeastSquares().fit(inputs, y).inference_ for inputs in (X[:, 0], X))
+    found = {"tv_coefficients": tv.estimates, "tv_r2": tv.r_squared, "coefficients": fit.estimates}
+    found |= {"standard_errors": fit.standard_errors, "t": fit.t, "r2": fit.r_squared}
+    assert_all(found, textbook["islr_advertising"])
+
+
+def test_the_diabetes_lasso_path(textbook, read):
+    table, expected = read("textbook/diabetes.csv"), textbook["efron_diabetes_lasso_order"]
+    path = core.lasso_path(*table(table.header[:-1], table.header[-1]), scale="centered-norm")
+    assert ["-+"[event.enters] + table.header[event.feature] for event in path.events] == expected["events"]
+    assert_allclose(path.lams, expected["lambda_knots"], rtol=1e-9)
+    assert_allclose(path.scaled_coef, expected["weights_at_knots"], rtol=1e-8)
+    assert_allclose(np.abs(path.scaled_coef[-1]).sum(), expected["ols_l1_norm"])
+
+
+def test_portland(textbook, read):
+    table = read("cs229/ex1data2_portland.csv")
+    X, y = table(table.header[:2], table.header[2])
+    model = core.LeastSquares().fit(X, y)
+    found = {
+        "notes_sqft_only": weights(core.LeastSquares().fit(X[:, 0], y / 1000)),
+        "notes_sqft_bedrooms": weights(core.LeastSquares().fit(X, y / 1000)),
+        "theta": weights(model),
+        "price_1650_3": model.predict([[1650, 3]]),
+    }
+    assert_all(found, textbook["cs229_portland"])

@@ -1,0 +1,155 @@
+"""How the weights of ridge and the lasso change with λ."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.basis import Basis
+from core.checks import Array, Indices, as_numbers, check_inputs, check_number, check_whole, counted
+from core.errors import InputError
+from core.homotopy import following
+from core.jobs import Job, part, run
+from core.lasso import Lasso, is_optimal, with_signs_fixed
+from core.linear import Fits
+from core.penalized import Penalized, grid_for
+from core.ridge import Ridge
+from core.summary import Summary
+
+
+class Path:
+    """The fits at L values of λ, from one summary of the rows.
+
+    lams, intercept, rss and nonzero are (L,). coef and scaled_coef are (L, D), listed like a model's.
+    """
+
+    def __init__(self, model: Penalized, summary: Summary, basis: Basis, lams: Array, fits: Fits) -> None:
+        self._model, self._summary, self._basis = model, summary, basis
+        self._level, self._weights = fits.level[0], fits.weights[0]
+        mean, centered = summary.mean[0], summary.centered[0]
+        self.lams = lams
+        self.coef = self._weights[:, basis.listed]
+        self.scaled_coef = self.coef * model.spread_in(summary)[0, basis.listed]
+        self.intercept = (self._level - self._weights @ mean[:-1]) * bool(model.intercept)
+        self.nonzero: Indices = np.count_nonzero(self.coef, axis=1)
+        residuals = centered[:, -1] - self._weights @ centered[:, :-1].T
+        self.rss = (residuals**2).sum(axis=1) + summary.rows[0] * (mean[-1] - self._level) ** 2
+
+    def predict(self, X: Any) -> Array:
+        """The predictions at each λ, (L, N)."""
+        H = self._basis.expand(check_inputs(X, len(self._basis.degrees)))
+        return self._level[:, None] + self._weights @ (H - self._summary.mean[0, :-1]).T
+
+    def model(self, lam: float) -> Penalized:
+        """The fitted model at any λ > 0. It costs O(D³), whatever the number of rows."""
+        model = self._model.but(lam=check_number(lam, "lam", above=0))
+        return run(model.shrinking_summary(self._summary, self._basis))
+
+
+@dataclass(frozen=True)
+class Event:
+    """As λ falls past `lam`, a feature enters the lasso or leaves it."""
+
+    lam: float
+    feature: int
+    enters: bool
+
+
+class LassoPath(Path):
+    """A path that also knows its knots.
+
+    events   every change of the features in use, from the largest λ down
+    lowest   the λ down to which the knots are known: 0, unless the features are so nearly dependent (as high
+             powers are) that rounding hides the rest
+    """
+
+    events: list[Event]
+    lowest: float
+
+    def lam_range(self, count: int) -> tuple[float, float]:
+        """The λ with exactly `count` features in use: low < λ < high. Of several stretches, the highest."""
+        count = check_whole(count, "count", least=0)
+        changes: dict[float, int] = {}
+        for event in self.events:
+            changes[event.lam] = changes.get(event.lam, 0) + (1 if event.enters else -1)
+        edges = [np.inf, *(lam for lam, change in changes.items() if change), self.lowest]
+        counts = np.cumsum([0, *filter(None, changes.values())]).tolist()
+        if count in counts:
+            return edges[counts.index(count) + 1], edges[counts.index(count)]
+        reason = "some enter together" if count < max(counts) else f"the most is {max(counts)}"
+        where = f" above {self.lowest:.3g}" if self.lowest else ""
+        raise InputError(f"No λ{where} leaves exactly {counted(count, 'feature')} in the lasso: {reason}.")
+
+
+def tracing_ridge_path(
+    X: Any, y: Any, lams: Any = None, degree: int = 1, scale: str = "standard", intercept: bool | str = True
+) -> Job[Path]:
+    """Ridge at each λ > 0 of `lams`; by default at 100, from almost no weights to almost no penalty."""
+    model = Ridge(1.0, degree, scale, intercept)
+    summary, basis = yield from part(model.summarising(X, y), 0, 2)
+    lams = grid_for(model, summary, 100)[::-1] if lams is None else _check_lams(lams)
+    return Path(
+        model, summary, basis, lams, (yield from part(model.solving(summary, basis, "lam", list(lams)), 1, 2))
+    )
+
+
+def ridge_path(
+    X: Any, y: Any, lams: Any = None, degree: int = 1, scale: str = "standard", intercept: bool | str = True
+) -> Path:
+    """The ridge fits at many λ, for little more than the cost of one."""
+    return run(tracing_ridge_path(X, y, lams, degree, scale, intercept))
+
+
+def tracing_lasso_path(
+    X: Any, y: Any, lams: Any = None, degree: int = 1, scale: str = "standard", intercept: bool | str = True
+) -> Job[LassoPath]:
+    """The lasso at each λ > 0 of `lams`; by default at its knots. Between knots it is linear in λ."""
+    model = Lasso(1.0, degree, scale, intercept)
+    lams = None if lams is None else _check_lams(lams)
+    summary, basis = yield from part(model.summarising(X, y), 0, 3)
+    Z, z, price, length = model.problem(summary)
+    knots, weights = np.zeros(1), np.zeros((1, Z.shape[2]))
+    if Z.any():
+        knots, weights = yield from part(_knotting(Z, z, price), 1, 3)
+    if lams is None:
+        path = LassoPath(model, summary, basis, knots, model.fits_from(summary, (weights / length)[None]))
+    else:
+        fits = yield from part(model.solving(summary, basis, "lam", list(lams)), 2, 3)
+        path = LassoPath(model, summary, basis, lams, fits)
+    features = weights[:, Z.shape[2] - len(basis.listed) :][:, basis.listed] != 0
+    used = np.concatenate([features[:1], features[:-1] | features[1:]])  # Above each knot.
+    path.events = [
+        Event(float(knots[s]), int(j), bool(used[s + 1, j])) for s, j in np.argwhere(used[1:] != used[:-1])
+    ]
+    path.lowest = float(knots[-1])
+    return path
+
+
+def lasso_path(
+    X: Any, y: Any, lams: Any = None, degree: int = 1, scale: str = "standard", intercept: bool | str = True
+) -> LassoPath:
+    """The lasso's exact path, from the λ that leaves no features down to 0."""
+    return run(tracing_lasso_path(X, y, lams, degree, scale, intercept))
+
+
+def _knotting(Z: Array, z: Array, price: Array) -> Job[tuple[Array, Array]]:
+    """The distinct knots of one problem and the weights there, as far as they pass the optimality check."""
+    path = yield from following(Z, z, price, 0.0)
+    ends = path.ends[0]
+    real = np.flatnonzero(np.append(True, ends[1:] < ends[:-1] * (1 - 1e-10)))
+    knots, base, slope = ends[real], path.base[0, real], path.slope[0, real]
+    weights = base + knots[:, None] * slope
+    weights[:-1] *= (base[1:] != 0) | (slope[1:] != 0)  # A feature that leaves at a knot is exactly 0 there.
+    for s in np.flatnonzero(~is_optimal(Z, z, price, knots, weights[None])[0]):
+        _, R, fitted = with_signs_fixed(Z[0], z[0], knots[s] / 2 * price[0], weights[s])
+        weights[s, weights[s] != 0] = np.linalg.lstsq(R, fitted)[0]
+        yield 1.0
+    sound = np.logical_and.accumulate(is_optimal(Z, z, price, knots, weights[None], slack=1e-6)[0])
+    return knots[sound], weights[sound]
+
+
+def _check_lams(lams: Any) -> Array:
+    values = as_numbers(lams, "lams").copy()
+    if values.ndim != 1 or not values.size or not ((values > 0) & (values < np.inf)).all():
+        raise InputError("lams must be a list of finite numbers above 0. For λ = 0, fit LeastSquares.")
+    return values
