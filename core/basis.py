@@ -138,7 +138,7 @@ class Basis:
     def convert_exactly(self, weights: NDArray[Any], center: Array, spread: Array) -> Array:
         """Turn (intercept, weights), given as fractions, into those of powers of (x − center) / spread."""
         converted = weights.copy()
-        for j in np.flatnonzero(self.degrees):
+        for j in np.flatnonzero(self.degrees).tolist():
             columns = self.columns_of(j) + 1
             polynomial = weights[columns] @ self.in_powers(j, center[j], spread[j], exact=True)
             converted[0] += polynomial[0]

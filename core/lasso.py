@@ -67,7 +67,7 @@ def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
         if _advance(w, active, np.linalg.solve(R, fitted) - w[active], 1.0):
             continue
         residual = z - Q @ fitted
-        cost = residual @ residual + 2 * bound @ np.abs(w)
+        cost = float(residual @ residual + 2 * bound @ np.abs(w))
         if cost > lowest * (1 + 1e-9):
             break
         best, lowest = w.copy(), cost

@@ -110,7 +110,7 @@ def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
     A[:, np.arange(D), np.arange(D)] = roots
     A[:, D:, :D], A[:, D:, D] = H, y
     R = triangle_of(A)
-    return np.linalg.solve(R[:, :D, :D], R[:, :D, D:])[:, :, 0]
+    return np.asarray(np.linalg.solve(R[:, :D, :D], R[:, :D, D:])[:, :, 0], dtype=float)
 
 
 def _is_even(Z: Array, price: Array) -> bool:

@@ -169,9 +169,9 @@ def _searching(
     if search == "all":
         start, every = 0.9, subset_sizes(D)
         best = np.empty((D + 1, K), dtype=np.intp)
-        for k in range(K):
-            shares = yield from part(enumerating(summary[k : k + 1]), k, K / start)
-            best[:, k] = best_of_each_size(shares, every)
+        for i in range(K):
+            shares = yield from part(enumerating(summary[i : i + 1]), i, K / start)
+            best[:, i] = best_of_each_size(shares, every)
         walk = _visiting(fits, best[np.unique(sizes), :, None] >> np.arange(D) & 1 == 1)
     elif search == "backward":
         if summary.rows.min() <= D:
