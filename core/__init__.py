@@ -19,6 +19,10 @@ from core.data.table import Table as Table
 from core.datasets import DATASETS as DATASETS
 from core.datasets import load as load
 from core.datasets import loading as loading
+from core.decomposition import Decomposition as Decomposition
+from core.decomposition import bias_variance as bias_variance
+from core.decomposition import decomposing as decomposing
+from core.decomposition import split_error as split_error
 from core.errors import InputError as InputError
 from core.files.reading import read_table as read_table
 from core.files.reading import reading_table as reading_table
@@ -33,6 +37,9 @@ from core.kernels import KERNELS as KERNELS
 from core.kernels import kernel_deviation as kernel_deviation
 from core.kernels import kernel_weights as kernel_weights
 from core.lasso import Lasso as Lasso
+from core.learning import LearningCurve as LearningCurve
+from core.learning import learning_curve as learning_curve
+from core.learning import tracing_learning_curve as tracing_learning_curve
 from core.least_squares import LeastSquares as LeastSquares
 from core.line import Line as Line
 from core.line import fit_line as fit_line
@@ -63,6 +70,16 @@ from core.subset import all_subsets as all_subsets
 from core.subset import search_subsets as search_subsets
 from core.subset import searching_subsets as searching_subsets
 from core.subset import trying_all_subsets as trying_all_subsets
+from core.screening import Screened as Screened
+from core.screening import most_correlated as most_correlated
+from core.simulation import SHAPES as SHAPES
+from core.simulation import Simulation as Simulation
+from core.simulation import simulate_linear as simulate_linear
+from core.splits import RepeatedSplits as RepeatedSplits
+from core.splits import Split as Split
+from core.splits import repeat_splits as repeat_splits
+from core.splits import repeating_splits as repeating_splits
+from core.splits import split as split
 from core.sweep import Sweep as Sweep
 from core.sweep import Tuned as Tuned
 from core.sweep import suggest_values as suggest_values
@@ -71,4 +88,6 @@ from core.sweep import tuning as tuning
 from core.validation import CrossValidation as CrossValidation
 from core.validation import cross_validate as cross_validate
 from core.validation import cross_validating as cross_validating
+from core.validation import held_out_predictions as held_out_predictions
+from core.validation import holding_out as holding_out
 from core.vote import NeighborVote as NeighborVote

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from core.checks import Array, check_inputs, check_labels, check_target
 from core.errors import InputError
-from core.folds import Folds, make_folds
-from core.jobs import Job, run
+from core.folds import Folds, make_folds, take
+from core.jobs import Job, part, run
 from core.losses import Loss, choose_loss
 from core.model import Model
 
@@ -71,6 +71,28 @@ def cross_validate(
 ) -> CrossValidation:
     """The model's held-out errors. `folds` is a number, "loo", a fraction to hold out once, or Folds."""
     return run(cross_validating(model, X, y, folds, shuffle, seed, loss))
+
+
+def holding_out(
+    model: Model, X: Any, y: Any, folds: Folds | float | str = 10, shuffle: bool = True, seed: int = 0
+) -> Job[NDArray[Any]]:
+    """Predict each row with a copy of the model that was fitted on the other folds. Costs K fits."""
+    X, y, folds, _ = prepare(model, X, y, folds, shuffle, seed, None)
+    if len(folds.order) < len(y):
+        raise InputError("One validation set leaves some rows without a prediction. Use 2 or more folds.")
+    predictions = []
+    for i in range(len(folds)):
+        training, held = folds.training(i), folds.held_out(i)
+        fitted = yield from part(model.but().fitting(take(X, training), y[training]), 2 * i, 2 * len(folds))
+        predictions.append((yield from part(fitted.predicting(take(X, held)), 2 * i + 1, 2 * len(folds))))
+    return np.concatenate(predictions)[np.argsort(folds.order)]
+
+
+def held_out_predictions(
+    model: Model, X: Any, y: Any, folds: Folds | float | str = 10, shuffle: bool = True, seed: int = 0
+) -> NDArray[Any]:
+    """Each row's prediction, (N,), by a model that never saw that row."""
+    return run(holding_out(model, X, y, folds, shuffle, seed))
 
 
 def standard_error(errors: Array) -> Array:

@@ -1,0 +1,74 @@
+"""Fitting one model to many small training sets, to see how much its fit depends on the sample."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.basis import has_three_values
+from core.checks import Array, Mask
+from core.jobs import Job, part
+from core.least_squares import LeastSquares
+from core.linear import LinearModel
+from core.model import Model
+from core.penalized import Penalized
+from core.summary import Block, block_of, origin_of, summarising
+
+BATCH = 50
+
+
+def refitting(
+    model: Model, name: str | None, values: Sequence[Any], X: Array, Y: Array, queries: Array
+) -> Job[Array]:
+    """Predictions, (V, R, Q), of the model at V values of `name`, fitted to each of R training sets.
+
+    Set r has inputs X[r], (N, d), and targets Y[r], (N,), and is asked about queries[r], (Q, d).
+    Costs V × R fits. Least squares, ridge and the lasso fit many sets and all values at once.
+    """
+    models = model.variants(name, values)
+    predictions = np.empty((len(models), *queries.shape[:2]))
+    together = np.zeros(len(X), dtype=bool)
+    if isinstance(model, LeastSquares | Penalized) and (name is None or name in model.swept):
+        linear = model.variants(name, values)
+        for each in linear:
+            each.check(X.shape[2])
+        if len({each.is_penalized() for each in linear}) == 1:
+            widest, swept = max(linear, key=lambda each: each.degree), name or model.swept[0]
+            settings = [getattr(each, swept) for each in linear]
+            together = _share_features(X, widest.degree)
+            for start in range(0, int(together.sum()), BATCH):
+                sets = np.flatnonzero(together)[start : start + BATCH]
+                job = _together(widest, swept, settings, X[sets], Y[sets], queries[sets])
+                predictions[:, sets] = yield from part(job, start / len(sets), len(X) / len(sets))
+    for done, r in enumerate(np.flatnonzero(~together), int(together.sum())):
+        for v, each in enumerate(models):
+            step, steps = 2 * (done * len(models) + v), 2 * len(X) * len(models)
+            fitted = yield from part(each.fitting(X[r], Y[r]), step, steps)
+            predictions[v, r] = yield from part(fitted.predicting(queries[r]), step + 1, steps)
+    return predictions
+
+
+def _share_features(X: Array, degree: int) -> Mask:
+    """The sets, (R,), that get the pooled rows' powers, and cover enough of their range to share a map."""
+    if degree < 2:
+        return np.ones(len(X), dtype=bool)
+    varied = has_three_values(X.transpose(1, 0, 2)) == has_three_values(X.reshape(-1, X.shape[2]))
+    # Outside [−1, 1], Chebyshev's T_p(t) = cosh(p arccosh t), and accuracy falls as that grows.
+    wide = np.ptp(X, axis=1) * (1 + np.cosh(6 / degree)) >= 2 * np.ptp(X, axis=(0, 1))
+    return np.asarray((varied & wide).all(axis=1))
+
+
+def _together(
+    model: LinearModel, name: str, values: Sequence[Any], X: Array, Y: Array, queries: Array
+) -> Job[Array]:
+    """Summarise each set as cross-validation summarises a fold, and solve them all as one stack."""
+    sets, rows, columns = X.shape
+    basis = model.basis_for(X.reshape(-1, columns))
+    H, y = basis.expand(X.reshape(-1, columns)), Y.ravel()
+    origin = origin_of(H, y)
+    blocks = [Block(A) for A in np.split(block_of(H, y, origin).A, np.arange(1, sets) * rows)]
+    summary = yield from part(summarising(blocks, np.eye(sets, dtype=bool), origin, basis.blur), 0, 2)
+    fits = yield from part(model.solving(summary, basis, name, values), 1, 2)
+    asked = basis.expand(queries.reshape(-1, columns)).reshape(*queries.shape[:2], H.shape[1])
+    centred = asked - summary.mean[:, None, :-1]
+    return (fits.level[:, :, None] + fits.weights @ centred.mT).transpose(1, 0, 2)

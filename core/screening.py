@@ -1,0 +1,49 @@
+"""Keeping the inputs that look most related to the target, as a step of fitting."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks import Array, Indices, check_data, check_fitted, check_inputs, check_whole
+from core.errors import InputError
+from core.jobs import Job
+from core.model import Model
+from core.scaling import learn_scaling
+from core.validation import check_model
+
+
+def most_correlated(X: Any, y: Any, size: int) -> Indices:
+    """The `size` columns of X, (N, d), with the largest |correlation| with y, in column order. Costs O(Nd).
+
+    With each column centred and of length 1, its correlation is proportional to its dot product with y − ȳ.
+    """
+    X, y = check_data(X, y)
+    size = check_whole(size, "size", least=1, most=X.shape[1])
+    strength: Array = np.abs((y - y.mean()) @ learn_scaling(X, "centered-norm").apply(X))
+    return np.sort(np.argsort(-strength, kind="stable")[:size])
+
+
+class Screened(Model):
+    """A regression `model` that sees only the `size` inputs most correlated with y, listed in `kept_`.
+
+    The choice is made inside `fit`, so cross-validation makes it afresh from each fold's training rows.
+    """
+
+    def __init__(self, model: Model, size: int = 1) -> None:
+        self.model = model
+        self.size = size
+
+    def fitting(self, X: Any, y: Any) -> Job[Self]:
+        check_model(self.model)
+        if self.model.classifies:
+            raise InputError("Screening by correlation needs a model that predicts numbers.")
+        X, y = check_data(X, y)
+        kept = most_correlated(X, y, self.size)
+        self.model_ = yield from self.model.but().fitting(X[:, kept], y)
+        self.kept_, self.n_features_in_ = kept, X.shape[1]
+        return self
+
+    def predicting(self, X: Any) -> Job[NDArray[Any]]:
+        check_fitted(self, "model_")
+        return (yield from self.model_.predicting(check_inputs(X, self.n_features_in_)[:, self.kept_]))
