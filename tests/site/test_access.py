@@ -1,0 +1,108 @@
+"""WCAG 2.2 AA, as far as a machine can check it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from app.publish.course import all_lessons
+from app.publish.downloads import npm
+
+ROUTES = ["", "workbench", *all_lessons()]
+AXE = ("axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745")
+VIOLATIONS = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations.flatMap(
+  (rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`))"""
+
+
+def violations(page):
+    """Every rule in the current theme, then contrast, which alone depends on the theme, in the other."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(npm(*AXE)["axe.min.js"].decode())
+    found = page.evaluate(VIOLATIONS, {"rules": {"target-size": {"enabled": True}}})
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_selector("html[data-theme=dark]")
+    found += page.evaluate(VIOLATIONS, {"runOnly": ["color-contrast", "link-in-text-block"]})
+    page.emulate_media(color_scheme="light")
+    return found
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_axe_finds_nothing_in_either_theme(site, route):
+    assert violations(site.open(route).page) == []
+
+
+def test_axe_finds_nothing_in_what_opens(site):
+    figure = site.open("simple-regression").figure("leverage")
+    for summary in ("type the values", "Data as a table", "Show the code"):
+        figure.expand(summary)
+    figure.type("x of point 1", "-5")
+    site.page.locator(".answer > button").first.click()
+    site.page.locator("#lessons summary").click()
+    found = violations(site.page)
+    figure.click("Share")
+    site.page.get_by_text("Embed it in a course site").click()
+    found += violations(site.page)
+    site.page.keyboard.press("Escape")
+    assert found == []
+
+
+def test_a_lesson_is_reached_and_moved_by_keyboard_alone(site):
+    page = site.open().page
+    page.locator(".brand").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    for _ in range(list(all_lessons()).index("simple-regression") + 1):
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Simple regression")
+    expect(page.locator("main")).to_be_focused()
+    figure = site.figure("your-line")
+    before = figure.readout("Your RSS")
+    for key in ("Tab", "Shift+ArrowDown"):
+        page.keyboard.press(key)
+    site.settle()
+    assert figure.readout("Your RSS") < before
+    expect(figure.element.get_by_role("application").first).to_be_focused()
+    expect(page.locator("#announcer")).to_have_text(figure.says)
+
+
+def test_a_plot_has_its_summary_and_its_data(site):
+    figure = site.open("simple-regression").figure("leverage")
+    figure.expand("type the values")
+    figure.type("y of point 1", "777")
+    assert figure.says in figure.element.get_by_role("img").get_attribute("aria-label")
+    figure.expand("Data as a table")
+    expect(
+        figure.element.get_by_role("table", name="sales", exact=True).get_by_role("row").nth(1)
+    ).to_have_text("600777")
+
+
+def test_on_a_phone_nothing_scrolls_sideways_and_touch_drags_or_scrolls(new_site):
+    site = new_site(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    page = site.page
+    for route in ROUTES:
+        assert site.open(route).page.evaluate("document.documentElement.scrollWidth") == 360, route
+    session = site.context.new_cdp_session(page)
+
+    def swipe_up(x, y):
+        session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        for step in range(1, 9):
+            touch = {"x": x, "y": y - 12 * step}
+            session.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [touch]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        site.settle()
+
+    figure = site.open("simple-regression").figure("leverage")
+    slope, top = figure.readout("Slope"), page.evaluate("scrollY")
+    handle = figure.handle("sales", 9).bounding_box()
+    swipe_up(handle["x"] + 18, handle["y"] + 18)
+    assert figure.readout("Slope") > 2 * slope
+    assert page.evaluate("scrollY") == top
+    slope = figure.readout("Slope")
+    swipe_up(handle["x"] - 40, handle["y"] + 60)
+    page.wait_for_function(f"scrollY > {top} + 40")
+    assert figure.readout("Slope") == slope
+
+
+def test_a_lesson_prints_with_every_figure_unvisited(site):
+    page = site.open("simple-regression").page
+    page.wait_for_function("[...document.querySelectorAll('.canvas')].every((slot) => slot.children.length)")
+    assert page.pdf().count(b"/Subtype /Image") >= page.locator(".canvas").count()
