@@ -2,13 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: serve test lint browser
+.PHONY: serve test test-pyodide test-engines bench lint browser
 
 serve: $(READY)
 	$(BIN)/fitlab serve
 
 test: browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Every test of core inside Pyodide. make test runs a quick part of them.
+test-pyodide: $(READY)
+	$(BIN)/python -m tests.pyodide.runner
+
+# Needs firefox, geckodriver, WebKitWebDriver and xvfb-run on PATH.
+test-engines: $(READY)
+	xvfb-run --auto-servernum $(BIN)/pytest tests/engines/check_engines.py
+
+bench: browser
+	$(BIN)/python -m tests.benchmarks.native
+	$(BIN)/python -m tests.benchmarks.page
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -83,6 +83,7 @@ export class Plots {
     this.#views.set(model, view);
     view.repainted.connect(() => fitFrame(view));
     view.build(canvas);
+    view.canvas_view.events_el.tabIndex = -1; // the handles take the keyboard; this would be a nameless stop
     Bokeh.index.add(view);
   }
 

@@ -12,6 +12,7 @@ server = Server(lambda text, data: post(text, data if data is None else to_js(da
 async function start({ data: settings }) {
   const onBytes = (count) => postMessage({ bytes: count });
   const { pyodide, install } = await boot({ ...settings, extra: ["panel"], onBytes });
+  self.pyodide = pyodide; // for the browser's console, and the benchmarks
   await install("panel");
   const post = (text, data) => postMessage({ text, data });
   const [receive, work] = pyodide.runPython(CONNECT, { globals: pyodide.toPy({ post }) }).toJs();

@@ -1,0 +1,168 @@
+"""How the running page answers: sliders, drags, playing, changing lesson, and its memory."""
+
+import re
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from app.publish.links import link
+from tests.site.tour import figure_names, tour
+
+MOVES = 20
+# From the key press or click to the start of the frame after the one that shows its result.
+STOPWATCH = """() => {
+  window.times = [];
+  let began;
+  for (const type of ["keydown", "click", "hashchange"]) addEventListener(type, (event) => (began = event.timeStamp), true);
+  new MutationObserver(() => {
+    if (document.documentElement.dataset.state !== "ready" || !began) return;
+    const from = began;
+    began = undefined;
+    requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - from)));
+  }).observe(document.documentElement, { attributeFilter: ["data-state"] });
+  window.drawn = 0;
+  addEventListener("fitlab:drawn", () => drawn++);
+}"""
+
+
+def timed(site, act):
+    """Milliseconds from the action to its result on screen; None if it changed nothing."""
+    site.page.evaluate("times.length = 0")
+    act()
+    site.settle()
+    site.page.wait_for_timeout(25)
+    return site.page.evaluate(
+        "times.length || new Promise((done) => setTimeout(done, 150))"
+    ) and site.page.evaluate("times[0]")
+
+
+def slider_times(site, figure):
+    """Each slider in turn, and the handles, a step at a time."""
+    controls = figure.element.get_by_role("slider").all() + figure.element.get_by_role("application").all()
+    times = []
+    for i in range(MOVES if controls else 0):
+        control = controls[i * len(controls) // MOVES]
+        if control.count():
+            at_start = control.evaluate("c => c.valueAsNumber - c.min < (c.max - c.min) / 2")
+            control.focus()
+            key = (
+                "ArrowRight"
+                if at_start
+                else "ArrowUp"
+                if control.get_attribute("data-along") == "y"
+                else "ArrowLeft"
+            )
+            times.append(timed(site, lambda key=key: site.page.keyboard.press(key)))
+    return [t for t in times if t]
+
+
+def drag_rate(site, figure):
+    """Redraws a second while the first handle is dragged."""
+    handle = figure.element.locator(".handle").first
+    if not handle.count():
+        return None
+    handle.hover(force=True)
+    box, page = handle.bounding_box(), site.page
+    page.mouse.down()
+    page.evaluate("drawn = 0")
+    began = time.perf_counter()
+    for angle in np.linspace(0, 2 * np.pi, 50):
+        page.mouse.move(box["x"] + 13 + 25 * np.sin(angle), box["y"] + 13 - 12 * (1 - np.cos(angle)))
+    rate = page.evaluate("drawn") / (time.perf_counter() - began)
+    page.mouse.up()
+    site.settle()
+    return rate
+
+
+def play_rate(site, figure):
+    """The page's frames a second while a stepper plays."""
+    button = figure.element.get_by_role("button", name="Play")
+    if not button.count():
+        return None
+    button.first.click()
+    rate = site.page.evaluate("""async () => {
+      let frames = 0;
+      for (const end = performance.now() + 1000; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
+      return frames;
+    }""")
+    figure.click("Reset")
+    return rate
+
+
+def renderer_megabytes(site):
+    """The tab's process, with its worker, by proportional set size. Linux only."""
+    processes = site.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")[
+        "processInfo"
+    ]
+    rollups = (
+        Path(f"/proc/{p['id']}/smaps_rollup").read_text() for p in processes if p["type"] == "renderer"
+    )
+    return max(int(re.search(r"Pss:\s+(\d+)", text)[1]) for text in rollups) / 1024
+
+
+def lessons(site, routes):
+    site.open().page.evaluate(STOPWATCH)
+    opening = {route: timed(site, lambda route=route: site.open(route)) for route in routes}
+    yield "Opening another lesson", _spread(opening, "ms", max)
+    tour(site)
+    yield "Memory after a tour of every lesson", f"{renderer_megabytes(site):.0f} MB"
+    slow, drags, plays = {}, {}, {}
+    for route in routes:
+        for name in figure_names(site.open(route)):
+            figure, key = site.figure(name), f"{route}/{name}"
+            site.page.wait_for_timeout(300)
+            times = slider_times(site, figure)
+            slow[key] = np.percentile(times, 95) if times else None
+            drags[key], plays[key] = drag_rate(site, figure), play_rate(site, figure)
+    over = {key: round(ms) for key, ms in slow.items() if ms and ms > 50}
+    yield "Control to repaint, each figure's 95th percentile", _spread(slow, "ms", max)
+    yield "Figures over 50 ms", f"{len(over)} of {sum(ms is not None for ms in slow.values())}: {over}"
+    yield "Dragging", _spread(drags, "redraws a second", min)
+    yield "Playing", _spread(plays, "frames a second", min)
+
+
+def workbench(site):
+    site.open().page.evaluate(STOPWATCH)
+    features = [
+        "bedrooms",
+        "bathrooms",
+        "sqft_living",
+        "sqft_lot",
+        "floors",
+        "waterfront",
+        "view",
+        "condition",
+    ]
+    features += ["grade", "sqft_above", "sqft_basement", "yr_built", "yr_renovated", "lat", "long"]
+
+    def open_with(**state):
+        states = {"workbench": {"data": "houses", "test": 0, **state}}
+        return site.open(link("workbench", states).removeprefix("#/")).figure("workbench")
+
+    for kind, chosen, label in (
+        ("least_squares", ["sqft_living"], "Degree"),
+        ("ridge", features, "Penalty λ"),
+        ("lasso", features, "Penalty λ"),
+    ):
+        slider = open_with(features=chosen, models=[{"kind": kind}]).element.get_by_role("slider", name=label)
+        slider.focus()
+        keys = ["ArrowRight"] * (MOVES // 2) + ["ArrowLeft"] * (MOVES // 2)
+        times = [t for key in keys if (t := timed(site, lambda key=key: site.page.keyboard.press(key)))]
+        yield f"Houses, {kind}, {len(chosen)} features: 95th percentile", f"{np.percentile(times, 95):.0f} ms"
+
+    models = [{"kind": "ridge", "tune": "lam"}, {"kind": "lasso", "tune": "lam"}]
+    models.append({"kind": "subset", "search": "forward", "tune": "size"})
+    runs = []
+    for seed in range(3):
+        figure = open_with(features=features, models=models, seed=seed, tab="data")
+        runs.append(timed(site, lambda figure=figure: figure.click("Compare")))
+        figure.element.get_by_role("table", name="Cross-validation error").wait_for(timeout=1000)
+    yield "Ridge, lasso and forward selection tuned and compared, 15 features", f"{median(runs) / 1000:.2f} s"
+
+
+def _spread(values, unit, worst):
+    values = {key: value for key, value in values.items() if value is not None}
+    key = worst(values, key=values.get, default=None)
+    return key and f"median {median(values.values()):.0f} {unit}, worst {values[key]:.0f} ({key})"
