@@ -46,6 +46,9 @@ from core.line import fit_line as fit_line
 from core.line import line_leverage as line_leverage
 from core.line import rss_contours as rss_contours
 from core.line import rss_surface as rss_surface
+from core.local_fit import LocalFit as LocalFit
+from core.locally_weighted import KernelRegression as KernelRegression
+from core.locally_weighted import LocallyWeighted as LocallyWeighted
 from core.losses import LOSSES as LOSSES
 from core.losses import Loss as Loss
 from core.losses import asymmetric_loss as asymmetric_loss
@@ -54,6 +57,7 @@ from core.losses import mae as mae
 from core.losses import mse as mse
 from core.losses import rmse as rmse
 from core.losses import rss as rss
+from core.lowess import Lowess as Lowess
 from core.model import Model as Model
 from core.neighbors import NearestNeighbors as NearestNeighbors
 from core.neighbors import Neighbors as Neighbors

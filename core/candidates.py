@@ -29,14 +29,18 @@ class Candidates:
     counts: Indices
 
 
-def on_a_line(points: Array, queries: Array, k: int) -> Candidates:
-    """With one input, the k nearest of the sorted points, (P,), are consecutive. Costs O(Q log P).
+def radius_on_a_line(points: Array, queries: Array, k: int) -> Array:
+    """The distance from each query, (Q,), to the k-th nearest of the sorted points, (P,). Costs O(Q log P).
 
-    The run from point i beats the run from i + 1 as long as the query is below (x_i + x_{i+k}) / 2.
+    The k nearest are consecutive, and the run from point i beats the next while q ≤ (x_i + x_{i+k}) / 2.
     """
     first = np.searchsorted(points[:-k] / 2 + points[k:] / 2, queries)
-    radius = np.maximum(np.abs(queries - points[first]), np.abs(points[first + k - 1] - queries))
-    radius = radius * (1 + 1e-7) + 2 * EPSILON * np.abs(queries)
+    return np.maximum(np.abs(queries - points[first]), np.abs(points[first + k - 1] - queries))
+
+
+def on_a_line(points: Array, queries: Array, k: int) -> Candidates:
+    """With one input, the candidates are the run of sorted points within that distance."""
+    radius = radius_on_a_line(points, queries, k) * (1 + 1e-7) + 2 * EPSILON * np.abs(queries)
     starts = np.searchsorted(points, queries - radius)
     stops = np.searchsorted(points, queries + radius, side="right")
     return Candidates(np.arange(len(points)), starts, stops - starts)

@@ -19,7 +19,9 @@ KERNELS = ("gaussian", "uniform", "triangular", "epanechnikov", "tricube")
 VARIANCES = dict(zip(KERNELS, (1, 1 / 3, 1 / 6, 1 / 5, 35 / 243), strict=True))
 
 # In floating point 0.4 − 0.3 is above 0.1 and 0.3 − 0.2 below it. This close to u = 1 is on the edge.
-EDGE = 1e-11
+EDGE = 1e-9
+FAINT = 11.0  # a Gaussian weight this many τ out is 5e-27, which changes no digit next to a weight of 1
+UNDERFLOW = 38.6  # and from here on it rounds to 0
 
 
 def kernel_weights(u: Any, kernel: str = "gaussian") -> Array:

@@ -1,0 +1,142 @@
+"""A kd-tree that stores each node's sums, so that a whole box of points can enter a local fit at once.
+
+If the kernel gives every point in a box nearly the same weight K, their part of HᵀKH and HᵀKy is nearly K
+times their plain sums, which were added up in advance. After Moore, Schneider and Deng (1997).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.checks import Array, Indices, Mask
+from core.distinct import ranges
+from core.jobs import Job, part
+from core.kdtree import Tree, growing
+from core.local_fit import term_factors, terms
+from core.local_sums import product_factors
+from core.smoothing import Block, Smoother
+
+
+@dataclass(frozen=True)
+class Stops:
+    """Where queries' walks down the tree ended: query `asking[i]` stopped at `nodes[i]`.
+
+    If `cached`, all the node's points got the one weight in `weights`. If not, it is a leaf to be opened.
+    """
+
+    asking: Indices
+    nodes: Indices
+    weights: Array
+    cached: Mask
+
+
+@dataclass(frozen=True)
+class SumTree:
+    """For each node: its box from `low` to `high`, its rows' number and centroid, and their sums.
+
+    The sums are those of (h, y)(h, y)ᵀ, with the terms h written about the centroid: (nodes, D + 1, D + 1).
+    """
+
+    smoother: Smoother
+    tree: Tree
+    low: Array
+    high: Array
+    rows: Array
+    centroid: Array
+    sums: Array
+
+    def descend(self, queries: Array, bandwidth: float, tolerance: float) -> Stops:
+        """Walk the queries, (B, d), down the tree until the weights within each node are alike enough.
+
+        The nearest and the farthest corner of a node's box bound its weights. A node of n rows is taken
+        whole when n (K_max − K_min) ≤ tolerance × W, where W is the least that all the weights can add up to.
+        """
+        metric, weigh = self.smoother.metric, self.smoother.weigh
+        asking, nodes = np.arange(len(queries)), np.zeros(len(queries), dtype=np.intp)
+        settled, stops = np.zeros(len(queries)), []
+        while len(nodes):
+            q, rows = queries.take(asking, axis=0), self.rows[nodes]
+            below, above = self.low.take(nodes, axis=0) - q, q - self.high.take(nodes, axis=0)
+            most = weigh(metric.raised(np.maximum(np.maximum(below, above), 0) * metric.factor), bandwidth)
+            least = weigh(metric.raised(np.minimum(below, above) * metric.factor), bandwidth)
+            total = settled + np.bincount(asking, rows * least, len(queries))
+            whole = rows * (most - least) <= tolerance * total[asking]
+            ends = whole | (self.tree.left[nodes] == 0)
+            settled += np.bincount(asking, rows * least * ends, len(queries))
+            stops.append((asking[ends], nodes[ends], whole[ends]))
+            left = self.tree.left[nodes[~ends]]
+            asking, nodes = np.tile(asking[~ends], 2), np.concatenate([left, left + 1])
+        asking, nodes, cached = map(np.concatenate, zip(*stops, strict=True))
+        squared = metric.raised((self.centroid[nodes] - queries[asking]) * metric.factor)
+        return Stops(asking, nodes, weigh(squared, bandwidth), cached)
+
+    def adding(self, block: Block, stops: Stops, bandwidth: float) -> Job[Array]:
+        """Each query's sums about the block's centre, (B, m), from cached nodes and opened leaves."""
+        a, b = product_factors(self.sums.shape[1] - 1)
+        nodes, weights = _by_node(
+            stops, stops.cached & (stops.weights > 0), stops.weights, len(block.queries)
+        )
+        sums = weights @ self.moved(nodes, block.center)[:, a, b]
+        leaves, opened = _by_node(stops, ~stops.cached, np.ones(len(stops.nodes)), len(block.queries))
+        sizes = self.tree.stop[leaves] - self.tree.start[leaves]
+        points, leaf = (
+            self.tree.order[ranges(self.tree.start[leaves], sizes)],
+            np.repeat(np.arange(len(leaves)), sizes),
+        )
+        for start in range(0, len(points), 512):
+            some = slice(start, start + 512)
+            squared = block.squared_distances(self.smoother.columns.take(points[some], axis=1))
+            weights = self.smoother.weigh(squared, bandwidth) * opened[:, leaf[some]]
+            sums += weights @ self.smoother.products(points[some], block.center).T
+            yield start / len(points)
+        return sums
+
+    def moved(self, nodes: Indices, center: Array) -> Array:
+        """These nodes' sums, rewritten about another centre: (n, D + 1, D + 1).
+
+        Moving the centre is a linear map T of the terms, so it turns the sums S into T S Tᵀ.
+        """
+        shift = (self.centroid[nodes] - center) * self.smoother.metric.factor
+        lift = np.tile(np.eye(shift.shape[1] + 1), (len(nodes), 1, 1))  # (1, u) → (1, u + shift)
+        lift[:, 1:, 0] = shift
+        a, b = term_factors(shift.shape[1], self.smoother.degree)
+        first, second = lift[:, a], lift[:, b]
+        T = np.zeros((len(nodes), len(a) + 1, len(a) + 1))
+        T[:, :-1, :-1] = first[:, :, a] * second[:, :, b] + (a != b) * first[:, :, b] * second[:, :, a]
+        T[:, -1, -1] = 1
+        return T @ self.sums[nodes] @ T.transpose(0, 2, 1)
+
+
+def caching(smoother: Smoother) -> Job[SumTree]:
+    """Grow the tree and add up each node's sums, leaves first. Costs O(N log N + ND²)."""
+    size = term_factors(len(smoother.columns), smoother.degree).shape[1] + 1
+    tree = yield from part(growing(smoother.metric.place(smoother.columns.T), max(8, size**2 // 4)), 0, 2)
+    points, counts = smoother.columns.T[tree.order], smoother.counts[tree.order]
+    low, high = tree.combine(np.minimum, points), tree.combine(np.maximum, points)
+    rows = tree.combine(np.add, counts[:, None])
+    origin = smoother.metric.center
+    centroid = np.clip(origin + tree.combine(np.add, (points - origin) * counts[:, None]) / rows, low, high)
+    cache = SumTree(smoother, tree, low, high, rows[:, 0], centroid, np.empty((len(rows), size, size)))
+    leaves = np.flatnonzero(tree.left == 0)
+    batches = min(len(leaves), 1 + len(points) * size**2 // 500_000)
+    for i, some in enumerate(np.array_split(leaves, batches)):
+        sizes = tree.stop[some] - tree.start[some]
+        places = ranges(tree.start[some], sizes)
+        steps = (points[places] - np.repeat(centroid[some], sizes, axis=0)) * smoother.metric.factor
+        h = np.vstack([terms(steps.T, smoother.degree), smoother.means[tree.order[places]]]).T
+        outer = h[:, :, None] * (h * counts[places, None])[:, None]
+        cache.sums[some] = np.add.reduceat(outer, np.cumsum(sizes) - sizes)
+        yield 0.5 + 0.4 * i / batches
+    for parents in reversed(tree.levels()):
+        left, center = tree.left[parents], centroid[parents]
+        cache.sums[parents] = cache.moved(left, center) + cache.moved(left + 1, center)
+        yield 0.9
+    return cache
+
+
+def _by_node(stops: Stops, chosen: Mask, values: Array, queries: int) -> tuple[Indices, Array]:
+    """The distinct nodes of the chosen stops, (n,), and those stops' values as a table, (queries, n)."""
+    nodes, column = np.unique(stops.nodes[chosen], return_inverse=True)
+    table = np.zeros((queries, len(nodes)))
+    table[stops.asking[chosen], column] = values[chosen]
+    return nodes, table
