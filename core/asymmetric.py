@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.basis import Basis
-from core.checks import check_number
+from core.checks import Array, check_number
 from core.costs import TiltedSquaredCost
 from core.errors import InputError
 from core.jobs import Job
@@ -12,7 +12,6 @@ from core.linear import LinearModel
 from core.model import Model
 from core.newton import newton_stepping
 from core.products import lengths, row_slices
-from core.scaling import Array
 from core.simplex import pivoting
 from core.summary import Summary
 
@@ -56,7 +55,7 @@ class Quantile(Asymmetric):
 
     def _minimising(self, Q: Array, y: Array) -> Job[Array]:
         pins = yield from pivoting(Q, y, float(self.q))
-        return np.linalg.solve(Q[pins], y[pins])
+        return np.asarray(np.linalg.solve(Q[pins], y[pins]))
 
 
 class Expectile(Asymmetric):

@@ -12,9 +12,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from core.checks import Array
 from core.jobs import Job
 from core.products import gram, row_slices
-from core.scaling import Array
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from core.checks import check_data
+from core.checks import Array, check_data
 from core.errors import InputError
 from core.products import lengths
-from core.scaling import Array, is_constant
+from core.scaling import is_constant
 
 
 @dataclass(frozen=True)

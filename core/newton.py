@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from core.checks import counted
+from core.checks import Array, counted
 from core.costs import Cost
 from core.jobs import Job, part
-from core.scaling import EPSILON, Array
+from core.scaling import EPSILON
 from core.trace import History, Trace
 
 

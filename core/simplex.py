@@ -10,8 +10,9 @@ the pulls balance. The point that it stops at becomes the new pin.
 import numpy as np
 from numpy.typing import NDArray
 
+from core.checks import Array
 from core.jobs import Job
-from core.scaling import EPSILON, Array
+from core.scaling import EPSILON
 
 
 def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
@@ -21,13 +22,13 @@ def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
     """
     N, D = H.shape
     residual = y - H @ (y @ H)
-    rounding = 16 * EPSILON * (np.abs(y) + np.abs(residual).mean())
+    rounding: Array = 16 * EPSILON * (np.abs(y) + np.abs(residual).mean())
     # A point exactly on the rod is on neither side, which could make the swings go round in circles.
     # It takes the side that it would be on if y were moved an infinitely small way along `nudge`.
     nudge = np.random.default_rng(0).uniform(1, 2, N)
     pins = np.full(D, -1, dtype=np.intp)
     pinned = np.eye(D)  # The rows of H at the pins. Until slot j has a point, it holds w_j still instead.
-    inverse = np.eye(D)
+    inverse: Array = np.eye(D)
     pull, total = np.zeros(N), np.zeros(D)
     for swing in range(1000 * D + 100 * N):
         held = pins[pins >= 0]
@@ -58,7 +59,7 @@ def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
         residual -= residual[stop] / rise[stop] * rise
         pins[j], pinned[j] = stop, H[stop]
         if swing % 16 == 15 or D < 16:
-            inverse = np.linalg.inv(pinned)
+            inverse[:] = np.linalg.inv(pinned)
         else:  # One row changed, so the Sherman-Morrison formula updates the inverse in O(D²).
             row = H[stop] @ inverse
             column = inverse[:, j] / row[j]

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.scaling import Array
+from core.checks import Array
 
 Reason = Literal["converged", "limit", "diverged", "separable", "cycle"]
 
