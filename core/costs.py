@@ -8,11 +8,12 @@ Only the loss differs from one model to the next, so one solver serves them all.
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from core.checks import Array
+from core.checks import Array, check_data, check_inputs, check_number
+from core.errors import InputError
 from core.jobs import Job
 from core.products import gram, row_slices
 
@@ -46,6 +47,10 @@ class Cost:
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
         """∇cost = Hᵀ slope + 2λw, by the chain rule. Costs O(ND)."""
         return (self.slope(self.H @ w, self.y) if slope is None else slope) @ self.H + 2 * self.lam * w
+
+    def is_perfect(self, score: Array) -> bool:
+        """Whether these scores show that larger weights would always cost less, so that none are best."""
+        return False
 
     def curving(self, curvature: Array) -> Job[Array]:
         """The Hessian, Hᵀ diag(curvature) H + 2 diag(λ), (D, D). Costs O(ND²)."""
@@ -109,7 +114,45 @@ class LogisticCost(Cost):
         size = np.abs(slope)
         return size * (1 - size)
 
+    def is_perfect(self, score: Array) -> bool:
+        return not self.lam.any() and bool(((2 * self.y - 1) * score).min() > 1e-6)
 
-def sigmoid(score: Array) -> Array:
+
+def sigmoid(score: Any) -> Array:
     """Squash any score into a probability: 1 / (1 + exp(−score))."""
-    return 1 / (1 + np.exp(np.minimum(-score, 700.0)))  # exp overflows a little past 700.
+    return 1 / (1 + np.exp(np.minimum(np.negative(score), 700.0)))  # exp overflows a little past 700.
+
+
+def with_constant(X: Any) -> Array:
+    """The feature matrix H = [1 X], (N, d + 1), whose first weight is the intercept."""
+    X = check_inputs(X)
+    H = np.ones((len(X), X.shape[1] + 1), order="F")
+    H[:, 1:] = X
+    return H
+
+
+def rss_cost(H: Any, y: Any, lam: float = 0.0, intercept: bool = True) -> SquaredCost:
+    """RSS + λ‖w‖². With `intercept`, the first column of H is the constant and goes unpenalised."""
+    H, y = check_data(H, y)
+    return SquaredCost(H, y, penalties(lam, H.shape[1], intercept))
+
+
+def logistic_cost(H: Any, y: Any, lam: float = 0.0, intercept: bool = True) -> LogisticCost:
+    """−log-likelihood + λ‖w‖² for labels 0 and 1. With `intercept`, the first weight goes unpenalised."""
+    H, y = check_zeros_and_ones(H, y)
+    return LogisticCost(H, y, penalties(lam, H.shape[1], intercept))
+
+
+def penalties(lam: float, count: int, intercept: bool = True) -> Array:
+    """λ for each of `count` weights, except the intercept."""
+    each = np.full(count, check_number(lam, "lam", least=0))
+    each[: int(intercept)] = 0.0
+    return each
+
+
+def check_zeros_and_ones(H: Any, y: Any) -> tuple[Array, Array]:
+    """Features, and labels that are all 0 or 1."""
+    H, y = check_data(H, y)
+    if (other := y[(y != 0) & (y != 1)]).size:
+        raise InputError(f"Write the labels as 0 and 1 here. One of them is {other[0]:g}.")
+    return H, y

@@ -25,7 +25,7 @@ def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
     rounding: Array = 16 * EPSILON * (np.abs(y) + np.abs(residual).mean())
     # A point exactly on the rod is on neither side, which could make the swings go round in circles.
     # It takes the side that it would be on if y were moved an infinitely small way along `nudge`.
-    nudge = np.random.default_rng(0).uniform(1, 2, N)
+    nudge: Array = 1 + np.random.default_rng(0).random(N)
     pins = np.full(D, -1, dtype=np.intp)
     pinned = np.eye(D)  # The rows of H at the pins. Until slot j has a point, it holds w_j still instead.
     inverse: Array = np.eye(D)

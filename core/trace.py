@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from core.checks import Array
+from core.checks import Array, as_numbers, check_finite, check_number, check_whole, counted
+from core.errors import InputError
 
 Reason = Literal["converged", "limit", "diverged", "separable", "cycle"]
 
@@ -66,16 +67,22 @@ class Trace:
 class History:
     """Collects evenly spaced steps in bounded memory, by dropping every other one whenever it is full."""
 
-    def __init__(self, start: Array, cost: Callable[[Array], float], keep: int = MOST_STEPS_KEPT) -> None:
-        self._cost, self._keep, self._stride = cost, keep, 1
-        self._steps = [Step(0, start, cost(start))]
+    def __init__(self, start: Array, cost: Callable[[Array], float], work: int = 1) -> None:
+        """`work` is the arithmetic in one call of `cost`. Where that is a lot, fewer steps are kept."""
+        self._cost, self._stride = cost, 1
+        self._keep = min(max(20_000_000 // work, 50), MOST_STEPS_KEPT)
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.first = cost(start)
+        if not np.isfinite(self.first):
+            raise InputError("The cost at the start is too large for the computer's numbers. Start nearer 0.")
+        self._steps = [Step(0, start, self.first)]
         self._latest: Callable[[], Step] | None = None
         self.updates = 0
 
-    def add(self, w: Array, cost: float | None = None, **details: object) -> None:
+    def add(self, w: Array, cost: float | None = None, **details: Any) -> None:
         """Count an update. Its cost, if not given, is worked out only if the step is kept."""
         self.updates = number = self.updates + 1
-        self._latest = lambda: Step(number, w, self._cost(w) if cost is None else cost, **details)  # type: ignore[arg-type]
+        self._latest = lambda: Step(number, w, self._cost(w) if cost is None else cost, **details)
         if number % self._stride == 0:
             self._steps.append(self._latest())
             self._latest = None
@@ -89,3 +96,29 @@ class History:
         """The finished trace."""
         steps = self._steps if self._latest is None else [*self._steps, self._latest()]
         return Trace(steps, reason, message, self.updates if passes is None else passes)
+
+    def at_limit(self, count: int, unit: str = "update", passes: int | None = None) -> Trace:
+        """The trace of a run that was allowed no more steps."""
+        return self.end(
+            "limit", f"Stopped at the limit of {counted(count, unit)}, before converging.", passes
+        )
+
+
+def check_start(start: Any, count: int) -> Array:
+    """The starting weights, (count,), as a new array. None is all zeros."""
+    if start is None:
+        return np.zeros(count)
+    w = check_finite(np.atleast_1d(as_numbers(start, "start")), "start")
+    if w.shape != (count,):
+        raise InputError(
+            f"start needs {counted(count, 'number')}, one for each weight with the intercept first, "
+            f"but it has {w.size}."
+        )
+    return w.copy()
+
+
+def check_stopping(tolerance: float | None, max_iterations: int) -> int:
+    """Refuse an impossible tolerance or cap, and return the cap."""
+    if tolerance is not None:
+        check_number(tolerance, "tolerance", least=0)
+    return check_whole(max_iterations, "max_iterations", least=0)

@@ -1,0 +1,183 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import core
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::core.FitWarning")
+seeds = st.integers(0, 10_000)
+CLASSIFIERS = [core.Logistic, core.GradientAscent, core.Perceptron]
+
+
+def sample(seed=0, n=80, d=3):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d))
+    return X, (X[:, 0] + 0.5 + rng.logistic(size=n) > 0).astype(int)
+
+
+def quietly(model, X, y):
+    return core.run(model.fitting(X, y))
+
+
+def test_two_groups_by_hand():
+    model = core.Logistic().fit([0] * 4 + [1] * 6, [1, 0, 0, 0, 1, 1, 1, 1, 0, 0])
+    assert model.predict_proba([0, 1])[:, 1] == pytest.approx([1 / 4, 2 / 3], abs=1e-12)
+    assert model.standard_errors_ == pytest.approx(np.sqrt([1 + 1 / 3, 1 + 1 / 3 + 1 / 4 + 1 / 2]))
+    assert model.log_likelihood_ == pytest.approx(np.log(1 / 4 * (3 / 4) ** 3 * (2 / 3) ** 4 / 9))
+    assert model.equation(target="sold") == "log-odds(sold is 1) = −1.09861 + 1.79176·x"
+
+
+@given(seeds, st.sampled_from([0, 1e-3, 5]), st.sampled_from([core.Logistic, core.GradientAscent]))
+def test_the_gradient_vanishes_at_the_fit(seed, lam, kind):
+    X, y = sample(seed)
+    model = kind(lam, scale="none").fit(X, y)
+    miss = y - 1 / (1 + np.exp(-model.intercept_ - X @ model.coef_))
+    assert [miss.sum(), *(miss @ X - 2 * lam * model.coef_)] == pytest.approx([0] * 4, abs=1e-7)
+
+
+def test_it_agrees_with_scikit_learn_and_statsmodels():
+    linear = pytest.importorskip("sklearn.linear_model")
+    Logit = pytest.importorskip("statsmodels.discrete.discrete_model").Logit
+    X, y = sample(d=2)
+    peer = linear.LogisticRegression(C=1 / 6, solver="newton-cholesky", tol=1e-12).fit(X, y)
+    assert core.Logistic(3, scale="none").fit(X, y).predict_proba(X) == pytest.approx(peer.predict_proba(X))
+    peer = Logit(y, core.with_constant(np.column_stack([x**p for x in X.T + 3 for p in (1, 2)]))).fit(disp=0)
+    model = core.Logistic(degree=2).fit(X + 3, y)
+    assert [model.intercept_, *model.coef_] == pytest.approx(peer.params)
+    assert model.standard_errors_ == pytest.approx(peer.bse)
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+def test_they_work_inside_scikit_learn(kind):
+    selection = pytest.importorskip("sklearn.model_selection")
+    X, y = sample()
+    with pytest.warns(core.FitWarning):
+        scores = selection.cross_val_score(
+            kind(max_iterations=2), X, X[:, 0] + y > 0.5, cv=3, scoring="roc_auc"
+        )
+    assert scores.mean() > 0.8
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+@pytest.mark.parametrize("names", [(-1, 1), ("no", "yes"), (False, True), (2.5, 7)])
+def test_any_two_labels_work(kind, names):
+    X, y = sample()
+    named, plain = (quietly(kind(max_iterations=20), X, labels) for labels in (np.array(names)[y], y))
+    assert named.classes_.tolist() == list(names)
+    assert named.predict(X).tolist() == np.array(names)[plain.predict(X)].tolist()
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+@pytest.mark.parametrize(
+    ("y", "cause"), [(["a"] * 3, "needs rows of both"), ([1, 2, 3], "has 3"), ([0, 1], "3 rows")]
+)
+def test_labels_that_are_not_two_classes(kind, y, cause):
+    with pytest.raises(core.InputError, match=cause):
+        kind().fit([1, 2, 3], y)
+
+
+@pytest.mark.parametrize("kind", [core.Logistic, core.GradientAscent])
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [([1, 2, 3, 4], [0, 0, 1, 1]), ([1, 2, 2, 3], [0, 0, 1, 1]), ([0, 0, 0, 0, 1], [0, 1, 0, 1, 1])],
+)
+def test_separable_labels_have_no_finite_optimum(kind, x, y):
+    with pytest.warns(core.FitWarning, match="no finite optimum"):
+        model = kind(max_iterations=100).fit(x, y)
+    assert model.separable_
+    assert "no finite optimum" in model.notes()[0]
+    assert model.predict(x)[-1] == 1
+    assert not kind(0.5).fit(x, y).separable_
+
+
+def test_a_hair_of_overlap_has_an_optimum():
+    x, y = np.array([-2, -1, 1e-7, -1e-7, 1, 2]), np.array([0, 0, 0, 1, 1, 1])
+    model = core.Logistic().fit(x, y)
+    assert 2 * core.sigmoid(-model.coef_[0]) == pytest.approx(1e-7, rel=1e-4)
+
+
+@given(seeds, st.integers(4, 40), st.integers(1, 6), st.booleans())
+def test_separation_agrees_with_a_linear_program(seed, n, d, tied):
+    linprog = pytest.importorskip("scipy.optimize").linprog
+    X, y = sample(seed, n, d)
+    X, y[:2] = X.round() if tied else X, (0, 1)
+    S = core.with_constant(X) * (2 * y - 1)[:, None]
+    separable = linprog(-S.sum(axis=0), A_ub=-S, b_ub=np.zeros(n), bounds=(-1, 1)).fun < -1e-7
+    assert quietly(core.Logistic(), X, y).separable_ == separable
+    assert (
+        core.newton_method(core.logistic_cost(core.with_constant(X), y)).reason == "separable"
+    ) == separable
+
+
+@pytest.mark.parametrize("lam", [0, 2])
+def test_units_row_order_and_constant_columns_do_not_matter(lam):
+    X, y = sample()
+    odd = np.column_stack([X * [1e-12, 1e12, 1] + [0, 0, 1e6], np.full(80, 0.1)])
+    plain = core.Logistic(lam).fit(X, y).predict_proba(X)
+    assert core.Logistic(lam).fit(odd[::-1], y[::-1]).predict_proba(odd) == pytest.approx(plain, abs=1e-8)
+
+
+def test_dependent_and_nearly_dependent_columns():
+    X, y = sample()
+    plain = core.Logistic().fit(X, y).predict_proba(X)
+    summed = np.column_stack([X, X[:, 0] + X[:, 1]])
+    model = core.Logistic().fit(summed, y)
+    assert model.predict_proba(summed) == pytest.approx(plain)
+    assert (model.dependent_, np.isnan(model.standard_errors_).tolist()) == ([3], [False] * 4 + [True])
+    close = np.column_stack([X[:, 1], X[:, 1] + 1e-8 * X[:, 0], X[:, 2]])
+    assert core.Logistic().fit(close, y).predict_proba(close) == pytest.approx(plain, abs=1e-6)
+
+
+def test_more_features_than_rows():
+    X, y = sample(n=12, d=40)
+    model = core.Logistic(0.5, scale="none").fit(X, y)
+    assert (y - model.predict_proba(X)[:, 1]) @ X == pytest.approx(model.coef_)
+    assert model.standard_errors_ is None
+
+
+@pytest.mark.parametrize("size", [3, 50, 5000])
+def test_newton_recovers_from_a_wild_start(size):
+    X, y = sample()
+    model = core.Logistic(start=np.array([1, -1, 1, 1]) * size).fit(X, y)
+    assert model.coef_ == pytest.approx(core.Logistic().fit(X, y).coef_)
+
+
+@pytest.mark.parametrize("loss", ["error-rate", "log-loss"])
+@pytest.mark.parametrize(("d", "degree"), [(3, 1), (2, 3), (50, 1)])
+def test_tuning_equals_plain_refits(loss, d, degree):
+    X, y = sample(n=45, d=d)
+    y, lams, model = np.array(["no", "yes"])[y], [0.01, 0, 30, 1], core.Logistic(degree=degree)
+    sweep = core.tune(model, "lam", lams, X, y, folds=3, loss=loss)
+    plain = core.run(core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams))
+    assert sweep.errors == pytest.approx(plain, rel=1e-9)
+
+
+def test_suggested_penalties_run_from_no_effect_to_no_weights():
+    X, y = sample()
+    lams = core.Logistic().suggest("lam", X, y)
+    free, least, most = (core.Logistic(lam).fit(X, y).coef_[0] for lam in (0, lams[0], lams[-1]))
+    assert (least, most) == (pytest.approx(free, rel=1e-3), pytest.approx(0, abs=0.02))
+
+
+@given(seeds)
+def test_the_perceptron_is_the_row_by_row_rule(seed):
+    X, y = sample(seed, n=150)
+    H, w, mistakes = core.with_constant(X), np.zeros(4), []
+    for i in list(range(150)) * 2:
+        if miss := y[i] - (H[i] @ w >= 0):
+            w = w + 0.5 * miss * H[i]
+            mistakes.append(i)
+    trace = core.train_perceptron(H, y, step=0.5, max_iterations=2)
+    assert [step.row for step in trace.steps[1:]] == mistakes
+    assert (trace.w.tolist(), trace.reason) == (w.tolist(), "limit")
+    assert trace.costs[-1] == np.sum((H @ w >= 0) != y)
+
+
+def test_the_perceptron_stops_on_separable_data_and_cycles_on_exclusive_or():
+    X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert core.Perceptron().fit(X, [0, 0, 0, 1]).predict(X).tolist() == [0, 0, 0, 1]
+    with pytest.warns(core.FitWarning, match="cycles"):
+        model = core.Perceptron().fit(X, [0, 1, 1, 0])
+    assert model.trace_.reason == "cycle"
+    assert not hasattr(model, "predict_proba")
