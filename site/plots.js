@@ -17,6 +17,8 @@ export function loadBokeh() {
     );
     URL.revokeObjectURL(src);
     Bokeh.set_log_level("warn");
+    // Bokeh asks the style sheet about each colour and font on each paint. Ours sets none of them.
+    Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
   }));
 }
 

@@ -23,7 +23,8 @@ const size = Math.max(...ticks.map(Math.abs))
 const extreme = size >= 1e15 || size < 1e-3
 const notation = tick === 0 ? "standard" : extreme ? "scientific" : size >= 1e5 ? "compact" : "standard"
 const options = {notation, maximumSignificantDigits: 8, useGrouping: "min2"}
-return (tick + 0).toLocaleString("en", options).replace("E", "e").replaceAll("-", "−")
+const format = ((globalThis.tickFormats ??= {})[notation] ??= new Intl.NumberFormat("en", options))
+return format.format(tick + 0).replace("E", "e").replaceAll("-", "−")
 """
 
 
