@@ -37,9 +37,9 @@ fetch_datasets_with(index["datasets"], packs.download, index["descriptions"])
 
 /**
  * Every download starts at once. `extra` names further packs, which `install(name)` makes importable;
- * `datasets` are fetched ahead of their use. Resolves to { pyodide, install }.
+ * `needs` are addresses to fetch ahead of their use. Resolves to { pyodide, install }.
  */
-export async function boot({ base, runtime, extra = [], datasets = [], onBytes }) {
+export async function boot({ base, runtime, extra = [], needs = [], onBytes }) {
   const channel = new BroadcastChannel(base); // offline.js saves what it hears of
   const noted = (address) => (channel.postMessage(address), address);
   for (const script of [location.href, import.meta.url]) noted(script);
@@ -52,7 +52,7 @@ export async function boot({ base, runtime, extra = [], datasets = [], onBytes }
   const indexText = get("index").then((response) => response.text());
   const packs = Object.fromEntries(["numpy", "fitlab", ...extra].map((name) => [name, bytes(get(name))]));
   const ahead = new Map();
-  for (const address of datasets.map((name) => runtime.datasets[name])) {
+  for (const address of new Set(needs)) {
     const keep = async (response) => response.ok && ahead.set(address, await bytes(response));
     fetch(noted(base + address), { cache: "force-cache" }).then(keep).catch(() => {}); // fetchNow tries again, and reports
   }

@@ -32,7 +32,7 @@ export class Figure {
   /** Mounting waits for this. */
   prepared;
 
-  /** `entry` is the build's record: { id, preset, preview, state, datasets }. */
+  /** `entry` is the build's record: { id, preset, preview, state, needs }. */
   constructor(element, entry) {
     this.element = element;
     this.entry = entry;
@@ -73,7 +73,7 @@ export class Figure {
       await this.prepared;
       listen(this.#id, (reply) => this.#inTurn(() => this.#receive(reply)));
       const { entry, preset, opening: state, locked } = this;
-      await ask({ kind: "mount", id: this.#id, figure: entry.id, preset, state, locked });
+      await ask({ kind: "mount", id: this.#id, figure: entry.id, preset, state, locked, previewed: Boolean(entry.preview) });
       await this.#drawing;
       this.element.dataset.live = "";
       this.#fire("live");

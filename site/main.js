@@ -8,7 +8,7 @@ import { base, manifest } from "./manifest.js";
 import { showRoute } from "./navigation.js";
 import { workOffline } from "./offline.js";
 import { Page } from "./page.js";
-import { loadBokeh } from "./plots.js";
+import { downloadBokeh, loadBokeh } from "./plots.js";
 import "./questions.js";
 import { fail, hold, notify } from "./status.js";
 import { fixTheme } from "./theme.js";
@@ -30,7 +30,7 @@ async function open() {
   const isEmbed = keys.get("embed") === "1";
   if (route !== asked) notify(`There is no page “${asked.slice(0, 60)}” here. This is the home page.`);
   fixTheme(["light", "dark"].find((theme) => theme === keys.get("theme")));
-  const bokeh = isEmbed ? undefined : loadBokeh().catch(cannotLoad);
+  if (!isEmbed) loadBokeh().catch(cannotLoad);
   const content = await (await download(base + manifest.pages[route])).json();
   const states = await readStates(keys).catch((error) => notify(error.message) ?? {});
   if (visit !== visits) return;
@@ -53,8 +53,8 @@ async function open() {
   if (isEmbed) await turnedTo(opened);
   root.removeAttribute("data-asleep");
   // Python's download waits for the plotting library's, so that the first plot is not held up.
-  await Promise.all([bokeh, attached]);
-  if (visit === visits) await opened.start();
+  await downloadBokeh();
+  if (visit === visits) await Promise.all([attached, opened.start()]);
   if (visit === visits) hold("loading", main, false);
   workOffline();
 }

@@ -8,10 +8,13 @@ import { isDark } from "./theme.js";
 const COLOURS = ["line", "fill", "text", "grid_line", "axis_line", "major_label_text"].map((name) => `${name}_color`);
 const toDark = new Map(Object.entries(manifest.dark));
 const toLight = new Map([...toDark].map(([light, dark]) => [dark, light]));
+let downloading;
 let loading;
 
+export const downloadBokeh = () => (downloading ??= scriptAddress(base + manifest.runtime.bokeh));
+
 export function loadBokeh() {
-  return (loading ??= scriptAddress(base + manifest.runtime.bokeh).then(async (src) => {
+  return (loading ??= downloadBokeh().then(async (src) => {
     await new Promise((onload, onerror) =>
       document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
     );

@@ -14,7 +14,7 @@ let requests = 0;
 export const started = new Promise((resolve) => (announceStart = resolve));
 export let isStarted = false;
 
-export function startPython(datasets = []) {
+export function startPython(needs = []) {
   if (worker) return;
   const total = START_UP.reduce((sum, name) => sum + manifest.sizes[manifest.runtime[name]], 0);
   let loaded = 0;
@@ -35,7 +35,7 @@ export function startPython(datasets = []) {
       announceStart();
     } else route({ ...JSON.parse(message.text), data: message.data });
   };
-  worker.postMessage({ base, runtime: manifest.runtime, datasets });
+  worker.postMessage({ base, runtime: manifest.runtime, needs });
 }
 
 function route(reply) {

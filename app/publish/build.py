@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from app.catalog import package_of
 from app.publish.assets import Assets
 from app.publish.cache import cached, digest, prune
 from app.publish.course import Course
@@ -24,13 +25,16 @@ def build(course: Course) -> Files:
     assets = Assets()
     runtime = add_runtime(assets, rendered, course)
     say(f"Writing {len(pages)} pages")
+    code = runtime.pop("code")
     sizes = {
         address: len(assets.files[address]) for address in runtime.values() if str(address) in assets.files
     }
     manifest = {
         "runtime": runtime,
         "sizes": sizes,
-        "pages": {page.route: _add_page(assets, page, rendered) for page in pages},
+        "pages": {
+            page.route: _add_page(assets, page, rendered, code | runtime["datasets"]) for page in pages
+        },
     }
     shell = shell_files(assets, course, pages[2:], manifest)
     notices = cached(digest(PINS, (HERE / "licences.py").read_bytes()), licences)
@@ -38,7 +42,7 @@ def build(course: Course) -> Files:
     return assets.files | shell | {"licences.txt": notices.encode("utf-8-sig"), ".nojekyll": b""}
 
 
-def _add_page(assets: Assets, page: Page, rendered: Rendered) -> str:
+def _add_page(assets: Assets, page: Page, rendered: Rendered, addresses: dict[str, str]) -> str:
     html = typeset(page.html, page.title)
     for name, content in page.images.items():
         html = html.replace(image_slot(name), assets.add(f"images/{name}", content))
@@ -46,12 +50,13 @@ def _add_page(assets: Assets, page: Page, rendered: Rendered) -> str:
     for name, placed in page.figures.items():
         preview = rendered.previews[wanted(placed.figure_id, placed.preset)]
         html = html.replace(preview_slot(name), preview["markup"])
+        needs = [package_of(placed.figure_id.partition("/")[0]), *preview["datasets"]]
         figures[name] = {
             "id": placed.figure_id,
             "preset": placed.preset,
             "preview": preview["document"],
             "state": json.loads(preview["state"]),
-            "datasets": preview["datasets"],
+            "needs": [addresses[need] for need in needs if need in addresses],
         }
     record = {"title": page.title, "html": html, "figures": figures, "extras": page.extras}
     return assets.add_compressed(f"pages/{page.route or 'home'}", json.dumps(record).encode())

@@ -39,7 +39,7 @@ def prerender(figures: list[Wanted], course: Course) -> Rendered:
     sources = {path: code for path, code in sources.items() if not path.startswith("app/publish/")}
     script = HERE / "guest" / "render.py"
     shared = {path: code for path, code in sources.items() if path.count("/") < 3 or "/lessons/" not in path}
-    base = digest(PINS, shared, Course(pages={}).all_data_files(), script.read_bytes())
+    base = digest(PINS, read_files(HERE, "guest/*.*"), shared, Course(pages={}).all_data_files())
 
     def key(figure: Wanted) -> str:
         folder = package_of(figure[0].partition("/")[0]).replace(".", "/") + "/"

@@ -67,9 +67,14 @@ def compiled(name: str, archive: zipfile.ZipFile, optimize: int = 2) -> Files:
     )
 
 
+def _recipe() -> Any:
+    """What decides a library's compiled files, besides the library itself."""
+    return _LEFT_OUT, [(HERE / "guest" / name).read_bytes() for name in ("host.mjs", "bytecode.py")]
+
+
 @cache
 def library(name: str) -> Files:
-    key = digest("library", PINS["npm"]["pyodide"], PINS["wheels"][name], _LEFT_OUT)
+    key = digest("library", PINS["npm"]["pyodide"], PINS["wheels"][name], _recipe())
     return cached(key, lambda: compiled(name, wheel(name)))
 
 
@@ -80,7 +85,7 @@ def standard_library() -> Files:
             "the standard library", zipfile.ZipFile(io.BytesIO(npm("pyodide")["python_stdlib.zip"]))
         )
 
-    return cached(digest("stdlib", PINS["npm"]["pyodide"], _LEFT_OUT), make)
+    return cached(digest("stdlib", PINS["npm"]["pyodide"], _recipe()), make)
 
 
 def stdlib_zip(files: Files) -> bytes:

@@ -1,6 +1,7 @@
 """Packs Python for the page: what start-up needs in a few files, and the rest one package to a file."""
 
 import json
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -23,6 +24,13 @@ def add_runtime(assets: Assets, rendered: Rendered, course: Course) -> dict[str,
         name: assets.add_compressed(f"data/{name}", content)
         for name, content in course.all_data_files().items()
     }
+    shared, pages = _split_by_page(rendered.own)
+    code = {
+        package: assets.add_compressed(f"python/{package}", pack(files)) for package, files in pages.items()
+    }
+    elsewhere = elsewhere | {
+        str(module_name(path)): code[package] for package, files in pages.items() for path in files
+    }
     index = {
         "loader": loader_source(),
         "elsewhere": elsewhere,
@@ -31,9 +39,20 @@ def add_runtime(assets: Assets, rendered: Rendered, course: Course) -> dict[str,
     }
     return addresses | {
         "index": assets.add_compressed("index", json.dumps(index).encode()),
-        "fitlab": assets.add_compressed("fitlab", pack(rendered.own)),
+        "fitlab": assets.add_compressed("fitlab", pack(shared)),
         "datasets": data,
+        "code": code,
     }
+
+
+def _split_by_page(own: Files) -> tuple[Files, dict[str, Files]]:
+    """Fitlab's shared code, and by package the code that only one page needs."""
+    shared: Files = {}
+    pages: dict[str, Files] = defaultdict(dict)
+    for path, content in own.items():
+        folder = re.match(r"(app/(lessons/\w+|workbench))/", path)
+        (pages[folder[1].replace("/", ".")] if folder else shared)[path] = content
+    return shared, pages
 
 
 def _third_party(rendered: Rendered) -> tuple[Files, dict[str, str], dict[str, str]]:

@@ -11,6 +11,7 @@ from app.runtime.session import Session
 from core import InputError
 
 _SLICE = 0.03  # seconds of a long job between looks at the page's messages
+_FIRST_DRAW = 3
 
 
 class Server:
@@ -60,7 +61,9 @@ class Server:
         except InputError as error:
             refused = str(error)
         figure.locked = frozenset(message.get("locked", ()))
-        session = self._sessions[message["id"]] = Session(figure, figure.render())
+        # The pre-rendered state is on show, so try to replace it with a finished one and not a progress bar.
+        view = figure.settle(_FIRST_DRAW) if message.get("previewed") else figure.render()
+        session = self._sessions[message["id"]] = Session(figure, view)
         return {"document": session.document(), "refused": refused}
 
     def _input(self, message: dict[str, Any]) -> dict[str, Any]:

@@ -156,10 +156,10 @@ class Figure:
         if task is not None and task.failed is not None:
             task.failed(None)
 
-    def settle(self) -> View:
-        """Draw, run every job to its end, and draw again."""
-        view = self.render()
-        while self.advance(float("inf")):
+    def settle(self, seconds: float = float("inf")) -> View:
+        """Draw, run jobs until none is left or the time is up, and draw again."""
+        view, deadline = self.render(), time.perf_counter() + seconds
+        while self.advance(deadline - time.perf_counter()):
             view = self.render()
         return view
 

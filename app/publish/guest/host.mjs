@@ -7,7 +7,8 @@ const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
 const pyodide = await loadPyodide({
   indexURL: runtime,
   stdLibURL: `${work}/stdlib.zip`,
-  env: { PYTHONHASHSEED: "0", BOKEH_COMPRESSION_LEVEL: "1" },
+  // Without the columns of each instruction, bytecode is a sixth smaller.
+  env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1", BOKEH_COMPRESSION_LEVEL: "1" },
 });
 pyodide.mountNodeFS("/work", work);
 try {
