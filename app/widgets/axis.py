@@ -52,3 +52,8 @@ class Axis:
 
     def _bent(self, value: float) -> float:
         return float(10 ** min(value, 308) if self.log else value)
+
+
+def position(x_fraction: float, y_fraction: float) -> str:
+    """The CSS that puts something at these fractions of a plot's frame."""
+    return f"left:{100 * x_fraction:.2f}%;top:{100 - 100 * y_fraction:.2f}%"

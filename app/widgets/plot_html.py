@@ -1,15 +1,13 @@
-"""The real text around a plot's canvas: its title, key, axis names, curve labels and data table."""
+"""The real text around a plot's canvas: its title, key, axis names and data table."""
 
 import numpy as np
 
+from app.widgets.curve_labels import curve_labels
 from app.widgets.html import Html, h, join
 from app.widgets.plot import Layer, Plot
 from app.widgets.table import table
-from app.widgets.theme import MARGINS
 
 _TABLE_ROWS = 100
-_LABEL_HEIGHT = 18  # pixels
-_LETTER_WIDTH = 7.5 / 330  # as a fraction of a narrow frame
 
 
 def plot_html(plot: Plot, fallback_summary: str) -> Html:
@@ -33,7 +31,7 @@ def plot_html(plot: Plot, fallback_summary: str) -> Html:
         h(
             "div",
             h("div", class_="canvas", role="img", aria_label=f"{name}. {plot.summary or fallback_summary}"),
-            h("div", _curve_labels(plot), plot.overlay, class_="frame", data_click=plot.click),
+            h("div", curve_labels(plot), plot.overlay, class_="frame", data_click=plot.click),
             class_="stage shaped" if "aspect" in options else "stage",
         ),
         h("p", plot.x.label, class_="x-label"),
@@ -41,11 +39,6 @@ def plot_html(plot: Plot, fallback_summary: str) -> Html:
         data_plot=plot.key,
         style=shape,
     )
-
-
-def position(x_fraction: float, y_fraction: float) -> str:
-    """The CSS that puts something at these fractions of the frame."""
-    return f"left:{100 * x_fraction:.2f}%;top:{100 - 100 * y_fraction:.2f}%"
 
 
 def data_tables(plot: Plot) -> Html:
@@ -99,43 +92,3 @@ def _key_entry(layer: Layer) -> Html:
     solid = "fill_alpha" in style and layer.glyph != "Scatter"
     look = f"color:var(--{layer.role})" + (f";opacity:{max(0.3, style['fill_alpha'])}" if solid else "")
     return h("span", h("i", class_=f"swatch {swatch}", style=look), layer.label, class_="key")
-
-
-def _curve_labels(plot: Plot) -> list[Html]:
-    """Put each label at its place on the visible part of its curve, clear of the labels before it."""
-    height = _LABEL_HEIGHT / (plot.options.get("height", 300) - MARGINS["top"] - MARGINS["bottom"])
-    taken: list[tuple[float, float, float]] = []
-    labels = []
-    for layer, along in plot.curve_labels:
-        fx, fy = plot.x.fraction(layer.data["x"]), plot.y.fraction(layer.data["y"])
-        if 1 < len(fx) < 60:  # a straight line may have only its two ends, both out of view
-            steps = np.linspace(0, len(fx) - 1, 200)
-            fx, fy = (np.interp(steps, np.arange(len(f)), f) for f in (fx, fy))
-        visible = np.flatnonzero((fx >= 0) & (fx <= 1) & (fy >= 0) & (fy <= 1))
-        if not visible.size:
-            continue
-        i = visible[round(along * (len(visible) - 1))]
-        width = _LETTER_WIDTH * len(layer.label or "")
-        leftward = fx[i] > 0.5
-        left = fx[i] - width if leftward else fx[i]
-        beneath = fy[visible][(fx[visible] >= left) & (fx[visible] <= left + width)]
-        side = -1 if beneath.mean() > fy[i] + height / 4 else 1  # the side that the curve bends away from
-        for other, _ in plot.curve_labels:  # or the side away from a curve that runs close by
-            ox, oy = plot.x.fraction(other.data["x"]), plot.y.fraction(other.data["y"])
-            if other is not layer and len(ox) > 1 and ox[0] <= fx[i] <= ox[-1]:
-                gap = fy[i] - np.interp(fx[i], ox, oy)
-                side = int(np.sign(gap)) if 0 < abs(gap) < 2 * height else side
-        spots = [fy[i] + side * height * step for step in (0.7, -0.7, 1.7, -1.7, 2.7, -2.7, 3.7, -3.7)]
-        spots = [y for y in spots if height / 3 <= y <= 1 - height / 3]
-        free = (
-            y
-            for y in spots
-            if not any(a < left + width and left < b and abs(y - c) < height for a, b, c in taken)
-        )
-        y = next(free, spots[0] if spots else fy[i])
-        taken.append((left, left + width, y))
-        look = f"{position(fx[i], y)};color:var(--{layer.role})"
-        labels.append(
-            h("span", layer.label, class_="curve-label leftward" if leftward else "curve-label", style=look)
-        )
-    return labels

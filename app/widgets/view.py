@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.widgets.axis import Axis
+from app.widgets.axis import Axis, position
 from app.widgets.controls import Control, button
 from app.widgets.html import Child, Html, h
 from app.widgets.numbers import fmt, number
 from app.widgets.plot import Plot, PlotOptions
-from app.widgets.plot_html import data_tables, plot_html, position
+from app.widgets.plot_html import data_tables, plot_html
 from app.widgets.points import Points
 
 if TYPE_CHECKING:

@@ -1,0 +1,31 @@
+"""Imports point one way."""
+
+import ast
+import sys
+
+import pytest
+
+from app.publish.project import PACKAGES
+
+
+def imports(folder):
+    for path in (PACKAGES / folder).rglob("*.py"):
+        for node in ast.parse(path.read_text("utf-8")).body:
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield node.module
+
+
+@pytest.mark.parametrize(
+    ("folder", "allowed"),
+    [
+        ("core", ()),
+        ("app/widgets", ("app.widgets",)),
+        ("app/lessons", ("app.widgets", "app.lessons", "app.exercises")),
+        ("app/workbench", ("app.widgets", "app.workbench", "app.exercises")),
+    ],
+)
+def test_a_layer_imports_only_those_below_it(folder, allowed):
+    outside = {name for name in imports(folder) if name.partition(".")[0] not in sys.stdlib_module_names}
+    assert {name for name in outside if not name.startswith(("numpy", "core", *allowed))} == set()
