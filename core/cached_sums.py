@@ -14,7 +14,7 @@ from core.jobs import Job, part
 from core.kdtree import Tree, growing
 from core.local_fit import term_factors, terms
 from core.local_sums import product_factors
-from core.smoothing import Block, Smoother
+from core.smoothing import Block, Smoother, grouping
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,26 @@ class SumTree:
     rows: Array
     centroid: Array
     sums: Array
+
+    def fitting(self, asked: Block, bandwidth: float, tolerance: float) -> Job[Array]:
+        """ŷ and the leverage at Q distinct queries, (2, 1, Q), a block of neighbours at a time."""
+        fits, done = np.empty((2, 1, len(asked.queries))), 0
+        for group in (yield from grouping(self.smoother.metric.place(asked.queries))):
+            stops = self.descend(asked.queries[group], bandwidth, tolerance)
+            yield done / len(asked.queries)
+            job = self.solving(asked[group], stops, bandwidth)
+            fits[:, :, group] = yield from part(job, done / len(group), len(asked.queries) / len(group))
+            done += len(group)
+        return fits
+
+    def solving(self, block: Block, stops: Stops, bandwidth: float) -> Job[Array]:
+        """A block's fits, (2, 1, B). Those that the sums can't settle are done exactly."""
+        sums = yield from part(self.adding(block, stops, bandwidth), 0, 10 / 9)
+        fits, redo = self.smoother.solve(block, sums[None])
+        if redo.any():
+            exact = self.smoother.fitting(block[np.flatnonzero(redo)], np.array([bandwidth]))
+            fits[:, :, redo[0]] = yield from part(exact, 9, 10)
+        return fits
 
     def descend(self, queries: Array, bandwidth: float, tolerance: float) -> Stops:
         """Walk the queries, (B, d), down the tree until the weights within each node are alike enough.

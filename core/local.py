@@ -99,3 +99,9 @@ class LocalModel(Model):
         if len(queries) != 1:
             raise InputError(f"Give one query, not {len(queries):,}.")
         return queries
+
+
+def median(values: Array) -> float:
+    """The middle of (N,) values. NumPy's own would make the page load its masked arrays."""
+    middle = [(len(values) - 1) // 2, len(values) // 2]
+    return float(np.partition(values, middle)[middle].mean())

@@ -66,7 +66,7 @@ def _remove_slopes(columns: Array) -> Array:
     A QR decomposition first shortens the columns to D + 1 numbers with the same inner products.
     """
     if columns.shape[2] > 4 * len(columns):
-        columns = np.linalg.qr(columns.transpose(1, 2, 0), mode="r").transpose(2, 0, 1).copy()
+        columns = np.asarray(np.linalg.qr(columns.transpose(1, 2, 0), mode="r")).transpose(2, 0, 1).copy()
     floors = DEPENDENT**2 * np.einsum("jbn,jbn->jb", columns, columns)
     for j in range(len(columns) - 2):
         length = np.einsum("bn,bn->b", columns[j], columns[j])

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.cached_sums import Stops, SumTree, caching
+from core.cached_sums import SumTree, caching
 from core.checks import (
     Array,
     Mask,
@@ -19,18 +19,19 @@ from core.checks import (
     check_whole,
 )
 from core.distance import learn_metric, stretch_without_each_row
-from core.distinct import distinct, ranges
+from core.distinct import distinct
 from core.errors import InputError
 from core.folds import Folds
+from core.gauss_series import fitting_exactly
 from core.jobs import Job, part, run
 from core.kernels import KERNELS, kernel_deviation, kernel_weights
-from core.local import LocalModel, Report
+from core.local import LocalModel, Report, median
 from core.local_fit import LocalFit, fit_around, term_factors
 from core.local_sums import MOST_TERMS
 from core.losses import Loss
 from core.model import Model
 from core.scaling import SCALES
-from core.smoothing import Block, Smoother, grouping
+from core.smoothing import Block, Smoother
 
 TERMS_ALLOWED = 1000
 
@@ -102,7 +103,7 @@ class LocallyWeighted(LocalModel):
         yield 0.5
         self.data_ = data = distinct(inputs, metric.place(inputs))
         self.X_, self.y_, self.scale_, self.metric_ = X.copy(), y.copy(), scale, metric
-        self.level_ = float(np.median(y[:: 1 + len(y) // 100]))  # sums of y − level keep more digits
+        self.level_ = median(y[:: 1 + len(y) // 100])  # sums of y − level keep more digits
         self.means_ = data.sums(y - self.level_) / data.counts
         self.tree_: SumTree | None = None
         return self
@@ -117,21 +118,21 @@ class LocallyWeighted(LocalModel):
             stretch = stretch_without_each_row(metric.select(self.X_), self.scale_)
             factors = factors * stretch[asked.rows[asked.first]]
         everything = Block(asked.points, factors, np.arange(len(factors)) if X is None else None)
-        approximate = self.tolerance > 0 and self._terms() <= MOST_TERMS
-        tree = (yield from part(self._caching(), 0, np.inf)) if approximate else None
-        done = 0
-        for group in (yield from part(grouping(metric.place(asked.points)), 0, np.inf)):
-            block = everything[group]
-            job = smoother.fitting(block, bandwidths) if tree is None else self._walking(tree, block)
-            fits = yield from part(job, done / len(group), len(factors) / len(group))
-            rows = asked.rows[ranges(asked.first[group], asked.counts[group])]
-            point = np.repeat(np.arange(len(group)), asked.counts[group])
-            predicted = fits[0][:, point]
+        if self.tolerance > 0 and self._terms() <= MOST_TERMS:
+            tree = yield from part(self._caching(), 0, 10)
+            job = tree.fitting(everything, bandwidths[0], self.tolerance)
+            fits = yield from part(job, 1 / 9, 10 / 9)
+        else:
+            fits = yield from fitting_exactly(smoother, everything, bandwidths)
+        point = asked.point_of_row()
+        for rows in np.array_split(np.arange(len(point)), 1 + len(point) * len(models) // 500_000):
+            at = point[rows]
+            predicted = fits[0][:, at]
             if X is None:  # the fit took the row's duplicates at their point's mean, which includes the row
-                excess = self.means_[group][point] - (self.y_[rows] - self.level_)
-                predicted += np.where(asked.counts[group] > 1, fits[1], 0.0)[:, point] * excess
+                excess = self.means_[at] - (self.y_[rows] - self.level_)
+                predicted += np.where(asked.counts[at] > 1, fits[1][:, at], 0.0) * excess
             report(rows, predicted + self.level_)
-            done += len(group)
+            yield 1.0
 
     def validating(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
@@ -160,13 +161,13 @@ class LocallyWeighted(LocalModel):
             raise InputError(f"The tree caches fits of at most {MOST_TERMS} terms. Use fewer inputs.")
         cache = run(self._caching())
         stops = cache.descend(queries, self._in_unit(self.bandwidth), self.tolerance)
-        fits = run(self._walking(cache, Block(queries, metric.factor[None]), stops))
+        fits = run(cache.solving(Block(queries, metric.factor[None]), stops, self._in_unit(self.bandwidth)))
         nodes = stops.nodes
         work = 2 * len(nodes) - 1 + (cache.tree.stop - cache.tree.start)[nodes[~stops.cached]].sum()
-        corners = np.tile(self.X_[0], (2, len(nodes), 1))
-        corners[:, :, metric.used] = cache.low[nodes], cache.high[nodes]
+        low, high = np.tile(self.X_[0], (2, len(nodes), 1))
+        low[:, metric.used], high[:, metric.used] = cache.low[nodes], cache.high[nodes]
         prediction = float(fits[0, 0, 0] + self.level_)
-        return Walk(prediction, int(work), *corners, cache.rows[nodes], stops.weights, stops.cached)
+        return Walk(prediction, int(work), low, high, cache.rows[nodes], stops.weights, stops.cached)
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
         """Bandwidths from about the gap between neighbouring rows to beyond the width of the data."""
@@ -218,18 +219,6 @@ class LocallyWeighted(LocalModel):
         if kept is None or (kept.smoother.kernel, kept.smoother.degree) != (self.kernel, self.degree):
             self.tree_ = kept = yield from caching(self._smoother())
         return kept
-
-    def _walking(self, cache: SumTree, block: Block, stops: Stops | None = None) -> Job[Array]:
-        """A block's fits, (2, 1, B), from the tree. Those that its sums can't settle are done exactly."""
-        bandwidth = self._in_unit(self.bandwidth)
-        stops = stops or cache.descend(block.queries, bandwidth, self.tolerance)
-        yield 0.0
-        sums = yield from part(cache.adding(block, stops, bandwidth), 0, 10 / 9)
-        fits, redo = cache.smoother.solve(block, sums[None])
-        if redo.any():
-            exact = cache.smoother.fitting(block[np.flatnonzero(redo)], np.array([bandwidth]))
-            fits[:, :, redo[0]] = yield from part(exact, 9, 10)
-        return fits
 
 
 class KernelRegression(LocallyWeighted):

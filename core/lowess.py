@@ -11,7 +11,7 @@ from core.distance import learn_metric
 from core.distinct import distinct
 from core.errors import InputError
 from core.jobs import Job, part
-from core.local import LocalModel, Report
+from core.local import LocalModel, Report, median
 from core.local_fit import LocalFit, fit_around
 from core.model import Model
 from core.spans import Spans, span_weights
@@ -46,7 +46,7 @@ class Lowess(LocalModel):
             raise InputError(
                 f"LOWESS smooths one input, but there are {X.shape[1]}. Keep one, or use LocallyWeighted."
             )
-        data, level = distinct(X, X), float(np.median(y))
+        data, level = distinct(X, X), median(y)
         x, point, centered = data.points[:, 0], data.point_of_row(), y - level
         ordered, size = X[data.rows, 0], min(max(int(self.span * len(y) + 1e-10), 2), len(y))
         radius, plain = (
@@ -101,6 +101,6 @@ def robustness_weights(residuals: Array, typical: float) -> Array:
     Residuals that are mere rounding, next to a `typical` target, count as perfect fits.
     """
     sizes = np.abs(residuals)
-    limit = max(6 * float(np.median(sizes)), 1e-9 * typical)
+    limit = max(6 * median(sizes), 1e-9 * typical)
     u = np.minimum(sizes, limit) / (limit or 1.0)
     return (1 - u * u) ** 2

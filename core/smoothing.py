@@ -78,6 +78,16 @@ class Smoother:
             return np.exp(exponent, out=exponent)
         return kernel_weights(np.sqrt(squared) / bandwidth, self.kernel)
 
+    def covering(self, asked: Block, bandwidths: Array) -> Job[Array]:
+        """The fits, (2, V, Q), at any number of distinct queries, a block of neighbours at a time."""
+        count, done = len(asked.queries), 0
+        fits = np.empty((2, len(bandwidths), count))
+        for group in (yield from grouping(self.metric.place(asked.queries))):
+            job = self.fitting(asked[group], bandwidths)
+            fits[:, :, group] = yield from part(job, done / len(group), count / len(group))
+            done += len(group)
+        return fits
+
     def fitting(self, block: Block, bandwidths: Array) -> Job[Array]:
         """ŷ and the leverage for each bandwidth and query, (2, V, B). Costs O(VBnD²) with n in reach."""
         near, reach = self._within_reach(block, bandwidths)
@@ -181,8 +191,8 @@ class Smoother:
         rows, places = np.nonzero(weights > 0)
         lengths, values = np.bincount(rows, minlength=len(weights)), weights[rows, places]
         starts = np.cumsum(lengths) - lengths
-        for degree, chosen in ((0, lost), (self.degree, ~lost)):
-            chosen = np.flatnonzero(chosen & (lengths > 0))
+        for degree, these in ((0, lost), (self.degree, ~lost)):
+            chosen = np.flatnonzero(these & (lengths > 0))
             cells = 50 * CELLS // (30 + term_factors(len(self.columns), degree).shape[1] ** 2)
             for which, entries, real in padded(starts[chosen], lengths[chosen], cells):
                 used, some = points[places[entries]], block[chosen[which]]
@@ -199,5 +209,5 @@ def grouping(placed: Array) -> Job[list[Indices]]:
     """Divide distinct queries, (Q, d), into blocks of neighbours. With one input they must be sorted."""
     if placed.shape[1] == 1 or len(placed) <= BLOCK:
         return np.array_split(np.arange(len(placed)), -(-len(placed) // BLOCK))
-    tree = yield from growing(placed, BLOCK)
+    tree = yield from part(growing(placed, BLOCK), 0, np.inf)  # too quick to count as progress
     return [tree.order[tree.start[leaf] : tree.stop[leaf]] for leaf in np.flatnonzero(tree.left == 0)]

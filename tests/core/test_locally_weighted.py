@@ -91,6 +91,20 @@ def test_row_order_units_and_origin_change_nothing(seed, degree):
     np.testing.assert_allclose(model.fit(moved[order], y[order]).predict(moved[120:]), plain, atol=1e-9)
 
 
+@pytest.mark.parametrize("degree", [0, 1, 2])
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_crowded_queries_on_one_input_follow_the_definition(degree, offset):
+    X, y = sample(1, 1500, 1)
+    X = np.vstack([X[1:] ** 3, [[11]]]) + offset
+    queries, model = np.linspace(-9, 12, 2000)[:, None] + offset, core.LocallyWeighted(0.5, degree=degree)
+    expected = [by_definition(X, y, q, 0.5, degree) for q in queries[::80]]
+    np.testing.assert_allclose(model.fit(X, y).predict(queries)[::80], expected, atol=1e-9)
+    errors = core.tune(model, "bandwidth", [0.5, 5], X, y, folds="loo", loss="mae").errors
+    for i in range(0, 1400, 100):
+        left_out = [by_definition(np.delete(X, i, 0), np.delete(y, i), X[i], tau, degree) for tau in (0.5, 5)]
+        np.testing.assert_allclose(errors[:, i], abs(y[i] - np.array(left_out)), atol=1e-10)
+
+
 def test_a_quadratic_in_many_inputs_is_recovered():
     X = np.random.default_rng(0).normal(size=(205, 8))
     y = X[:, 0] * X[:, 7] - X[:, 3] ** 2 + X.sum(axis=1)

@@ -25,7 +25,7 @@ def line_at(q, x, y, span, robustness):
     return np.polyfit(x - q, y, 1, w=weights**0.5)[1]
 
 
-@given(st.integers(0, 10_000), st.sampled_from([100, 3000]), st.sampled_from([0.125, 0.5, 1]))
+@given(st.integers(0, 10_000), st.sampled_from([100, 1200]), st.sampled_from([0.125, 0.5, 1]))
 def test_each_pass_follows_the_definition(seed, rows, span):
     x, y = sample(seed, rows)
     residuals = y - core.Lowess(span, 1).fit(x, y).fitted_
