@@ -28,7 +28,11 @@ def fitting_exactly(smoother: Smoother, asked: Block, bandwidths: Array) -> Job[
     count, inputs = asked.queries.shape
     factor = smoother.metric.factor
     one_line = inputs == 1 and factor[0] > 0 and (asked.factors == factor).all()
-    if smoother.kernel != "gaussian" or not one_line or min(count, len(smoother.counts)) < 300:
+    if (
+        smoother.kernel != "gaussian"
+        or not one_line
+        or count * len(smoother.counts) < 100_000 * len(bandwidths)
+    ):
         return (yield from smoother.covering(asked, bandwidths))
     fits = np.empty((2, len(bandwidths), count))
     for v, bandwidth in enumerate(bandwidths):
