@@ -23,6 +23,8 @@ from core.data.features import derived_from as derived_from
 from core.data.features import target_values as target_values
 from core.data.features import usable_rows as usable_rows
 from core.data.formula import Formula as Formula
+from core.data.limits import LIMITS as LIMITS
+from core.data.limits import check_file_size as check_file_size
 from core.data.table import Table as Table
 from core.datasets import DATASETS as DATASETS
 from core.datasets import load as load
@@ -38,8 +40,10 @@ from core.descent import step_size as step_size
 from core.descent_models import CoordinateDescent as CoordinateDescent
 from core.descent_models import GradientDescent as GradientDescent
 from core.errors import InputError as InputError
+from core.files.options import Ambiguity as Ambiguity
 from core.files.reading import read_table as read_table
 from core.files.reading import reading_table as reading_table
+from core.files.writing import writing_csv as writing_csv
 from core.folds import Folds as Folds
 from core.folds import hold_out as hold_out
 from core.folds import make_folds as make_folds

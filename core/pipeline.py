@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Mask, check_fitted, counted
 from core.data.encoding import (
-    MAX_CATEGORIES,
     Encoding,
     Inputs,
     Numeric,
@@ -20,6 +19,7 @@ from core.data.encoding import (
     names_of,
 )
 from core.data.features import columns_used, listed
+from core.data.limits import MAX_CATEGORIES
 from core.data.table import Table, as_table
 from core.errors import InputError
 from core.folds import Folds

@@ -12,13 +12,10 @@ import numpy as np
 from core.checks import Array, check_choice, check_whole, counted
 from core.data.column import Column
 from core.data.features import inputs_of, listed
+from core.data.limits import MAX_CATEGORIES, check_size
 from core.data.table import Table, as_table
 from core.errors import InputError
 from core.jobs import Job, run
-
-MAX_CATEGORIES = 100
-MAX_FEATURES = 2_000
-MAX_CELLS = 20_000_000
 
 Inputs = list[tuple[str, Column]]
 
@@ -141,20 +138,6 @@ def applying(encoding: Encoding, inputs: Inputs) -> Job[Array]:
 def names_of(encoding: Encoding) -> list[str]:
     """The name of each column of the encoded matrix."""
     return [name for step in encoding for name in step.names]
-
-
-def check_size(rows: int, width: int) -> None:
-    """Refuse a matrix beyond the limits, before it is made."""
-    if width > MAX_FEATURES:
-        raise InputError(
-            f"These features make {width:,} columns or more, and the limit is {MAX_FEATURES:,}. "
-            "Choose fewer, or leave out a column with many categories."
-        )
-    if rows * width > MAX_CELLS:
-        raise InputError(
-            f"{rows:,} rows of {width:,} encoded columns make {rows * width:,} cells, and the limit is "
-            f"{MAX_CELLS:,}. Use fewer rows or fewer features."
-        )
 
 
 def encoded_width(table: Table, features: Sequence[str], baseline: bool = True) -> int:

@@ -98,11 +98,13 @@ class Table:
         """This table with a column added or replaced."""
         return Table({**self._columns, name: values}, self.notes)
 
-    def with_kind(self, name: str, kind: str) -> "Table":
-        """This table with one column's type changed."""
+    def with_kind(self, name: str, kind: str, force: bool = False) -> "Table":
+        """This table with one column's type changed. With `force`, cells that don't fit become missing."""
         from core.data.kinds import converted
 
-        return self.with_column(name, converted(self.column(name), check_choice(kind, "type", KINDS), name))
+        return self.with_column(
+            name, converted(self.column(name), check_choice(kind, "type", KINDS), name, force)
+        )
 
     def with_formula(self, formula: str, name: str | None = None) -> "Table":
         """This table with a computed column, which is named after its formula unless it is given a name."""

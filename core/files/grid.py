@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.checks import Array, counted
-from core.data.encoding import MAX_CELLS
+from core.data.limits import MAX_CELLS
 from core.errors import InputError
 from core.jobs import Job
 
@@ -131,10 +131,7 @@ class Grid:
                 rows = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
         except (ValueError, Warning):
             return False
-        columns = [
-            JOINT.join(rows[f"f{j}"]) if t == 2 else rows[f"f{j}"].astype(np.float64)
-            for j, t in enumerate(types)
-        ]
+        columns = [JOINT.join(rows[f"f{j}"]) if t == 2 else rows[f"f{j}"].copy() for j, t in enumerate(types)]
         if len(rows) != len(lines) or any(isinstance(column, str) and ' "' in column for column in columns):
             return False
         block.rows, block.columns = len(rows), columns
@@ -152,7 +149,7 @@ class Grid:
                 elif not is_blank(cells[self.width :]):
                     raise InputError(
                         f"Line {line:,} has {counted(len(cells), 'value')}, but the table has "
-                        f"{counted(self.width, 'column')}. Put quotes around a value that holds the separator."
+                        f"{counted(self.width, 'column')}. Quote any value that holds the separator."
                     )
                 cells = (cells + [""] * self.width)[: self.width]
             rows.append(cells)

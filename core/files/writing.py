@@ -1,8 +1,5 @@
 """Writing a table as a CSV file that is safe to open in a spreadsheet."""
 
-import csv
-import io
-
 import numpy as np
 
 from core.data.column import Column, number_text
@@ -14,6 +11,9 @@ CELLS_PER_STEP = 8_000
 
 def writing_csv(table: Table) -> Job[bytes]:
     """UTF-8 with the byte-order mark that Excel needs, numbers at full precision, and gaps left empty."""
+    import csv
+    import io
+
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(map(as_text, table.columns))
