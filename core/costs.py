@@ -8,6 +8,7 @@ Only the loss differs from one model to the next, so one solver serves them all.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,25 +29,30 @@ class Cost:
 
     greatest_curvature: ClassVar[float] = 2.0
 
-    def loss(self, score: Array, y: Array) -> Array:
-        """What each row costs."""
+    def slope(self, score: Array) -> Array:
+        """The loss's derivative with respect to each row's score."""
         raise NotImplementedError
 
-    def slope(self, score: Array, y: Array) -> Array:
-        """The loss's derivative with respect to each score."""
+    def loss(self, score: Array, slope: Array) -> float:
+        """What the rows cost in all, at scores where the loss has these slopes."""
         raise NotImplementedError
 
     def curvature(self, slope: Array) -> Array:
         """The loss's second derivative, at the scores where it has these slopes."""
         raise NotImplementedError
 
-    def value(self, w: Array, score: Array | None = None) -> float:
-        """The cost of w. Pass the scores Hw if they are known. Costs O(ND)."""
-        return float(self.loss(self.H @ w if score is None else score, self.y).sum() + self.lam @ (w * w))
+    def measure(self, w: Array, score: Array) -> tuple[float, Array]:
+        """The cost of w and each row's slope, given the scores Hw. Costs O(N)."""
+        slope = self.slope(score)
+        return self.loss(score, slope) + float(self.lam @ (w * w)), slope
+
+    def value(self, w: Array) -> float:
+        """The cost of w. Costs O(ND)."""
+        return self.measure(np.asarray(w), self.H @ w)[0]
 
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
         """∇cost = Hᵀ slope + 2λw, by the chain rule. Costs O(ND)."""
-        return (self.slope(self.H @ w, self.y) if slope is None else slope) @ self.H + 2 * self.lam * w
+        return (self.slope(self.H @ w) if slope is None else slope) @ self.H + 2 * self.lam * w
 
     def is_perfect(self, score: Array) -> bool:
         """Whether these scores show that larger weights would always cost less, so that none are best."""
@@ -65,11 +71,11 @@ class Cost:
 class SquaredCost(Cost):
     """Least squares and ridge: loss = (s − y)², so the gradient is 2Hᵀ(Hw − y) + 2λw."""
 
-    def loss(self, score: Array, y: Array) -> Array:
-        return (score - y) ** 2
+    def slope(self, score: Array) -> Array:
+        return 2 * (score - self.y)
 
-    def slope(self, score: Array, y: Array) -> Array:
-        return 2 * (score - y)
+    def loss(self, score: Array, slope: Array) -> float:
+        return float(slope @ slope) / 4
 
     def curvature(self, slope: Array) -> Array:
         return np.full_like(slope, 2.0)
@@ -81,11 +87,11 @@ class TiltedSquaredCost(Cost):
 
     q: float = 0.5
 
-    def loss(self, score: Array, y: Array) -> Array:
-        return np.where(score < y, self.q, 1 - self.q) * (score - y) ** 2
+    def slope(self, score: Array) -> Array:
+        return np.where(score < self.y, 2 * self.q, 2 * (1 - self.q)) * (score - self.y)
 
-    def slope(self, score: Array, y: Array) -> Array:
-        return np.where(score < y, 2 * self.q, 2 * (1 - self.q)) * (score - y)
+    def loss(self, score: Array, slope: Array) -> float:
+        return float(slope @ (score - self.y)) / 2
 
     def curvature(self, slope: Array) -> Array:
         return np.where(slope < 0, 2 * self.q, 2 * (1 - self.q))
@@ -100,22 +106,29 @@ class LogisticCost(Cost):
 
     greatest_curvature: ClassVar[float] = 0.25
 
-    def loss(self, score: Array, y: Array) -> Array:
-        # p rounds to 0 or 1 for a large score. This is the same loss, log(1 + eᵘ), without forming p.
-        u = (1 - 2 * y) * score
-        return np.maximum(u, 0) + np.log1p(np.exp(-np.abs(u)))
+    @cached_property
+    def against(self) -> Array:
+        """−1 for the label 1 and +1 for the label 0: the direction of the score that is wrong."""
+        return 1 - 2 * self.y
 
-    def slope(self, score: Array, y: Array) -> Array:
+    def slope(self, score: Array) -> Array:
         # p − 1 = −sigmoid(−s), which keeps its digits when p is nearly 1.
-        sign = 1 - 2 * y
-        return sign * sigmoid(sign * score)
+        return self.against * sigmoid(self.against * score)
+
+    def loss(self, score: Array, slope: Array) -> float:
+        # |slope| is the chance given to the wrong label, so the loss is −log(1 − |slope|). Where that
+        # chance is near 1 the subtraction would lose it, so use log p = s + log(1 − p) to swap sides.
+        wrong = np.abs(slope)
+        swapped = np.maximum(self.against * score, 0).sum()
+        np.maximum(-wrong, wrong - 1, out=wrong)
+        return float(swapped - np.log1p(wrong, out=wrong).sum())
 
     def curvature(self, slope: Array) -> Array:
         size = np.abs(slope)
         return size * (1 - size)
 
     def is_perfect(self, score: Array) -> bool:
-        return not self.lam.any() and bool(((2 * self.y - 1) * score).min() > 1e-6)
+        return not self.lam.any() and bool((self.against * score).max() < -1e-6)
 
 
 def sigmoid(score: Any) -> Array:

@@ -100,15 +100,14 @@ def batch_descending(
 ) -> Job[Trace]:
     """Update w ← w − η ∇cost(w), then stop if that gradient was flat enough. An update costs O(ND)."""
     history = History(w, cost.value)
-    score, value = cost.H @ w, history.first
+    value, slope = cost.measure(w, cost.H @ w)
     worst = max(value, cost.value(0 * w))
     for t in range(1, limit + 1):
         before, eta = w, step_size(step, schedule, t)
         with np.errstate(over="ignore", invalid="ignore"):
-            gradient = cost.gradient(w, cost.slope(score, cost.y))
+            gradient = cost.gradient(w, slope)
             w = w - eta * gradient
-            score = cost.H @ w
-            value = cost.value(w, score)
+            value, slope = cost.measure(w, cost.H @ w)
         if not value <= BLOWN_UP * worst:
             return history.end("diverged", _too_far(step, t))
         history.add(w, value, before=before, gradient=gradient, eta=eta)
@@ -176,7 +175,7 @@ def _flatness(cost: Cost, tolerance: float | None) -> Callable[[Array], bool]:
     if tolerance is not None:
         return lambda gradient: math.hypot(*gradient.tolist()) < tolerance
     # At w = 0, entry j of the gradient can be at most ‖h_j‖ ‖slope‖.
-    small = 1e-10 * lengths(cost.H) * lengths(cost.slope(np.zeros_like(cost.y), cost.y)[:, None])
+    small = 1e-10 * lengths(cost.H) * lengths(cost.slope(np.zeros_like(cost.y))[:, None])
     return lambda gradient: bool((np.abs(gradient) <= small).all())
 
 

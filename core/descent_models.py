@@ -67,8 +67,7 @@ class GradientDescent(GradientModel):
         return (yield from self._descending(SquaredCost(Z, y, penalties(self.lam, Z.shape[1]))))
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
-        exact = Ridge(degree=self.degree, scale=self.scale)
-        return (exact if name == "lam" else super()).suggest(name, X, y)
+        return Ridge(degree=self.degree, scale=self.scale).suggest(name, X, y)
 
 
 class CoordinateDescent(IterativeModel):
@@ -108,5 +107,4 @@ class CoordinateDescent(IterativeModel):
         return trace
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
-        exact = Lasso(degree=self.degree, scale=self.scale)
-        return (exact if name == "lam" else super()).suggest(name, X, y)
+        return Lasso(degree=self.degree, scale=self.scale).suggest(name, X, y)

@@ -65,6 +65,8 @@ class Frame:
         Z = np.zeros((len(centered) + 1, len(self.columns) + 1), order="F")
         Z[0, 0], Z[0, 1:] = root * self.constant, root * (mean[self.columns] - self.center) / self.spread
         Z[1:, 1:] = centered[:, self.columns] / self.spread
+        if self.rotation is not None:
+            Z = np.column_stack([Z[:, 0], Z[:, 1:] @ self.rotation])
         return Z, np.append(root * mean[-1], centered[:, -1])
 
     def undo(self, summary: Summary, w: Array) -> tuple[Any, Array]:

@@ -21,6 +21,9 @@ from core.separation import examining
 from core.summary import Summary, summarising_rows
 from core.trace import Trace, check_start
 
+# With more numbers than this in H, correcting an old Hessian is quicker than working out a new one.
+LARGE = 30_000
+
 
 class LogisticModel(LinearClassifier):
     """Minimise −Σ log-likelihood + λ‖w‖², where w are the weights of the scaled features. After fitting:
@@ -127,15 +130,17 @@ class Logistic(LogisticModel):
         return replace(frame, rotation=Vt[sigma > 1e-15 * sigma[0]].T)
 
     def _minimising(self, cost: LogisticCost, frame: Frame, summary: Summary) -> Job[Trace]:
-        start = np.zeros(len(cost.lam))
+        start, guess = np.zeros(len(cost.lam)), None
         if self.start is not None:
             given = check_start(self.start, summary.mean.shape[1])
             start = given if self.lam else given[np.append(True, summary.independent[0, self.basis_.listed])]
         elif not self._literal:
-            start[0] = np.log(
-                summary.mean[0, -1] / (1 - summary.mean[0, -1])
-            )  # The best fit with no features.
-        return newton_stepping(cost, start, self.step, self.tolerance, self.max_iterations)
+            # Start from the best fit with no features. All its rows curve alike, so the summary has its Hessian.
+            p, rows = summary.mean[0, -1], frame.stand_in(summary)[0]
+            start[0] = np.log(p / (1 - p))
+            if cost.H.size > LARGE:
+                guess = p * (1 - p) * rows.T @ rows + np.diag(2 * cost.lam)
+        return newton_stepping(cost, start, self.step, self.tolerance, self.max_iterations, guess)
 
     @property
     def standard_errors_(self) -> Array | None:
@@ -190,11 +195,16 @@ class Logistic(LogisticModel):
             frame = self.frame_for(summary, basis)
             Z = yield from between(frame.building(H), k / len(folds), k / len(folds))
             path = np.zeros((len(lams) + 1, Z.shape[1]))
+            bowl = None
             guided = guide.shape == path.shape and frame.rotation is None
             for v, lam in enumerate(lams):
                 start = path[v] + guide[v + 1] - guide[v] if guided else path[v]
-                job = newton_stepping(LogisticCost(Z, labels, penalties(lam, Z.shape[1])), start)
-                path[v + 1] = (yield from part(job, k * len(lams) + v, errors.size)).w
+                cost = LogisticCost(Z, labels, penalties(lam, Z.shape[1]))
+                penalty = np.diag(2 * cost.lam)
+                job = newton_stepping(cost, start, guess=None if bowl is None else bowl + penalty)
+                trace = yield from part(job, k * len(lams) + v, errors.size)
+                path[v + 1] = trace.w
+                bowl = trace.hessian - penalty if trace.hessian is not None and Z.size > LARGE else None
             guide = path if frame.rotation is None else np.zeros((0, 0))
             level, weights = frame.undo(summary, path[1:])
             scores = level[:, None] + weights @ (basis.expand(X[held]) - summary.mean[0, :-1]).T

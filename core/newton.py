@@ -1,5 +1,6 @@
 """Newton's method: fit a bowl to the cost where you stand, and jump to the bottom of the bowl."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,54 +24,77 @@ def newton_stepping(
     step: float = 1.0,
     tolerance: float | None = None,
     max_iterations: int = 100,
+    guess: Array | None = None,
 ) -> Job[Trace]:
     """Repeat w ← w − η Hessian⁻¹ ∇cost until the full step's 1-norm is under the tolerance.
 
     The Hessian is Hᵀ diag(curvature) H, so each step is a least-squares fit with new weights on the rows:
     iteratively reweighted least squares. η is halved while the step would raise the cost. With no
-    tolerance, the step is measured on features of size 1, against 10⁻⁶: the error left is about its
-    square. A step costs O(ND² + D³).
+    tolerance, it stops when the error left in the scores is about 10⁻¹¹. A step costs O(ND² + D³).
+
+    Given a `guess` at the Hessian, it corrects that instead for as long as doing so pays: O(ND + D³) a step.
     """
     limit, step = check_stopping(tolerance, max_iterations), check_number(step, "step", above=0)
     w = check_start(start, cost.H.shape[1])
-    sizes = np.ones_like(w)
-    if tolerance is None:
-        sizes, tolerance = lengths(cost.H) / np.sqrt(len(cost.H)), 1e-6 if step == 1 else 1e-10
-    score = cost.H @ w
-    history = History(w, lambda w: cost.value(w, score))
-    value, stalls = history.first, 0
-    for t in range(limit):
-        slope = cost.slope(score, cost.y)
-        gradient = cost.gradient(w, slope)
-        # Far from the optimum the curvature can vanish, and a flat bowl has no bottom to jump to.
-        curvature = np.maximum(cost.curvature(slope), 1e-12 * np.abs(slope).max() * (value > len(slope)))
-        hessian = yield from part(cost.curving(curvature), t, t + 4)
+    sizes = lengths(cost.H) / np.sqrt(len(cost.H)) if tolerance is None else np.ones_like(w)
+    with np.errstate(over="ignore", invalid="ignore"):
+        score = cost.H @ w
+        value, slope = cost.measure(w, score)
+    history, gradient = History(w, lambda _: value), cost.gradient(w, slope)
+    hessian, age, stalls, length = guess, 0, 0, 0.0
+    for t in range(1, limit + 1):
+        if hessian is None:
+            # Far from the optimum the curvature can vanish, and a flat bowl has no bottom to jump to.
+            curvature = cost.curvature(slope) + (1e-12 if value > len(slope) else 0.0)
+            hessian, age = (yield from part(cost.curving(curvature), t - 1, t + 3)), 0
         direction = solve_symmetric(hessian, gradient)
-        before, previous = w, value
-        eta, w, score, value = _backtrack(cost, w, score, value, direction, step)
+        stalls = stalls + 1 if abs(gradient @ direction) <= 4 * EPSILON * value else 0
+        before = w
+        eta, w, score, value, slope = _backtrack(cost, w, score, value, direction, step)
         history.add(w, value, before=before, gradient=gradient, eta=eta)
         if cost.is_perfect(score):
             return history.end("separable", SEPARABLE)
-        stalls = stalls + 1 if abs(gradient @ direction) <= 4 * EPSILON * previous else 0
-        if np.abs(direction) @ sizes < tolerance or (stalls == 3 and tolerance > 0):
-            return history.end(
-                "converged", f"Converged after {counted(t + 1, 'update')}: the steps vanished."
-            )
+        previous, length = length, float(np.abs(direction) @ sizes)
+        # Each step's length is about the error before it, and the error shrinks as the steps did.
+        shrinking = min(length / previous, 1.0) if previous else 1.0
+        left = length * (length if guess is None and eta == 1 else shrinking)
+        if (length < tolerance) if tolerance is not None else (left < 1e-11 or stalls == 4):
+            message = f"Converged after {counted(t, 'update')}: the steps vanished."
+            return replace(history.end("converged", message), hessian=hessian)
+        old, gradient, age = gradient, cost.gradient(w, slope), age + 1
+        if guess is not None and (age <= 1 + len(w) // 8 or shrinking < 0.1):
+            hessian = _corrected(hessian, w - before, gradient - old)
+        else:
+            hessian = None
+        yield t / (t + 4)
     return history.at_limit(limit)
 
 
 def _backtrack(
     cost: Cost, w: Array, score: Array, value: float, direction: Array, eta: float
-) -> tuple[float, Array, Array, float]:
-    """The first of η, η/2, η/4, … that doesn't raise the cost, with its weights, scores and cost."""
+) -> tuple[float, Array, Array, float, Array]:
+    """The first of η, η/2, η/4, … that doesn't raise the cost, with its weights, scores, cost and slopes."""
     change = cost.H @ direction
     with np.errstate(over="ignore", invalid="ignore"):
         while eta > 0:
             moved, scores = w - eta * direction, score - eta * change
-            if (lower := cost.value(moved, scores)) <= value * (1 + 64 * EPSILON):
-                return eta, moved, scores, lower
+            lower, slope = cost.measure(moved, scores)
+            if lower <= value * (1 + 1e-13):
+                return eta, moved, scores, lower, slope
             eta /= 2
-    return eta, w, score, value
+    return eta, w, score, value, cost.slope(score)
+
+
+def _corrected(hessian: Array, move: Array, change: Array) -> Array | None:
+    """The BFGS formula: adjust the Hessian so that it predicts the change of gradient over the last move."""
+    predicted = hessian @ move
+    if not (move @ change > 0 and move @ predicted > 0):
+        return None
+    return (
+        hessian
+        + np.outer(change, change / (move @ change))
+        - np.outer(predicted, predicted / (move @ predicted))
+    )
 
 
 def solve_symmetric(A: Array, b: Array) -> Array:

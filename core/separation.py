@@ -44,7 +44,7 @@ def examining(cost: Cost, trace: Trace) -> Job[tuple[Trace, Array | None]]:
     score = cost.H @ trace.w
     if cost.is_perfect(score):
         return replace(trace, reason="separable", message=SEPARABLE), None
-    slope = cost.slope(score, cost.y)
+    slope = cost.slope(score)
     hessian = yield from part(cost.curving(cost.curvature(slope)), 0, 2)
     if not _surely_overlapping(cost.H, cost.gradient(trace.w, slope), hessian):
         margins = yield from part(least_overlapping(cost.H, cost.y), 1, 2)

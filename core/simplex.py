@@ -25,7 +25,7 @@ def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
     rounding: Array = 16 * EPSILON * (np.abs(y) + np.abs(residual).mean())
     # A point exactly on the rod is on neither side, which could make the swings go round in circles.
     # It takes the side that it would be on if y were moved an infinitely small way along `nudge`.
-    nudge: Array = 1 + np.random.default_rng(0).random(N)
+    nudge = 1 + np.random.default_rng(0).random(len(y))
     pins = np.full(D, -1, dtype=np.intp)
     pinned = np.eye(D)  # The rows of H at the pins. Until slot j has a point, it holds w_j still instead.
     inverse: Array = np.eye(D)
@@ -82,7 +82,9 @@ def _balancing_point(
         near = slice(None) if count >= len(ahead) else distance <= np.partition(distance, count)[count]
         rows = ahead[near]
         rows = rows[np.lexsort((nudged[rows] / rise[rows], distance[near]))]
-        reached = int(np.searchsorted(np.cumsum(np.abs(rise[rows])), overload))
+        relief = np.cumsum(np.abs(rise[rows]))
+        # An exact balance must stop the swing even after rounding: swinging on would gain nothing.
+        reached = int(np.searchsorted(relief * (1 + 1e-9), overload))
         if reached < len(rows) or len(rows) == len(ahead):
             return int(rows[min(reached, len(rows) - 1)])
         count *= 8

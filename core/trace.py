@@ -37,6 +37,7 @@ class Trace:
     reason: Reason
     message: str  # Why it stopped, as a sentence.
     passes: int  # How many times it went through all the rows, or all the coordinates.
+    hessian: Array | None = None  # The one that Newton's method used last.
 
     @property
     def w(self) -> Array:

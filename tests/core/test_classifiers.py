@@ -181,3 +181,29 @@ def test_the_perceptron_stops_on_separable_data_and_cycles_on_exclusive_or():
         model = core.Perceptron().fit(X, [0, 1, 1, 0])
     assert model.trace_.reason == "cycle"
     assert not hasattr(model, "predict_proba")
+
+
+@pytest.mark.parametrize("lam", [0, 1])
+def test_large_fits_that_reuse_the_hessian_equal_plain_newton(lam):
+    X, y = sample(n=1500, d=30)
+    X = np.exp(X)
+    plain = core.Logistic(lam, tolerance=1e-10)
+    assert core.Logistic(lam).fit(X, y).coef_ == pytest.approx(plain.fit(X, y).coef_, abs=1e-9)
+    quick, slow = (
+        core.tune(m, "lam", [0.1, 50], X, y, folds=4, loss="log-loss") for m in (core.Logistic(), plain)
+    )
+    assert quick.errors == pytest.approx(slow.errors, rel=1e-9)
+
+
+def test_a_large_fit_notices_a_category_with_one_class():
+    X, y = sample(n=3000, d=12)
+    X[:, 5] = (np.arange(3000) < 10) & (y == 1)
+    assert quietly(core.Logistic(), X, y).separable_
+
+
+def test_tied_rows_do_not_send_the_separation_check_round_in_circles():
+    X = np.repeat([[1, 0, 0], [0, 0, 0], [0, 0, 1], [0, 0, 0], [0, 1, 0]], [3, 3, 1, 2, 2], axis=0)
+    y = np.repeat([0, 1, 1, 0, 0], [3, 3, 1, 2, 2])
+    rng = np.random.default_rng(0)
+    for order in (rng.permutation(11) for _ in range(10)):
+        assert quietly(core.Logistic(), X[order], y[order]).separable_
