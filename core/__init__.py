@@ -103,6 +103,8 @@ from core.penalized import lam_grid as lam_grid
 from core.perceptron import Perceptron as Perceptron
 from core.perceptron import train_perceptron as train_perceptron
 from core.pipeline import Pipeline as Pipeline
+from core.regions import equally_far as equally_far
+from core.regions import nearest_regions as nearest_regions
 from core.ridge import Ridge as Ridge
 from core.ridge import ThresholdedRidge as ThresholdedRidge
 from core.screening import Screened as Screened

@@ -1,7 +1,7 @@
 """What local models share: they keep the training rows, and do their work when asked about a query."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,11 @@ Report: TypeAlias = Callable[[Indices, Array], None]
 class LocalModel(Model):
     """A subclass writes `fitting`, which sets `X_`, and `estimating`; this makes validation of them fast."""
 
-    # Models that differ only in one of these parameters can share a fit and its distances.
-    shared: ClassVar[tuple[str, ...]] = ()
     X_: Array
+
+    def shares(self, name: str | None) -> bool:
+        """Whether models that differ only in this parameter can share a fit and its distances."""
+        return False
 
     def check(self, rows: int) -> None:
         """Refuse parameters that are impossible with this many training rows."""
@@ -36,7 +38,20 @@ class LocalModel(Model):
         raise NotImplementedError
 
     def predicting(self, X: Any) -> Job[NDArray[Any]]:
-        return (yield from self._collecting(X))
+        return (yield from self.collecting(X, [self]))[0]
+
+    def collecting(self, X: Any, models: Sequence[Self], *shape: int) -> Job[Array]:
+        """The estimates at the rows of X, (V, Q, *shape), of models that can share this one's fit."""
+        queries = self._queries(X)
+        for model in models:
+            model.check(len(self.X_))
+        collected = np.empty((len(models), len(queries), *shape))
+
+        def report(which: Indices, estimates: Array) -> None:
+            collected[:, which] = estimates
+
+        yield from self.estimating(queries, models, report)
+        return collected
 
     def validating(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
@@ -45,7 +60,7 @@ class LocalModel(Model):
         X = check_inputs(X)
         models = self.variants(name, values)
         errors = np.empty((len(models), len(folds)))
-        if name is not None and name not in self.shared:
+        if name is not None and not self.shares(name):
             for v, model in enumerate(models):
                 job = model.validating(X, y, folds, loss, None, [None])
                 errors[v] = (yield from part(job, v, len(models)))[0]
@@ -77,25 +92,14 @@ class LocalModel(Model):
     def _cost(self, y: NDArray[Any], estimates: Array, loss: Loss) -> Array:
         return loss.cost(y, estimates)
 
-    def _collecting(self, X: Any, *shape: int) -> Job[Array]:
-        """This model's estimates at the rows of X, (Q, *shape)."""
-        queries = self._queries(X)
-        collected = np.empty((len(queries), *shape))
-
-        def report(which: Indices, estimates: Array) -> None:
-            collected[which] = estimates[0]
-
-        yield from self.estimating(queries, [self], report)
-        return collected
-
     def _queries(self, X: Any) -> Array:
         check_fitted(self, "X_")
-        self.check(len(self.X_))
         return check_inputs(X, self.X_.shape[1])
 
     def _query(self, query: Any) -> Array:
         """One query, given as a number or as a list with one number per input, as (1, d)."""
         queries = self._queries([np.atleast_1d(query)] if np.ndim(query) < 2 else query)
+        self.check(len(self.X_))
         if len(queries) != 1:
             raise InputError(f"Give one query, not {len(queries):,}.")
         return queries

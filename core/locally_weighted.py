@@ -67,8 +67,6 @@ class LocallyWeighted(LocalModel):
     Fitting only stores the rows. A query costs O(nD²), for the n rows within the kernel's reach.
     """
 
-    shared = ("bandwidth",)
-
     def __init__(
         self,
         bandwidth: float = 1.0,
@@ -82,6 +80,9 @@ class LocallyWeighted(LocalModel):
         self.degree = degree
         self.kernel = kernel
         self.tolerance = tolerance
+
+    def shares(self, name: str | None) -> bool:
+        return name == "bandwidth" and self.tolerance == 0
 
     def check(self, rows: int) -> None:
         check_number(self.bandwidth, "bandwidth", above=0)

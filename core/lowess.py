@@ -24,7 +24,7 @@ class Lowess(LocalModel):
 
     Each of `iterations` further passes multiplies K_i by row i's robustness weight, which is small if the
     last pass missed it by a lot. `fitted_` and `robustness_`, (N,), hold the last pass's values and weights.
-    A pass costs O(N), after one sort.
+    `misses_` are the residuals of the pass before, which set those weights. A pass costs O(N), after one sort.
     """
 
     validating = (
@@ -54,13 +54,16 @@ class Lowess(LocalModel):
             (data.counts.astype(np.float64), data.sums(centered)),
         )
         robustness, fitted, passes = np.ones(len(y)), centered, int(self.iterations) + 1
+        misses = np.zeros(len(y))
         for i in range(passes):
             if i > 0:
-                robustness = robustness_weights(centered - fitted, np.abs(centered).mean())
+                misses = centered - fitted
+                robustness = robustness_weights(misses, np.abs(centered).mean())
             spans = Spans(x, (data.sums(robustness), data.sums(robustness * centered)), plain)
             fitted = (yield from part(spans.smoothing(x, radius), i, passes))[point]
         self.X_, self.y_, self.fitted_, self.robustness_ = X.copy(), y.copy(), fitted + level, robustness
         self.spans_, self.ordered_, self.size_, self.level_ = spans, ordered, size, level
+        self.misses_ = misses
         return self
 
     def estimating(self, X: Array | None, models: Sequence[Self], report: Report) -> Job[None]:

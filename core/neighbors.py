@@ -43,8 +43,6 @@ class NearestNeighbors(LocalModel):
     Fitting sorts the rows into a kd-tree, in O(Nd + N log N). The search is exact.
     """
 
-    shared = ("k", "weights", "kernel", "bandwidth")
-
     def __init__(
         self,
         k: int = 5,
@@ -64,6 +62,9 @@ class NearestNeighbors(LocalModel):
         self.kernel = kernel
         self.bandwidth = bandwidth
         self.ties = ties
+
+    def shares(self, name: str | None) -> bool:
+        return name in ("k", "weights", "kernel", "bandwidth")
 
     def check(self, rows: int) -> None:
         if (k := check_whole(self.k, "k", least=1)) > rows:

@@ -10,6 +10,7 @@ from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.least_squares import LeastSquares
 from core.linear import LinearModel
+from core.local import LocalModel
 from core.model import Model
 from core.penalized import Penalized
 from core.summary import Block, block_of, origin_of, summarising
@@ -23,7 +24,8 @@ def refitting(
     """Predictions, (V, R, Q), of the model at V values of `name`, fitted to each of R training sets.
 
     Set r has inputs X[r], (N, d), and targets Y[r], (N,), and is asked about queries[r], (Q, d).
-    Costs V × R fits. Least squares, ridge and the lasso fit many sets and all values at once.
+    Costs V × R fits. Least squares, ridge and the lasso fit many sets and all values at once, and
+    local models take one fit per set for every k or bandwidth.
     """
     models = model.variants(name, values)
     predictions = np.empty((len(models), *queries.shape[:2]))
@@ -41,6 +43,13 @@ def refitting(
                 job = _together(widest, swept, settings, X[sets], Y[sets], queries[sets])
                 predictions[:, sets] = yield from part(job, start / len(sets), len(X) / len(sets))
     for done, r in enumerate(np.flatnonzero(~together), int(together.sum())):
+        if isinstance(model, LocalModel) and model.shares(name):
+            local = model.variants(name, values)
+            yield from part(local[0].fitting(X[r], Y[r]), 2 * done, 2 * len(X))
+            predictions[:, r] = yield from part(
+                local[0].collecting(queries[r], local), 2 * done + 1, 2 * len(X)
+            )
+            continue
         for v, each in enumerate(models):
             step, steps = 2 * (done * len(models) + v), 2 * len(X) * len(models)
             fitted = yield from part(each.fitting(X[r], Y[r]), step, steps)

@@ -214,6 +214,15 @@ def test_suggested_bandwidths_surround_the_best(kernel, inputs):
     assert values[0] < core.tune(model, "bandwidth", values, 1000 * X, y, folds="loo").best < values[-1]
 
 
+@pytest.mark.parametrize(
+    ("model", "name"), [(core.NearestNeighbors(), "k"), (core.LocallyWeighted(), "bandwidth")]
+)
+def test_bias_and_variance_come_from_the_same_fits_as_refitting(model, name):
+    parts = core.bias_variance(model, core.Simulation(high=9), 20, 3, name=name, values=[1, 4], points=9)
+    refit = model.but(**{name: 4}).fit(parts.inputs[2], parts.targets[2])
+    np.testing.assert_allclose(parts.fits[1, 2], refit.predict(parts.x))
+
+
 def test_many_blocks_stay_small_and_report_progress():
     X, y = sample(0, 3000, 2)
     model = core.LocallyWeighted(0.5).fit(X, y)

@@ -204,6 +204,20 @@ def test_a_block_with_too_many_candidates_is_split(monkeypatch):
     np.testing.assert_allclose(core.NearestNeighbors(2).fit(X, y).predict(X), (y + (y.sum() - y) / 39) / 2)
 
 
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_regions_tile_the_box_and_end_where_another_row_is_as_near(distance):
+    X = np.random.default_rng(0).uniform(0, 1, (8, 2)) * [1000, 10]
+    model = core.NearestNeighbors(1, distance=distance, feature_weights=[1, 5]).fit(X, np.arange(8))
+    outlines = core.nearest_regions(model, [0, 0], [1000, 10])
+    x, y = outlines.T
+    assert (x * np.roll(y, -1, 0) - y * np.roll(x, -1, 0)).sum() / 2 == pytest.approx(10_000, rel=0.02)
+    for row, outline in enumerate(outlines):
+        assert (model.predict(X[row] + 0.98 * (outline - X[row])) == row).all()
+    ring = core.equally_far(model, [500, 5], 0.7)
+    distances = [model.distances(X[0] + point - [500, 5])[0] for point in ring]
+    np.testing.assert_allclose(distances, 0.7)
+
+
 def test_the_search_works_in_blocks_and_reports_progress():
     X, y = sample(0, 6000, 3)
     model = core.NearestNeighbors(5).fit(X, y)
