@@ -4,6 +4,8 @@ import { download, scriptAddress } from "./download.js";
 
 const bytes = async (response) => new Uint8Array(await (await response).arrayBuffer());
 
+const { XMLHttpRequest } = globalThis; // a student's worker removes the global once it has started
+
 function fetchNow(address) {
   const request = new XMLHttpRequest();
   request.open("GET", address, false);

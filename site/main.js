@@ -14,7 +14,11 @@ import { fail, hold, notify } from "./status.js";
 import { fixTheme } from "./theme.js";
 
 // Scripts that only some pages need, by what they attach to. Each exports `attach(page)`, which may be async.
-const EXTRAS = {};
+const EXTRAS = {
+  "[data-exercise]": "./exercises/exercise.js",
+  ".scratch": "./exercises/scratch.js",
+  ".path": "./exercises/progress.js",
+};
 
 const root = document.documentElement;
 const main = document.getElementById("page");

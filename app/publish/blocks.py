@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from app.catalog import figure_class
+from app.publish.exercises import exercise, gives_away
 from app.publish.links import link
 from app.publish.page import Page, Placed, preview_slot
 from app.publish.project import BuildError
@@ -39,7 +40,7 @@ def figure(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> 
         h("div", Html(preview_slot(name)), class_="figure-body"),
         h(
             "div",
-            code_panel(kind.code),
+            code_panel([part for part in kind.code if page.solutions or not gives_away(part)]),
             h("button", "Share", type="button", class_="share"),
             class_="figure-foot",
         ),
@@ -93,4 +94,9 @@ def check_state(figure_id: str, state: dict[str, Any]) -> None:
         raise BuildError(str(error)) from error
 
 
-BLOCKS: dict[str, Block] = {"figure": figure, "question": question, "workbench": workbench}
+BLOCKS: dict[str, Block] = {
+    "figure": figure,
+    "question": question,
+    "workbench": workbench,
+    "exercise": exercise,
+}

@@ -7,6 +7,7 @@ from app.catalog import package_of
 from app.publish import blocks
 from app.publish.article import fill_in, read_markdown, render
 from app.publish.course import Article, Course, Task
+from app.publish.exercises import list_for_hand_in, scratch
 from app.publish.page import Page
 from app.publish.project import PACKAGES
 from app.widgets.html import Html, h, join
@@ -34,7 +35,9 @@ def lay_out(course: Course) -> list[Page]:
         page.html = h("article", header, _text(page, entry), onward)
     workbench = Page("workbench", "Workbench")
     _fill_workbench(workbench, Task("Workbench", {}))
-    return [_home(course, pages), workbench, *pages]
+    home = _home(course, pages)
+    list_for_hand_in([home, *pages])
+    return [home, workbench, *pages]
 
 
 def lesson_list(lessons: list[Page], summaries: bool) -> Html:
@@ -90,4 +93,6 @@ def _fill_workbench(page: Page, task: Task) -> None:
         "div", render(page, task.prompt, f"the prompt of {page.route}"), class_="bench-prompt"
     )
     figure = blocks.figure(page, "workbench", task.state, Html)
-    page.html = h("div", h("h1", page.title, class_="bench-title"), prompt, figure, class_="bench-page")
+    page.html = h(
+        "div", h("h1", page.title, class_="bench-title"), prompt, figure, scratch(), class_="bench-page"
+    )

@@ -6,6 +6,7 @@ from typing import Any
 
 from app.widgets import Figure, Html, Plot, View, h
 from app.widgets.html import Child
+from app.workbench import scratch
 from app.workbench.guess import completed
 from app.workbench.memo import Held, Memo, Pending
 from app.workbench.page import Page
@@ -43,6 +44,7 @@ class Workbench(Figure):
         with suppress(Pending, Held, InputError):  # the sections that need the data say why it is not there
             self.project = completed(Study(self.project, self.memo))
         page = Page(self, view, Study(self.project, self.memo))
+        scratch.offer(page)
         shown = results(page)  # first, so that the results' jobs run first
         view.above.append(h("div", steps(page), shown, class_="wb-grid"))
         self.memo.end_draw()

@@ -1,0 +1,75 @@
+// A lesson's exercises: the editor, the check, the hints, and the plot of the student's result.
+
+import { restrict } from "../embed.js";
+import { Figure } from "../figure.js";
+import { readFragment } from "../links.js";
+import { started, startPython } from "../python.js";
+import { Pad } from "./pad.js";
+import { handIn, standing } from "./progress.js";
+import { readWork } from "./work.js";
+
+const LIMITS = { seconds: 10, megabytes: 400 };
+
+export function attach(page) {
+  const isEmbed = "embed" in document.documentElement.dataset;
+  const turnedTo = new Promise((resolve) => {
+    if (!isEmbed) resolve();
+    for (const type of ["click", "input"]) page.element.addEventListener(type, resolve, { signal: page.signal });
+  });
+  for (const [i, root] of page.element.querySelectorAll("[data-exercise]").entries()) {
+    const { pad, plot } = setUp(page, root);
+    if (isEmbed) restrict({ element: root }, readFragment(location.hash).keys);
+    const observer = new IntersectionObserver(
+      (entries) => {
+        if (!entries.some((entry) => entry.isIntersecting)) return;
+        observer.disconnect();
+        plot.preview();
+        turnedTo.then(() => pad.loadEditor());
+      },
+      { rootMargin: "300px" },
+    );
+    observer.observe(root);
+    started.then(() => setTimeout(() => page.signal.aborted || plot.preview(), 4000 + 800 * i)); // for printing
+    addEventListener("fitlab:theme", () => plot.plots?.recolour(), { signal: page.signal });
+    page.signal.addEventListener("abort", () => {
+      observer.disconnect();
+      plot.remove();
+    });
+  }
+}
+
+function setUp(page, root) {
+  const part = (selector) => root.querySelector(selector);
+  // The plot is a figure that the page does not list, so nothing of a student's work gets into a link.
+  const plot = new Figure(part(".exercise-plot"), page.content.figures[root.dataset.exercise]);
+  plot.element.addEventListener("fitlab:input", () => startPython());
+  const hints = [...root.querySelectorAll(".help li")];
+  const solution = part(".solution details");
+
+  function showWork(work) {
+    part(".standing").textContent = work.passed ? standing(work) : "";
+    part(".standing").classList.toggle("passed", work.passed === work.code);
+    hints.forEach((hint, i) => (hint.hidden = i >= work.hints));
+    Object.assign(part(".hint"), { hidden: work.hints >= hints.length, textContent: work.hints ? "Show another hint" : "Show a hint" });
+    if (solution) solution.hidden = work.hints < hints.length && !work.passed;
+  }
+
+  function finish({ passed, code, curve = null }) {
+    if (passed) pad.save({ passed: code });
+    plot.send("curve", curve);
+  }
+
+  function start(check) {
+    startPython(); // the page's own, which draws the plot and which an embed has not needed until now
+    pad.run({ exercise: plot.entry.id, check }, { ...LIMITS, then: finish });
+  }
+
+  const pad = new Pad(root, root.dataset.id, page.signal, { start, download: () => handIn(page), changed: showWork });
+  part(".check").onclick = () => start(true);
+  part(".hint").onclick = () => {
+    const shown = readWork(pad.id).hints;
+    pad.save({ hints: shown + 1 });
+    hints[shown].focus();
+  };
+  return { pad, plot };
+}

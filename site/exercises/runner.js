@@ -1,0 +1,83 @@
+// The page's end of the student's worker: starts it, gives it one run at a time, and ends it when it must.
+
+import { base, manifest } from "../manifest.js";
+
+let python; // { worker, ready }, while there is a worker
+let current; // the run under way: { hear, end, isSent }
+
+/** Start Python ahead of the first run. It runs none of the student's code. */
+export function warmUp() {
+  if (python) return;
+  // A worker made from a blob inherits the page's Content-Security-Policy, which bars every other origin.
+  const script = `import ${JSON.stringify(new URL("./worker.js", import.meta.url).href)};`;
+  const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(address, { type: "module" });
+  const { promise: ready, resolve } = Promise.withResolvers();
+  let isStarted = false;
+  function fail(cause) {
+    if (python?.worker !== worker) return;
+    discard();
+    current?.end({
+      stopped: isStarted
+        ? `Python stopped (${cause.trim().split("\n").at(-1).slice(0, 200)}). Your code is as you left it.`
+        : `Python could not start: ${cause}. Check your connection, then run your code again.`,
+    });
+  }
+  worker.onerror = (event) => fail(event.message ?? "its script did not load");
+  worker.onmessage = ({ data }) => {
+    if (python?.worker !== worker) return;
+    const message = JSON.parse(data);
+    if (message.failure) fail(message.failure);
+    else if (message.started) resolve((isStarted = true));
+    else current?.hear(message);
+  };
+  worker.postMessage({ base, runtime: manifest.runtime });
+  python = { worker, ready, address };
+}
+
+function discard() {
+  python.worker.terminate();
+  URL.revokeObjectURL(python.address);
+  python = undefined;
+}
+
+/** End the run under way, if any. */
+export function stop(why = "Stopped. Your code is as you left it.") {
+  if (current?.isSent) discard();
+  current?.end({ stopped: why });
+}
+
+/**
+ * Resolves to the report of `request`, or to { stopped } with the reason. `prepare` resolves to any bytes
+ * that go with it, and `listen` hears each message on the way. A run replaces the one before it.
+ */
+export function run(request, { seconds, megabytes, prepare, listen }) {
+  stop("Stopped, because other code was run.");
+  warmUp();
+  const { promise, resolve } = Promise.withResolvers();
+  let timer;
+  let calling;
+  const job = (current = {
+    end(report) {
+      clearTimeout(timer);
+      current = undefined;
+      resolve({ ...calling, ...report });
+    },
+    hear(message) {
+      calling = message.calling ?? calling;
+      if (message.running) {
+        const why = `Your code was stopped after ${seconds} seconds. Look for a loop that never ends.`;
+        timer = setTimeout(() => stop(why), 1000 * seconds);
+      }
+      if (message.report?.spent) discard(); // a worker never gives memory back
+      if (message.report) job.end(message.report);
+      else listen(message);
+    },
+  });
+  Promise.all([prepare?.(), python.ready]).then(([data]) => {
+    if (current !== job) return;
+    job.isSent = true;
+    python.worker.postMessage({ text: JSON.stringify(request), data, megabytes });
+  });
+  return promise;
+}
