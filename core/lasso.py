@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.blocks import WELL_CONDITIONED
 from core.checks import Array, Indices, Mask
 from core.homotopy import following
 from core.jobs import Job, part
@@ -13,11 +14,15 @@ from core.scaling import EPSILON
 class Lasso(Penalized):
     """Minimise RSS + λ‖w‖₁, where w are the weights of the scaled features. Some come out exactly 0.
 
-    The answer is read off the exact path, then checked against the optimality conditions.
-    Costs O(ND² + D³).
+    The answer is guessed, or else read off the exact path, and always checked against the optimality
+    conditions. Costs O(ND² + D³).
     """
 
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
+        if len(Z) == len(lams) == 1:
+            guess = yield from guessing(Z[0], z[0], lams[0] / 2 * price[0])
+            if is_optimal(Z, z, price, lams, guess[None, None]).all():
+                return guess[None, None]
         path = yield from part(following(Z, z, price, float(lams.min())), 0, 2)
         weights = path.at(lams)
         failed = np.argwhere(~is_optimal(Z, z, price, lams, weights))
@@ -51,6 +56,37 @@ def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array, sl
         <= slack * np.where(bound > 0, bound, lams[lams > 0].min(initial=np.inf) / 2 * price[:, None])
         + rounding[:, :, None]
     ).all(axis=2)
+
+
+def guessing(Z: Array, z: Array, bound: Array) -> Job[Array]:
+    """A few rounds of guessing the signs of all the weights at once, and solving with those signs.
+
+    The guess is the soft threshold's: w_j is in use if |ρ_j| > bound_j, where ρ = w + Zᵀ(z − Zw). It usually
+    settles on the optimum long before the path would get there, but need not, so the caller checks.
+    """
+    M, D = Z.shape
+    start = z @ Z
+    w, sign, rho = np.zeros(D), np.zeros(D), start
+    for _ in range(25):
+        excess = np.abs(rho) - bound
+        wanted = np.sign(rho) * (excess > 0)
+        wanted[wanted * sign < 0] = 0.0
+        if (wanted == sign).all():
+            break
+        entering = ((wanted != 0) & (sign == 0)).nonzero()[0]
+        wanted[entering[np.argsort(-excess[entering])[M // 8 + 8 :]]] = 0.0  # Only the keenest enter.
+        sign, active = wanted, wanted.nonzero()[0]
+        A, w = Z[:, active], np.zeros(D)
+        try:
+            inverse = np.linalg.inv(A.T @ A)
+        except np.linalg.LinAlgError:
+            break
+        if not np.abs(inverse).max(initial=0) < WELL_CONDITIONED:
+            break  # With dependent features there may be many optima, and the path decides among them.
+        w[active] = inverse @ (start - bound * sign)[active]
+        rho = w + (z - A @ w[active]) @ Z
+        yield 0.0
+    return w
 
 
 def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:

@@ -49,8 +49,8 @@ class LeastSquares(LinearModel):
     ) -> tuple[Array, Array, Array]:
         """The rows of HR⁻¹ are those of Q, and a lower degree uses only its leading columns."""
         system = triangular(summary, bool(self.intercept))
-        used = system.columns < self._counts(basis, name, values)[:, None]
-        return system.inverse[0], system.target[0], used.astype(float)
+        unused = system.columns >= self._counts(basis, name, values)[:, None]
+        return system.inverse[0], system.target[0], unused.astype(float)
 
     def _counts(self, basis: Basis, name: str, values: Sequence[Any]) -> Indices:
         return basis.counts(values if name == "degree" else [self.degree] * len(values))

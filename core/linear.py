@@ -21,7 +21,6 @@ from core.jobs import Job, part
 from core.linear_folds import Trial
 from core.losses import Loss
 from core.model import Model
-from core.products import lengths
 from core.summary import Summary, summarising_rows
 
 
@@ -68,9 +67,10 @@ class LinearModel(Model):
     def smoother(
         self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
     ) -> tuple[Array, Array, Array] | None:
-        """Directions U, (D, r), a target t, (r,), and factors f, (V, r), if they can be had accurately.
+        """Directions U, (D, r), a target t, (r,), and shortfalls s, (V, r), if they can be had accurately.
 
-        With p = Uᵀ(h − mean h), a row's fitted value is ȳ + Σ f t p and its leverage is 1/N + Σ f p².
+        The columns of the centred HU are orthonormal, and s is the share of each that a fit leaves out. With
+        p = Uᵀ(h − mean h), a row's fitted value is ȳ + Σ (1 − s) t p and its leverage is 1/N + Σ (1 − s) p².
         """
         raise NotImplementedError
 
@@ -108,6 +108,8 @@ class LinearModel(Model):
         for done, group in enumerate(groups):
             widest = max((models[v] for v in group), key=lambda model: model.degree)
             trial = Trial(widest, name, [getattr(models[v], name) for v in group], X, y, folds, loss)
+            if len(groups) == 1:
+                return (yield from trial.scoring())
             errors[group] = yield from part(trial.scoring(), done, len(groups))
         return errors
 
@@ -140,8 +142,8 @@ class LinearModel(Model):
         X = check_inputs(X, self.n_features_in_)
         mean, weights = self.summary_.mean[0, :-1], self.weights_
         # Far from the origin, w₀ and the weighted sum would be huge and cancel. Centring first avoids that.
-        far = np.abs(mean) @ np.abs(weights) > 1e4 * lengths(self.summary_.centered[0, :, -1:])[0] / np.sqrt(
-            self.summary_.rows[0]
+        far = (
+            np.abs(mean) @ np.abs(weights) * self.summary_.rows[0] ** 0.5 > 1e4 * self.summary_.length[0, -1]
         )
         predictions = np.empty(len(X))
         step = 2_000_000 // (len(weights) + 1) + 1

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.basis import Basis, has_three_values
+from core.blocks import PIECE, Block, block_of, origin_of
 from core.checks import Array, Indices, Mask
 from core.folds import Folds
 from core.jobs import Job, part
 from core.losses import Loss
 from core.products import WORK_PER_STEP, between, row_slices
-from core.summary import Block, block_of, origin_of, summarising, summarising_rows
+from core.summary import summarising, summarising_rows
 
 if TYPE_CHECKING:
     from core.linear import LinearModel
@@ -38,13 +39,13 @@ class Trial:
     def scoring(self) -> Job[Array]:
         """The held-out errors, (V, K)."""
         basis = self.model.basis_for(self.X)
-        costs = np.full((len(self.values), len(self.folds)), np.nan)
+        costs = np.empty((len(self.values), len(self.folds)))
         apart = self._needing_own_basis(basis)
         left, start = ~apart, 0.0
         if self.folds.leave_one_out and self.model.is_smoother(self.name):
             start = 0.5
             costs = yield from between(self._leaving_one_out(basis), 0, start)
-            left &= np.isnan(costs).any(axis=0)
+            left &= np.isnan(costs.sum(axis=0))
         groups = [np.flatnonzero(left)] * bool(left.any()) + list(np.flatnonzero(apart)[:, None])
         for done, group in enumerate(groups):
             own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
@@ -61,24 +62,35 @@ class Trial:
         """
         H, y = basis.expand(self.X), self.y
         summary = yield from between(summarising_rows(H, y, basis.blur), 0, 0.3)
-        costs = np.full((len(self.values), len(y)), np.nan)
+        costs = np.empty((len(self.values), len(y)))
         smoother = self.model.smoother(summary, basis, self.name, self.values)
         if smoother is None:
-            return costs
-        directions, target, shrinkage = smoother
+            return np.full_like(costs, np.nan)
+        directions, target, shortfall = smoother
         constant = bool(self.model.intercept)
         mean = summary.mean[0] * constant
-        for rows in row_slices(len(y), 2 * H.shape[1] + len(self.values) + 1):
+        # With as many directions as rows, a residual and 1 − leverage are all shortfall: nothing cancels.
+        spanning = directions.shape[1] + constant == len(y)
+        for rows in row_slices(len(y), H.shape[1] + len(self.values) + 1, PIECE):
             P = directions.T @ (H[rows] - mean[:-1]).T
-            room = (1 - constant / len(y)) - shrinkage @ (P * P)
-            room[room < 1e-3] = np.nan
-            residuals = (y[rows] - mean[-1]) - (shrinkage * target) @ P
+            squares = P * P
+            residuals, room = (shortfall * target) @ P, shortfall @ squares
+            beyond = 1 - constant / len(y) - squares.sum(axis=0)
+            if spanning and np.abs(beyond).max() < 1e-9:
+                room[room < 1e-100] = np.nan
+            else:
+                residuals += y[rows] - mean[-1] - target @ P
+                room += beyond
+                if beyond.min() < 1e-3:
+                    room[room < 1e-3] = np.nan
             residuals /= room
-            costs[:, rows] = (
-                residuals**2 if self.loss.squared else self.loss.cost(y[rows], y[rows] - residuals)
-            )
+            if self.loss.squared:
+                np.square(residuals, out=costs[:, rows])
+            else:
+                costs[:, rows] = self.loss.cost(y[rows], y[rows] - residuals)
             yield 0.3 + 0.7 * rows.stop / len(y)
-        return costs.take(self.folds.order, axis=1)
+        in_order = (self.folds.order[1:] > self.folds.order[:-1]).all()
+        return costs if in_order else costs.take(self.folds.order, axis=1)
 
     def _needing_own_basis(self, basis: Basis) -> Mask:
         """The folds that take away an input's third value, or so much of its range that the map is poor."""
@@ -103,15 +115,12 @@ class Trial:
         origin = origin_of(H, self.y)
 
         def block(rows: Indices) -> Block:
-            return block_of(H.take(rows, axis=0) if H.flags.c_contiguous else H[rows], self.y[rows], origin)
+            return block_of(H, self.y, origin, rows)
 
         def batch(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
-            blocks = []
-            for rows in held:
-                blocks.append(block(rows))
-                yield 0.1 * len(blocks) / len(held)
+            blocks = [block(rows) for rows in held]
             uses = ~np.eye(len(held), len(held) + len(rest), dtype=bool)
-            summary = yield from between(summarising(blocks + rest, uses, origin, basis.blur), 0.1, 0.6)
+            summary = yield from between(summarising(blocks + rest, uses, origin, basis.blur), 0, 0.6)
             fits = yield from between(self.model.solving(summary, basis, self.name, self.values), 0.6, 0.95)
             # Each fit as a vector v, such that a row a of a block has the residual aᵀv.
             V = np.ones((*fits.level.shape, len(origin) + 1))
@@ -130,8 +139,8 @@ class Trial:
             halves = held[: len(held) // 2], held[len(held) // 2 :]
             costs = []
             for h in (0, 1):
-                others = [block(np.concatenate(halves[1 - h])), *rest]
-                pooled = Block(np.concatenate([each.A for each in others]))
+                other = yield from between(block(np.concatenate(halves[1 - h])).factoring(), h / 2, h / 2)
+                pooled = Block(np.concatenate([other, *(each.A for each in rest)]))
                 triangle = yield from between(pooled.factoring(), h / 2, h / 2)
                 costs.append((yield from part(halving(halves[h], [Block(triangle)]), h, 2)))
             return np.concatenate(costs, axis=1)
@@ -144,7 +153,7 @@ class Trial:
         if self.loss.squared:
             return (yield from block.squaring(V))
         total = np.zeros(len(V))
-        for rows in row_slices(len(y), V.shape[1] + len(V)):
-            total += self.loss.cost(y[rows], y[rows] - V @ block.A[rows].T).sum(axis=1)
+        for rows, A in block.pieces():
+            total += self.loss.cost(y[rows], y[rows] - V @ A.T).sum(axis=1)
             yield rows.stop / len(y)
         return total

@@ -71,7 +71,7 @@ class Penalized(LinearModel):
             return (yield from self.unpenalized().solving(summary, basis, name, values))
         if name == "lam":
             return (yield from self._shrinking(summary, np.array(values, dtype=float)))
-        K, D = summary.independent.shape
+        K, D = summary.mean[:, :-1].shape
         fits = Fits(np.empty((K, len(values))), np.zeros((K, len(values), D)))
         for v, count in enumerate(basis.counts(values)):
             one = yield from part(self._shrinking(summary.first(count), np.array([self.lam])), v, len(values))
@@ -100,7 +100,7 @@ class Penalized(LinearModel):
             A[:, 1:, 1:], A[:, 0, 0], A[:, 0, 1:] = summary.centered, 1.0, self._means_left(summary)
             A[:, 0] *= np.sqrt(summary.rows)[:, None]
             spread = np.concatenate([np.ones((K, 1)), spread], axis=1)
-        length = lengths(A[:, :, :-1])
+        length = (summary.length if A is summary.centered else lengths(A))[:, :-1]
         live = (length > 0) & (spread < np.inf)
         length = np.where(live, length, np.inf)
         return (
@@ -128,8 +128,7 @@ class Penalized(LinearModel):
         return left
 
     def _spread(self, summary: Summary) -> Array:
-        length = lengths(summary.centered[:, :, :-1])
-        return spread_of(self.scale, summary.rows[:, None], summary.mean[:, :-1], length)
+        return spread_of(self.scale, summary.rows[:, None], summary.mean[:, :-1], summary.length[:, :-1])
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         if self.is_penalized():

@@ -32,13 +32,14 @@ def lengths(A: Array) -> Array:
     """The 2-norm of each column of A, (..., N, D), even where the squares would overflow or vanish."""
     length = np.sqrt(np.einsum("...nj,...nj->...j", A, A))
     if length.size and not 1e-140 < length.min() <= length.max() < 1e140:
-        return np.hypot.reduce(A, axis=-2, initial=0.0)
+        doubtful = ~((length > 1e-140) & (length < 1e140))
+        length[doubtful] = np.hypot.reduce(A.mT[doubtful], axis=-1, initial=0.0)
     return length
 
 
-def row_slices(rows: int, columns: int) -> Iterator[slice]:
-    """Cut the rows into slices on which O(ND²) work is one step of a job."""
-    step = max(WORK_PER_STEP // (columns * (columns + 20)), 2 * columns)
+def row_slices(rows: int, columns: int, cells: int = sys.maxsize) -> Iterator[slice]:
+    """Cut the rows into slices of up to `cells` numbers, on which O(ND²) work is one step of a job."""
+    step = max(min(WORK_PER_STEP // (columns + 20), cells) // columns, 2 * columns)
     for start in range(0, rows, step):
         yield slice(start, min(start + step, rows))
 

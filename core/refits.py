@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.basis import has_three_values
+from core.blocks import Block, block_of, origin_of
 from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.least_squares import LeastSquares
@@ -13,7 +14,7 @@ from core.linear import LinearModel
 from core.local import LocalModel
 from core.model import Model
 from core.penalized import Penalized
-from core.summary import Block, block_of, origin_of, summarising
+from core.summary import summarising
 
 BATCH = 50
 

@@ -9,9 +9,12 @@ from core.basis import Basis
 from core.checks import Array, check_number
 from core.jobs import Job
 from core.penalized import Penalized
-from core.products import WORK_PER_STEP, triangle_of
+from core.products import WORK_PER_STEP, lengths, triangle_of
 from core.scaling import EPSILON
 from core.summary import Summary
+
+# The largest condition number of HHᵀ + λI that is solved directly. It leaves nine digits or more.
+SQUARING_LIMIT = 1e7
 
 
 class Ridge(Penalized):
@@ -25,16 +28,16 @@ class Ridge(Penalized):
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
         K, M, D = Z.shape
         weights = np.empty((K, len(lams), D))
-        if (len(lams) > 2 or D > M) and _is_even(Z, price):
-            step = WORK_PER_STEP // (6 * M * M * D) + 1
-            for k in range(0, K, step):
-                some = slice(k, k + step)
-                weights[some] = by_svd(Z[some] / price[some, None], z[some], lams) / price[some, None]
-                yield min((k + step) / K, 1.0)
-        else:
+        if (D <= M and len(lams) <= 2) or not _is_even(Z, price):
             for i, lam in enumerate(lams):
                 weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
                 yield (i + 1) / len(lams)
+        else:
+            step = WORK_PER_STEP // (6 * M * M * D) + 1
+            for k in range(0, K, step):
+                some = slice(k, k + step)
+                weights[some] = by_decomposing(Z[some] / price[some, None], z[some], lams) / price[some, None]
+                yield min((k + step) / K, 1.0)
         return weights * np.any(Z, axis=1, keepdims=True)
 
     def is_smoother(self, name: str) -> bool:
@@ -50,9 +53,10 @@ class Ridge(Penalized):
         Z, z, price, _ = self.problem(summary)
         if not Z.size or not _is_even(Z, price):
             return None
-        U, sigma, Vt = np.linalg.svd(Z[0] / price, full_matrices=False)
-        real = sigma > 4 * EPSILON * sigma[0]
-        return Vt.T, sigma * (z[0] @ U), real / (sigma**2 + np.array(values)[:, None])
+        lams = np.array(values, dtype=float)[:, None]
+        left, squares, right = (each[0] for each in decompose(Z / price[:, None], 0.0))
+        left, right, squares = left[:, squares > 0], right[:, squares > 0], squares[squares > 0]
+        return right / (lengths(right) * np.sqrt(squares)), z[0] @ left / lengths(left), lams / (squares + lams)
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """λ halves the weight of a lone feature when it equals ‖h‖²."""
@@ -93,14 +97,34 @@ class ThresholdedRidge(Ridge):
         return sorted({0.0, *(float(f"{value:.3g}") for value in (sizes[:-1] + sizes[1:]) / 2)})
 
 
-def by_svd(H: Array, y: Array, lams: Array) -> Array:
+def by_decomposing(H: Array, y: Array, lams: Array) -> Array:
     """Ridge weights, (K, L, D), for K problems and every λ from one decomposition H = U diag(σ) Vᵀ:
 
-    w = V diag(σ / (σ² + λ)) Uᵀy
+        w = V diag(σ / (σ² + λ)) Uᵀy
+
+    One λ needs only the identity (HᵀH + λI)⁻¹Hᵀ = Hᵀ(HHᵀ + λI)⁻¹, which is small when there are few rows.
     """
+    if len(lams) == 1:
+        G = H @ H.mT
+        if np.einsum("kii->k", G).max() < SQUARING_LIMIT * lams[0]:
+            return np.linalg.solve(G + lams[0] * np.eye(len(G[0])), y[:, :, None]).mT @ H
+    left, squares, right = decompose(H, lams.min())
+    return ((y[:, None] @ left) / (squares[:, None] + lams[:, None])) @ right.mT
+
+
+def decompose(H: Array, lam: float) -> tuple[Array, Array, Array]:
+    """U, σ² and V for a stack of H, with σ multiplied into U or V, so that H = left rightᵀ.
+
+    The eigenvectors of HHᵀ or HᵀH are quicker than an SVD, and serve wherever they are accurate at this λ.
+    """
+    if H.shape[1] > H.shape[2]:
+        return decompose(H.mT, lam)[::-1]
+    squares, U = np.linalg.eigh(H @ H.mT)
+    if (squares[:, -1] < SQUARING_LIMIT * (squares[:, 0] + lam)).all():
+        return U, squares, H.mT @ U
     U, sigma, Vt = np.linalg.svd(H, full_matrices=False)
-    sigma = (sigma * (sigma > 4 * EPSILON * sigma[:, :1]))[:, None]
-    return (sigma / (sigma**2 + lams[:, None]) * (y[:, None] @ U)) @ Vt
+    sigma *= sigma > 4 * EPSILON * sigma[:, :1]
+    return U, sigma**2, Vt.mT * sigma[:, None]
 
 
 def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:

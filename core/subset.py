@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.jobs import Job, part, run
 from core.least_squares import LeastSquares
 from core.linear import Fits
-from core.products import WORK_PER_STEP, between, lengths
+from core.products import WORK_PER_STEP, between
 from core.subset_search import Stepper, backward, best_of_each_size, enumerating, forward, subset_sizes
 from core.summary import Summary, summarising_rows
 
@@ -59,9 +59,7 @@ class Subset(LeastSquares):
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         found = yield from part(_searching(summary, self.search, np.array([int(self.size)])), 0, 2)
-        yield from part(
-            super()._learning(replace(summary, independent=found.chosen[:, 0]), basis, X, y), 1, 2
-        )
+        yield from part(super()._learning(replace(summary, found=found.chosen[:, 0]), basis, X, y), 1, 2)
         self.summary_, self.chosen_ = summary, np.flatnonzero(found.chosen).tolist()
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
@@ -120,7 +118,7 @@ def trying_all_subsets(X: Any, y: Any) -> Job[AllSubsets]:
     Subset(0, "all").check(X.shape[1])
     summary = yield from between(summarising_rows(X, y), 0, 0.2)
     shares = yield from between(enumerating(summary), 0.2, 1)
-    return AllSubsets(shares * lengths(summary.centered[0])[-1] ** 2, subset_sizes(X.shape[1]))
+    return AllSubsets(shares * summary.length[0, -1] ** 2, subset_sizes(X.shape[1]))
 
 
 def all_subsets(X: Any, y: Any) -> AllSubsets:
@@ -139,7 +137,7 @@ def searching_subsets(
     visited: list[tuple[Mask, float]] = []
     sizes = np.arange(int(D if largest is None else largest) + 1)
     found = yield from part(_searching(summary, search, sizes, visited), 1, 2)
-    total = float(lengths(summary.centered[0])[-1]) ** 2
+    total = float(summary.length[0, -1]) ** 2
     steps, fits = [], 2**D if search == "all" else 0
     for (before, _), (after, share) in pairwise(visited if search != "all" else []):
         j = int((before != after).argmax())
@@ -164,7 +162,7 @@ def _searching(
     summary: Summary, search: str, sizes: Indices, visited: list[tuple[Mask, float]] | None = None
 ) -> Job[_Found]:
     """The subsets of these V sizes for each of K summaries. `visited` collects the first one's route."""
-    K, D = summary.independent.shape
+    K, D = summary.mean[:, :-1].shape
     fits, start = Stepper(summary), 0.0
     if search == "all":
         start, every = 0.9, subset_sizes(D)

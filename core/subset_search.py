@@ -6,7 +6,7 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job
-from core.products import lengths, triangle_of
+from core.products import triangle_of
 from core.summary import Summary
 
 
@@ -79,7 +79,7 @@ class Stepper:
 
 def unit_columns(summary: Summary) -> tuple[Array, Array, Array]:
     """The centred columns at length 1, (K, D + 1, M); their true lengths; and what counts as nothing left."""
-    length = lengths(summary.centered)
+    length = summary.length
     noise = summary.noise / np.where(length > 0, length, np.inf)
     floor = np.maximum(4 * noise, np.clip(100 * noise[:, :-1].max(axis=1, keepdims=True), 1e-12, 1e-7))
     floor[:, -1] = np.inf

@@ -13,17 +13,19 @@ where it is measured to be accurate; everywhere else R comes from a QR decomposi
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from core.blocks import WELL_CONDITIONED, Block, block_of, origin_of
 from core.checks import Array, Mask
 from core.jobs import Job, part
-from core.products import between, gram, lengths, row_slices, triangle_of
+from core.products import between, lengths, triangle_of
 from core.scaling import EPSILON
 
-# Cholesky's factor is used up to this condition number of AᵀA, which leaves ten digits or more.
-WELL_CONDITIONED = 1e6
+# A column's rounding error is that of storing numbers of its size, plus this many roundings of its length.
+ARITHMETIC = 200
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,27 @@ class Summary:
 
     rows: Array  # (K,)
     mean: Array  # (K, D + 1): of each feature, then of y
-    centered: Array  # (K, M, D + 1): M ≤ D + 1 rows that stand in for the centred [H y]
+    centered: Array  # (K, M, D + 1): rows that stand in for the centred [H y]; a triangle if M = D + 1
     noise: Array  # (K, D + 1): the length of the rounding error that each column may carry
-    independent: Mask  # (K, D): false for a combination of the constant and earlier features
+    found: Mask | None = None  # `independent`, if it came for free
 
     def __getitem__(self, chosen: Any) -> "Summary":
-        return Summary(*(field[chosen] for field in vars(self).values()))
+        found = None if self.found is None else self.found[chosen]
+        return Summary(self.rows[chosen], self.mean[chosen], self.centered[chosen], self.noise[chosen], found)
+
+    @cached_property
+    def length(self) -> Array:
+        """The length of each centred column, (K, D + 1)."""
+        return lengths(self.centered)
+
+    @cached_property
+    def independent(self) -> Mask:
+        """(K, D): false for a feature that is a combination of the constant and earlier features."""
+        return self._independent_in(self.centered) if self.found is None else self.found
+
+    def _independent_in(self, stack: Array) -> Mask:
+        pairs = zip(stack, self.noise, strict=True)
+        return np.array([independent_columns(A[:, :-1], noise[:-1]) for A, noise in pairs])
 
     @property
     def uncentered(self) -> Array:
@@ -46,57 +63,17 @@ class Summary:
 
     def independent_given(self, constant: bool) -> Mask:
         """Which features are independent, (K, D), with or without the constant coming before them."""
-        if constant or self.independent.all():
-            return self.independent
-        pairs = zip(self.uncentered, self.noise, strict=True)
-        return np.array([independent_columns(A[:, :-1], noise[:-1]) for A, noise in pairs])
+        return (
+            self.independent if constant or self.independent.all() else self._independent_in(self.uncentered)
+        )
 
     def first(self, count: int) -> "Summary":
         """The summary of the first `count` features and y."""
         columns = np.append(np.arange(count), -1)
-        centered = self.centered[:, :, columns]
+        found = None if self.found is None else self.found[:, :count]
         return Summary(
-            self.rows, self.mean[:, columns], centered, self.noise[:, columns], self.independent[:, :count]
+            self.rows, self.mean[:, columns], self.centered[:, :, columns], self.noise[:, columns], found
         )
-
-
-class Block:
-    """Some rows of A = [1 H y], which work out their AᵀA and their triangle at most once."""
-
-    def __init__(self, A: Array) -> None:
-        self.A = A
-        self._gram: Array | None = None
-        self._triangle: Array | None = None
-
-    def multiplying(self) -> Job[Array]:
-        """AᵀA, (D + 2, D + 2)."""
-        if self._gram is None:
-            total = np.zeros((self.A.shape[1],) * 2)
-            for rows in row_slices(*self.A.shape):
-                with np.errstate(all="ignore"):  # An overflow is noticed later, and sends the block to QR.
-                    total += gram(self.A[rows])
-                yield rows.stop / len(self.A)
-            self._gram = total
-        return self._gram
-
-    def factoring(self) -> Job[Array]:
-        """R of A = QR, folding in a slice of rows at a time."""
-        if self._triangle is None:
-            R = self.A[:0]
-            for rows in row_slices(*self.A.shape):
-                R = triangle_of(np.concatenate([R, self.A[rows]]))
-                yield rows.stop / len(self.A)
-            self._triangle = R
-        return self._triangle
-
-    def squaring(self, V: Array) -> Job[Array]:
-        """‖Av‖² for each row v of V, (L, D + 2): from vᵀAᵀAv, unless its terms nearly cancel."""
-        if self._gram is not None and np.isfinite(self._gram).all():
-            squares = np.einsum("lj,lj->l", V @ self._gram, V)
-            if (squares * WELL_CONDITIONED > (V * V) @ self._gram.diagonal()).all():
-                return squares
-        A = self.A if len(self.A) <= self.A.shape[1] else (yield from self.factoring())
-        return np.square(V @ A.T).sum(axis=1)
 
 
 def summarising(
@@ -107,37 +84,46 @@ def summarising(
     The blocks hold [H y] − origin, and `blur` is the size of any numbers that H was computed from.
     Costs O(ND² + KD³).
     """
-    width = blocks[0].A.shape[1]
-    heights = uses @ np.array([len(block.A) for block in blocks], dtype=float)
+    width = blocks[0].width
+    heights = uses @ np.array([block.height for block in blocks], dtype=float)
     size = np.concatenate([[0.0], np.abs(origin) + blur])
     R = np.zeros((len(uses), min(width, int(heights.max())), width))
-    independent = np.zeros((len(uses), width), dtype=bool)
-    accurate = np.zeros(len(uses), dtype=bool)
+    accurate, found = np.zeros(len(uses), dtype=bool), None
     if heights.min() >= width:
         grams = np.empty((len(blocks), width, width))
         for b, block in enumerate(blocks):
             grams[b] = yield from part(block.multiplying(), b, len(blocks) / 0.9)
         if np.isfinite(grams).all():
             pooled = (uses.astype(float) @ grams.reshape(len(blocks), -1)).reshape(-1, width, width)
-            R, independent, accurate = _by_cholesky(pooled, blocks, uses, size)
-    if not accurate.all():
+            R, kept, accurate = _by_cholesky(pooled, blocks, uses, size)
+            found = kept[:, 1:-1] if accurate.all() else None
+    if found is None:
         triangles = []
         for block in blocks:
             triangles.append((yield from between(block.factoring(), 0.9, 0.9)))
         stack = np.concatenate(triangles)
         owner = np.repeat(np.arange(len(blocks)), [len(triangle) for triangle in triangles])
         for k in np.flatnonzero(~accurate):
-            triangle = triangle_of(stack[uses[k, owner]]) if len(blocks) > 1 else stack
-            R[k] = 0.0
-            R[k, : len(triangle)] = triangle
-            independent[k] = independent_columns(triangle, _noise(lengths(triangle), size))
+            A = stack[uses[k, owner]]
+            A = triangle_of(A) if R.shape[1] == width else _without_constant(A)
+            R[k, : len(A)], R[k, len(A) :] = A, 0.0
             yield 0.9 + 0.1 * k / len(uses)
     # Eliminating the constant column is centring: R's first row is √N (1, means), and the rest is centred.
-    noise = _noise(lengths(R), size)[:, 1:]
     centered = R[:, 1:, 1:]
-    centered = centered * (lengths(centered) > noise)[:, None, :]
-    mean = origin + R[:, 0, 1:] / R[:, 0, :1]
-    return Summary(np.rint(R[:, 0, 0] ** 2), mean, centered, noise, independent[:, 1:-1])
+    length = lengths(centered)
+    noise = EPSILON * (np.abs(R[:, 0, :1]) * size[1:] + ARITHMETIC * np.hypot(length, R[:, 0, 1:]))
+    if (constant := length <= noise).any():
+        centered = centered * ~constant[:, None, :]
+    return Summary(np.rint(R[:, 0, 0] ** 2), origin + R[:, 0, 1:] / R[:, 0, :1], centered, noise, found)
+
+
+def _without_constant(A: Array) -> Array:
+    """The first step of QR, one reflection, in place. With fewer rows than columns the rest saves nothing."""
+    norm = np.copysign(np.linalg.norm(A[:, 0]), A[0, 0])
+    top = A[:, 0] @ A / norm
+    A[1:] -= A[1:, :1] * ((A[0] + top) / (norm + A[0, 0]))
+    A[0] = top
+    return A
 
 
 def independent_columns(A: Array, noise: Array) -> Mask:
@@ -165,11 +151,6 @@ def independent_columns(A: Array, noise: Array) -> Mask:
     return independent
 
 
-def _noise(length: Array, size: Array) -> Array:
-    """Rounding in each column: from storing numbers of this size, and from arithmetic on its length."""
-    return EPSILON * (length[..., :1] * size + 200 * length)
-
-
 def _by_cholesky(G: Array, blocks: Sequence[Block], uses: Mask, size: Array) -> tuple[Array, Mask, Mask]:
     """R for each G = AᵀA, (K, W, W), with its independent columns and whether both can be trusted."""
     identity = np.eye(G.shape[1])
@@ -177,13 +158,14 @@ def _by_cholesky(G: Array, blocks: Sequence[Block], uses: Mask, size: Array) -> 
     unit = np.where(length > 1e-140, length, np.inf)  # The squares of anything smaller have vanished.
     G = G / unit[:, :, None] / unit[:, None, :]
     try:
-        L = np.linalg.cholesky(G + 1e-12 * identity)
-        kept = L.diagonal(axis1=1, axis2=2) > 1e-4
-        L = np.linalg.cholesky(np.where(kept[:, :, None] & kept[:, None, :], G, identity))
+        kept = np.linalg.cholesky(G + 1e-12 * identity).diagonal(axis1=1, axis2=2) > 1e-4
+        L = np.linalg.cholesky(
+            G if kept.all() else np.where(kept[:, :, None] & kept[:, None, :], G, identity)
+        )
     except np.linalg.LinAlgError:
         return np.zeros_like(G), np.zeros(G.shape[:2], dtype=bool), np.zeros(len(G), dtype=bool)
     inverse = np.linalg.inv(L) * kept[:, :, None]
-    noise = _noise(length, size)
+    noise = EPSILON * (length[:, :1] * size + ARITHMETIC * length)
     accurate = np.einsum("kij,kij->k", inverse, inverse) < WELL_CONDITIONED
     accurate &= np.einsum("kij,kj->ki", np.abs(inverse), noise / unit).max(axis=1) < 1
     R = L.mT * kept[:, :, None]
@@ -196,32 +178,17 @@ def _by_cholesky(G: Array, blocks: Sequence[Block], uses: Mask, size: Array) -> 
         if kept[k].tobytes() not in everywhere:
             mixes = -(inverse[k].T @ R[k][:, dropped]) / unit[k][:, None] * length[k, dropped]
             mixes[dropped, np.arange(len(dropped))] = 1.0
-            left = np.array([np.abs(block.A @ mixes).max(axis=0) for block in blocks])
+            left = np.array(
+                [
+                    np.max([np.abs(mixes.T @ A.T).max(axis=1) for _, A in block.pieces()], axis=0)
+                    for block in blocks
+                ]
+            )
             exact = (left * length[k, 0] <= 4 * noise[k] @ np.abs(mixes)).all(axis=1)
             accurate[k] = exact[uses[k]].all()
             if exact.all():
                 everywhere.add(kept[k].tobytes())
     return R * length[:, None, :], kept, accurate
-
-
-def origin_of(H: Array, y: Array) -> Array:
-    """A typical value of each column of [H y], to measure it from.
-
-    Measuring from the median of a few rows stops a large offset from swamping the sums of products. It is
-    one of the column's own values, so a constant column becomes exactly 0.
-    """
-    every = len(y) // 16 + 1
-    sample = np.sort(np.concatenate([H[::every], y[::every, None]], axis=1), axis=0)
-    return sample[len(sample) // 2]
-
-
-def block_of(H: Array, y: Array, origin: Array) -> Block:
-    """The block [1, H − origin, y − origin], stored column by column."""
-    A = np.empty((H.shape[1] + 2, len(y)))
-    A[0] = 1.0
-    np.subtract(H.T, origin[:-1, None], out=A[1:-1])
-    np.subtract(y, origin[-1], out=A[-1])
-    return Block(A.T)
 
 
 def summarising_rows(H: Array, y: Array, blur: Array | float = 0.0) -> Job[Summary]:

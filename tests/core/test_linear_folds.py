@@ -99,3 +99,22 @@ def test_progress_only_rises():
         assert steps[0] >= 0
         assert steps[-1] <= 1
         assert (np.diff(steps) > -1e-12).all()
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_the_leave_one_out_identity_with_more_features_than_rows(intercept):
+    X, y = sample(7, rows=10, inputs=30)
+    model = core.Ridge(scale="none", intercept=intercept)
+    assert_equals_refits(model, "lam", [1e-7, 1, 50], X, y, "loo")
+    assert_equals_refits(model, "lam", [1e-4, 1, 50], X[[0, *range(9)]], y, "loo", rtol=1e-6)
+
+
+@pytest.mark.parametrize("degree", [1, 12])
+def test_rows_read_in_several_pieces(monkeypatch, degree):
+    X, y = sample(8, rows=400, inputs=2)
+    X = np.column_stack([X, X[:, 0] > 2, X[:, 0] <= 2])
+    model = core.Ridge(degree=degree)
+    whole = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
+    monkeypatch.setattr("core.blocks.PIECE", 200)
+    pieces = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
+    np.testing.assert_allclose(pieces, whole, rtol=1e-6)
