@@ -46,7 +46,18 @@ class Basis:
         """The features in the order that users see: x₁, x₁², …, x₂, x₂², …"""
         return np.argsort(self.terms[0], kind="stable")
 
-    @property
+    @cached_property
+    def groups(self) -> list[tuple[Indices, Indices]]:
+        """The inputs of each degree, (c,), with where each of their powers is in H, (degree, c)."""
+        return [
+            (
+                np.flatnonzero(self.degrees == p),
+                np.flatnonzero(self.degrees[self.terms[0]] == p).reshape(p, -1),
+            )
+            for p in set(self.degrees.tolist()) - {0}
+        ]
+
+    @cached_property
     def plain(self) -> bool:
         """Whether the features are just the inputs."""
         return not self.mapped and len(self.terms[0]) == len(self.degrees)
@@ -63,17 +74,17 @@ class Basis:
         """The feature matrix H, (N, D), for inputs X, (N, d). Costs O(ND)."""
         if self.plain:
             return X
-        H = np.empty((len(X), len(self.terms[0])), order="F")
+        H = np.empty((len(self.terms[0]), len(X)))
         with np.errstate(over="ignore", invalid="ignore"):
-            for j, x in enumerate(X.T):
-                for column, values in zip(self.columns_of(j), self.features(j, x), strict=False):
-                    H[:, column] = values
+            for inputs, columns in self.groups:
+                for where, values in zip(columns, self.features(inputs[:, None], X.T[inputs]), strict=False):
+                    H[where] = values
         if not np.isfinite(H).all():
             raise InputError(
                 f"Power {self.degrees.max()} of these inputs is too large for the computer's numbers. "
                 "Lower the degree, or measure the inputs in larger units."
             )
-        return H
+        return H.T
 
     def counts(self, degrees: Sequence[int]) -> Indices:
         """How many of the leading features each of these degrees uses."""
@@ -83,7 +94,7 @@ class Basis:
         """Where the features of input j are in H."""
         return np.flatnonzero(self.terms[0] == j)
 
-    def features(self, j: int, x: Any) -> Iterator[Any]:
+    def features(self, j: int | Indices, x: Any) -> Iterator[Any]:
         """The features of input j, lowest power first and without end. x is anything with arithmetic."""
         if not self.mapped:
             power = x

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
+from core.basis import Basis
 from core.checks import Array, Indices
 from core.jobs import Job
 from core.products import HAS_BLAS, gram, row_slices, triangle_of
 
 # Sums of products are used up to this condition number of AᵀA, which leaves ten digits or more.
 WELL_CONDITIONED = 1e6
-# A piece of this many numbers stays in the processor's cache.
-PIECE = 100_000
+# A piece of this many numbers stays in the processor's cache. Without BLAS, memory is never the bottleneck.
+PIECE = 100_000 if HAS_BLAS else 1_000_000
 
 
 class Block:
@@ -65,8 +66,8 @@ class Block:
 
 
 class _Shifted(Block):
-    def __init__(self, H: Array, y: Array, origin: Array, rows: Indices | None) -> None:
-        self.H, self.y, self.origin, self.rows = H, y, origin, rows
+    def __init__(self, X: Array, y: Array, origin: Array, rows: Indices | None, basis: Basis | None) -> None:
+        self.X, self.y, self.origin, self.rows, self.basis = X, y, origin, rows, basis
         self.height, self.width = len(y if rows is None else rows), len(origin) + 1
 
     @cached_property
@@ -75,11 +76,13 @@ class _Shifted(Block):
 
     def piece(self, rows: slice) -> Array:
         if self.rows is None:
-            H, y = self.H[rows], self.y[rows]
+            H, y = self.X[rows], self.y[rows]
         else:
             chosen = self.rows[rows]
-            H = self.H.take(chosen, axis=0) if self.H.flags.c_contiguous else self.H[chosen]
+            H = self.X.take(chosen, axis=0) if self.X.flags.c_contiguous else self.X[chosen]
             y = self.y.take(chosen)
+        if self.basis:
+            H = self.basis.expand(H)
         # Long rows are quickest left as rows, but only BLAS multiplies them quickly.
         by_rows = HAS_BLAS and self.width > 20 and H.flags.c_contiguous
         A = np.empty((len(y), self.width), order="C" if by_rows else "F")
@@ -92,18 +95,21 @@ class _Shifted(Block):
         return A
 
 
-def block_of(H: Array, y: Array, origin: Array, rows: Indices | None = None) -> Block:
-    """The block [1, H − origin, y − origin] of the given rows, or of all."""
-    return _Shifted(H, y, origin, rows)
+def block_of(
+    X: Array, y: Array, origin: Array, rows: Indices | None = None, basis: Basis | None = None
+) -> Block:
+    """The block [1, H − origin, y − origin] of these rows, or of all. H is X in the basis, if given."""
+    return _Shifted(X, y, origin, rows, basis)
 
 
-def origin_of(H: Array, y: Array) -> Array:
+def origin_of(X: Array, y: Array, basis: Basis | None = None) -> Array:
     """A typical value of each column of [H y], to measure it from.
 
     Measuring from the median of a few rows stops a large offset from swamping the sums of products. It is
     one of the column's own values, so a constant column becomes exactly 0.
     """
     every = len(y) // 16 + 1
-    sample = np.concatenate([H[::every], y[::every, None]], axis=1)
+    H = basis.expand(X[::every]) if basis else X[::every]
+    sample = np.concatenate([H, y[::every, None]], axis=1)
     sample.sort(axis=0)
     return sample[len(sample) // 2]

@@ -86,7 +86,7 @@ class LinearModel(Model):
         X, y = check_data(X, y)
         self.check(X.shape[1])
         basis = self.basis_for(X)
-        summary = yield from part(summarising_rows(basis.expand(X), y, basis.blur), 0, 2)
+        summary = yield from part(summarising_rows(X, y, basis), 0, 2)
         yield from part(self._learning(summary, basis, X, y), 1, 2)
         return self
 
@@ -95,22 +95,26 @@ class LinearModel(Model):
     ) -> Job[Array]:
         """The errors of plain refits, (V, K), from one pass over the rows: see core/linear_folds.py."""
         X = check_inputs(X)
-        models = self.variants(name, values)
-        for model in models:
-            model.check(X.shape[1])
-        if name in self.swept:
-            # λ = 0 has other features than λ > 0, so the two are tried apart.
-            penalized = np.array([model.is_penalized() for model in models])
-            groups = [np.flatnonzero(which) for which in (penalized, ~penalized) if which.any()]
-        else:
-            name, groups = self.swept[0], list(np.arange(len(models))[:, None])
-        errors = np.empty((len(models), len(folds)))
-        for done, group in enumerate(groups):
-            widest = max((models[v] for v in group), key=lambda model: model.degree)
-            trial = Trial(widest, name, [getattr(models[v], name) for v in group], X, y, folds, loss)
+        if name is None or name not in self.swept:
+            errors, name_swept = np.empty((len(values), len(folds))), self.swept[0]
+            for v, model in enumerate(self.variants(name, values)):
+                job = model.validating(X, y, folds, loss, name_swept, [getattr(model, name_swept)])
+                errors[v] = (yield from part(job, v, len(values)))[0]
+            return errors
+        # λ = 0 has other features than λ > 0, so the two are tried apart.
+        groups: dict[bool, list[int]] = {}
+        probe = self.but()
+        for v, value in enumerate(values):
+            setattr(probe, name, value)
+            probe.check(X.shape[1])
+            groups.setdefault(probe.is_penalized(), []).append(v)
+        errors = np.empty((len(values), len(folds)))
+        for done, group in enumerate(groups.values()):
+            tried = [values[v] for v in group]
+            job = Trial(self.but(**{name: max(tried)}), name, tried, X, y, folds, loss).scoring()
             if len(groups) == 1:
-                return (yield from trial.scoring())
-            errors[group] = yield from part(trial.scoring(), done, len(groups))
+                return (yield from job)
+            errors[group] = yield from part(job, done, len(groups))
         return errors
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:

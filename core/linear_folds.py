@@ -51,7 +51,9 @@ class Trial:
             own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
             job = self._pooling(own, [self.folds.held_out(k) for k in group.tolist()])
             costs[:, group] = yield from between(part(job, done, len(groups)), start, 1)
-        return self.loss.from_sums(costs, self.folds.sizes)
+        # A mean over one row changes nothing, and with N folds would be a slow pass over V × N numbers.
+        as_is = self.folds.leave_one_out and self.loss.combine == "mean"
+        return costs if as_is else self.loss.from_sums(costs, self.folds.sizes)
 
     def _leaving_one_out(self, basis: Basis) -> Job[Array]:
         """Every row's cost, (V, N), from one fit, by the leave-one-out identity for linear smoothers:
@@ -60,8 +62,8 @@ class Trial:
 
         Where the leverage is so near 1 that this is 0/0, the cost is NaN and the row is refitted instead.
         """
-        H, y = basis.expand(self.X), self.y
-        summary = yield from between(summarising_rows(H, y, basis.blur), 0, 0.3)
+        X, y = self.X, self.y
+        summary = yield from between(summarising_rows(X, y, basis), 0, 0.3)
         costs = np.empty((len(self.values), len(y)))
         smoother = self.model.smoother(summary, basis, self.name, self.values)
         if smoother is None:
@@ -71,8 +73,8 @@ class Trial:
         mean = summary.mean[0] * constant
         # With as many directions as rows, a residual and 1 − leverage are all shortfall: nothing cancels.
         spanning = directions.shape[1] + constant == len(y)
-        for rows in row_slices(len(y), H.shape[1] + len(self.values) + 1, PIECE):
-            P = directions.T @ (H[rows] - mean[:-1]).T
+        for rows in row_slices(len(y), len(mean) + len(self.values), PIECE):
+            P = directions.T @ (basis.expand(X[rows]) - mean[:-1]).T
             squares = P * P
             residuals, room = (shortfall * target) @ P, shortfall @ squares
             beyond = 1 - constant / len(y) - squares.sum(axis=0)
@@ -111,11 +113,10 @@ class Trial:
 
     def _pooling(self, basis: Basis, held: Sequence[Indices]) -> Job[Array]:
         """The summed costs, (V, K), on each set of rows in `held`, of the fits to all the other rows."""
-        H = basis.expand(self.X)
-        origin = origin_of(H, self.y)
+        origin = origin_of(self.X, self.y, basis)
 
         def block(rows: Indices) -> Block:
-            return block_of(H, self.y, origin, rows)
+            return block_of(self.X, self.y, origin, rows, basis)
 
         def batch(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
             blocks = [block(rows) for rows in held]
@@ -145,7 +146,7 @@ class Trial:
                 costs.append((yield from part(halving(halves[h], [Block(triangle)]), h, 2)))
             return np.concatenate(costs, axis=1)
 
-        unheld = np.ones(len(H), dtype=bool)
+        unheld = np.ones(len(self.y), dtype=bool)
         unheld[np.concatenate(held)] = False
         return (yield from halving(held, [block(np.flatnonzero(unheld))] if unheld.any() else []))
 

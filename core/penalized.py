@@ -139,7 +139,7 @@ class Penalized(LinearModel):
         self._keep(summary, basis, plain.level_, plain.weights_)
         self.coef_, self.intercept_ = plain.coef_, plain.intercept_
         if basis.mapped:
-            summary = yield from part(summarising_rows(self.but(lam=1).basis_for(X).expand(X), y), 1, 2)
+            summary = yield from part(summarising_rows(X, y, self.but(lam=1).basis_for(X)), 1, 2)
         self.raw_summary_ = summary
 
     def shrinking_summary(self, summary: Summary, basis: Basis) -> Job[Self]:
@@ -170,7 +170,7 @@ class Penalized(LinearModel):
         model = self.but(lam=1.0)
         model.check(X.shape[1])
         basis = model.basis_for(X)
-        return (yield from summarising_rows(basis.expand(X), y)), basis
+        return (yield from summarising_rows(X, y, basis)), basis
 
 
 def lam_grid(model: Penalized, X: Any, y: Any, count: int = 30) -> Array:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.basis import Basis
+from core.blocks import WELL_CONDITIONED
 from core.checks import Array
 from core.compensated import Pair
 from core.jobs import Job
@@ -33,13 +34,16 @@ def needs_refining(model: "LeastSquares") -> bool:
     """
     system, summary, basis = model.system_, model.summary_, model.basis_
     mean, inverse, rows = summary.mean[0], system.inverse[0], summary.rows[0]
-    length = lengths((summary.centered if model.intercept else summary.uncentered)[0])
+    length = summary.length[0] if model.intercept else lengths(summary.uncentered[0])
     size = np.abs(model.weights_) @ length[:-1] + length[-1]
     if not (length[length > 0].min(initial=1) > 1e-100 and max(length.max(), np.abs(mean).max()) < 1e100):
         return False  # The extra digits would overflow or vanish.
     sensitivity = lengths(inverse.T)
     sensitivity = np.concatenate([[np.abs(mean[:-1]) @ sensitivity + rows**-0.5], sensitivity])
-    doubt = EPSILON * size * (1 + np.linalg.norm(sensitivity[1:] * length[:-1])) * sensitivity
+    condition = np.linalg.norm(sensitivity[1:] * length[:-1])
+    # A triangle from AᵀA loses the condition number twice over. Past this limit it came from QR.
+    again = condition if condition**2 < WELL_CONDITIONED else 10.0
+    doubt = EPSILON * (size * (1 + again) + condition * system.unexplained[0]) * sensitivity
     doubt[0] += EPSILON * (abs(mean[-1]) + np.abs(mean[:-1]) @ np.abs(model.weights_))
     if rows > 1000:
         doubt -= 1e-6 * system.unexplained[0] / np.sqrt(rows) * sensitivity
@@ -79,8 +83,8 @@ def refining(model: "LeastSquares", X: Array, y: Array) -> Job[tuple[float, Arra
 def _features(basis: Basis, X: Array) -> Pair:
     if not basis.mapped:
         return Pair(basis.expand(X))
-    H = Pair(*np.empty((2, len(basis.terms[0]), len(X))).mT)
-    for j, x in enumerate(X.T):
-        for column, values in zip(basis.columns_of(j), basis.features(j, Pair(x)), strict=False):
-            H.high[:, column], H.low[:, column] = values.high, values.low
-    return H
+    high, low = np.empty((2, len(basis.terms[0]), len(X)))
+    for inputs, columns in basis.groups:
+        for where, values in zip(columns, basis.features(inputs[:, None], Pair(X.T[inputs])), strict=False):
+            high[where], low[where] = values.high, values.low
+    return Pair(high.T, low.T)

@@ -56,7 +56,11 @@ class Ridge(Penalized):
         lams = np.array(values, dtype=float)[:, None]
         left, squares, right = (each[0] for each in decompose(Z / price[:, None], 0.0))
         left, right, squares = left[:, squares > 0], right[:, squares > 0], squares[squares > 0]
-        return right / (lengths(right) * np.sqrt(squares)), z[0] @ left / lengths(left), lams / (squares + lams)
+        return (
+            right / (lengths(right) * np.sqrt(squares)),
+            z[0] @ left / lengths(left),
+            lams / (squares + lams),
+        )
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """λ halves the weight of a lone feature when it equals ‖h‖²."""

@@ -28,8 +28,7 @@ class Stepper:
 
     def _measure(self) -> None:
         self.squares = np.einsum("kjm,kjm->kj", self.V, self.V)
-        both = self.V @ np.stack([self.Z[:, -1], self.V[:, -1]], axis=2)
-        self.products = np.where(self.inside, both[:, :, 0], both[:, :, 1])
+        self.products = np.where(self.inside, _times(self.V, self.Z[:, -1]), _times(self.V, self.V[:, -1]))
         self.addable = ~self.inside & (self.squares > self.floor**2)
 
     @property
@@ -54,11 +53,10 @@ class Stepper:
         """In each fit that is `moving`, add feature j or drop it."""
         each = self.each
         v, leaving = self.V[each, j], self.inside[each, j]
-        both = self.V @ np.stack([v, self.Z[each, j]], axis=2)
-        across = both[:, :, 1]
+        across = _times(self.V, self.Z[each, j])
         if leaving.any():
-            across = np.where(leaving[:, None], -(self.Z @ v[:, :, None])[:, :, 0], across)
-        shares = np.where(self.inside == leaving[:, None], both[:, :, 0], across)
+            across = np.where(leaving[:, None], -_times(self.Z, v), across)
+        shares = np.where(self.inside == leaving[:, None], _times(self.V, v), across)
         turned = v / np.where(moving, self.squares[each, j], np.inf)[:, None]
         self.V -= np.einsum("kj,km->kjm", shares, turned)
         self.V[each, j] = np.where(moving[:, None], turned, v)
@@ -75,6 +73,10 @@ class Stepper:
                 return
             self.toggle(to_move.argmax(axis=1), np.asarray(to_move.any(axis=1)))
             yield
+
+
+def _times(A: Array, v: Array) -> Array:
+    return np.einsum("kjm,km->kj", A, v)
 
 
 def unit_columns(summary: Summary) -> tuple[Array, Array, Array]:

@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from core.basis import Basis
 from core.blocks import WELL_CONDITIONED, Block, block_of, origin_of
 from core.checks import Array, Mask
 from core.jobs import Job, part
@@ -191,7 +192,8 @@ def _by_cholesky(G: Array, blocks: Sequence[Block], uses: Mask, size: Array) -> 
     return R * length[:, None, :], kept, accurate
 
 
-def summarising_rows(H: Array, y: Array, blur: Array | float = 0.0) -> Job[Summary]:
-    """The summary (K = 1) of features H, (N, D), and targets y, (N,)."""
-    origin = origin_of(H, y)
-    return (yield from summarising([block_of(H, y, origin)], np.ones((1, 1), dtype=bool), origin, blur))
+def summarising_rows(X: Array, y: Array, basis: Basis | None = None) -> Job[Summary]:
+    """The summary (K = 1) of targets y, (N,), and inputs X, (N, d), in the basis if one is given."""
+    origin = origin_of(X, y, basis)
+    blocks = [block_of(X, y, origin, None, basis)]
+    return (yield from summarising(blocks, np.ones((1, 1), dtype=bool), origin, basis.blur if basis else 0.0))

@@ -69,7 +69,7 @@ def ridge_lams(X):
 
 
 def lasso_lams(X, y):
-    """Thirty values over the three decades below the λ that leaves no features, as scikit-learn spans them."""
+    """Thirty values over the three decades below the λ that leaves no features, like scikit-learn's."""
     return np.geomspace(1e-3, 1, 30) * 2 * np.abs((y - y.mean()) @ X).max()
 
 
@@ -157,7 +157,9 @@ TASKS = {
     "lasso by CV": tuned(core.Lasso(scale="none"), "lam", lasso_lams),
     "degree by CV": tuned(core.LeastSquares(), "degree", lambda X, y: DEGREES),
     "k by CV": tuned(core.NearestNeighbors(scale="none"), "k", lambda X, y: NEIGHBORS),
-    "bandwidth by leave-one-out": tuned(core.KernelRegression(scale="none"), "bandwidth", lambda X, y: BANDWIDTHS, "loo"),
+    "bandwidth by leave-one-out": tuned(
+        core.KernelRegression(scale="none"), "bandwidth", lambda X, y: BANDWIDTHS, "loo"
+    ),
     "all subsets": searched("all"),
     "forward stepwise": searched("forward"),
     "backward stepwise": searched("backward"),

@@ -124,9 +124,7 @@ def main(arguments):
         print_growth(growing, clock)
     if found := wanted("nested comparison on the houses"):
         (taken,) = alternate([houses_comparison()], clock)
-        print(
-            f"\nThree models tuned on the houses, then compared by nested CV: {taken:.2f} s."
-        )
+        print(f"\nThree models tuned on the houses, then compared by nested CV: {taken:.2f} s.")
     if not (results or growing or found):
         parser.error("no job's name has all of those words")
     if options.json:
