@@ -85,6 +85,13 @@ from core.losses import mse as mse
 from core.losses import rmse as rmse
 from core.losses import rss as rss
 from core.lowess import Lowess as Lowess
+from core.matrices import determinant as determinant
+from core.matrices import inverse as inverse
+from core.matrices import matrix_derivative as matrix_derivative
+from core.matrices import matrix_product as matrix_product
+from core.matrices import matrix_sum as matrix_sum
+from core.matrices import product_terms as product_terms
+from core.matrices import scalar_multiple as scalar_multiple
 from core.metrics import Confusion as Confusion
 from core.metrics import Roc as Roc
 from core.metrics import accuracy as accuracy

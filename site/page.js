@@ -43,7 +43,7 @@ export class Page {
 
   /** Resolves when the figures in view are live. */
   async start() {
-    if (this.figures.length) startPython(this.figures.flatMap((figure) => figure.entry.needs));
+    if (this.figures.length) startPython(this.#near().flatMap((figure) => figure.entry.needs));
     const wake = async (figure) => {
       this.#observer.unobserve(figure.element);
       hold("loading", figure, true);

@@ -42,7 +42,7 @@ def pages(folder):
         ('name = "tea"', 'name = "iris"', r"data\[1\].name is “iris”, which is taken"),
         ('route = "notes"', 'route = "My notes"', r"page\[1\].route must be small letters"),
         ('title = "Notes on noise"', "", r"page\[1\].title is missing"),
-        ("least_squares", "forest", r"task\[1\].state can't be used: .*forest"),
+        ("least_squares", "forest", r"task\[1\].state can't be used: .*kind"),
         ('data = "tea",', 'data = "tea", target = "heat",', r"task\[1\].state can't be used: .*heat"),
         ("[[task]]", "[task]", "task must be a list"),
         ("version = 1", "version 1", "line 1"),

@@ -1,4 +1,4 @@
-"""Times the built site in Chromium: python -m tests.benchmarks.page [start] [lessons] [workbench] [ROUTE ...]."""
+"""Times the built site: python -m tests.benchmarks.page [start] [lessons] [workbench] [ROUTE ...]."""
 
 import sys
 import tempfile

@@ -15,7 +15,8 @@ MOVES = 20
 STOPWATCH = """() => {
   window.times = [];
   let began;
-  for (const type of ["keydown", "click", "hashchange"]) addEventListener(type, (event) => (began = event.timeStamp), true);
+  for (const type of ["keydown", "click", "hashchange"])
+    addEventListener(type, (event) => (began = event.timeStamp), true);
   new MutationObserver(() => {
     if (document.documentElement.dataset.state !== "ready" || !began) return;
     const from = began;
@@ -84,7 +85,8 @@ def play_rate(site, figure):
     button.first.click()
     rate = site.page.evaluate("""async () => {
       let frames = 0;
-      for (const end = performance.now() + 1000; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
+      for (const end = performance.now() + 1000; performance.now() < end; frames++)
+        await new Promise(requestAnimationFrame);
       return frames;
     }""")
     figure.click("Reset")

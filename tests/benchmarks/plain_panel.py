@@ -1,4 +1,4 @@
-"""The yardstick for start-up: a one-slider Panel page, from unmodified wheels and the source standard library."""
+"""The yardstick: a one-slider Panel page, from unmodified wheels and the source standard library."""
 
 import json
 import sys
@@ -22,13 +22,17 @@ WORKER = """
 import { loadPyodide } from "./pyodide.mjs";
 const wheels = %s.map((name) => fetch(name).then((response) => response.arrayBuffer()));
 const pyodide = await loadPyodide();
-for (const wheel of wheels) pyodide.unpackArchive(await wheel, "wheel", { extractDir: "/lib/python3.14/site-packages" });
+for (const wheel of wheels)
+  pyodide.unpackArchive(await wheel, "wheel", { extractDir: "/lib/python3.14/site-packages" });
 postMessage(pyodide.runPython(%s, { globals: pyodide.toPy({ root: new URL("./", location).href }) }));
 """
 PAGE = """<!doctype html><div id="app"></div>
-<script>const worker = new Worker("worker.js", { type: "module" }), reply = new Promise((r) => (worker.onmessage = r));</script>
-<script src="bokeh.min.js"></script><script src="bokeh-widgets.min.js"></script><script src="panel.min.js"></script>
-<script>reply.then(({ data }) => Bokeh.embed.embed_item(JSON.parse(data))).then(() => performance.mark("interactive"));</script>
+<script>const worker = new Worker("worker.js", { type: "module" });
+const reply = new Promise((r) => (worker.onmessage = r));</script>
+<script src="bokeh.min.js"></script><script src="bokeh-widgets.min.js"></script>
+<script src="panel.min.js"></script>
+<script>reply.then(({ data }) => Bokeh.embed.embed_item(JSON.parse(data)))
+  .then(() => performance.mark("interactive"));</script>
 """
 
 

@@ -8,8 +8,9 @@ from app.publish.downloads import npm
 
 ROUTES = ["", "workbench", *all_lessons()]
 AXE = ("axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745")
-VIOLATIONS = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations.flatMap(
-  (rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`))"""
+VIOLATIONS = """async (options) =>
+  (await axe.run({ resultTypes: ["violations"], ...options })).violations.flatMap((rule) =>
+    rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`))"""
 
 
 def violations(page):

@@ -23,8 +23,9 @@ EMBEDS = [
     "#/workbench?v=1&embed=1&at=workbench",
     "#/simple-regression?v=1&embed=1",
 ]
-NO_STORAGE = """if (top !== window) for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"])
-  Object.defineProperty(window, name, { get() { throw new DOMException("Access is denied", "SecurityError"); } });"""
+NO_STORAGE = """if (top !== window)
+  for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"])
+    Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });"""
 
 
 class KnowsFewTypes(Plain):

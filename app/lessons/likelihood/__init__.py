@@ -1,0 +1,1 @@
+"""Likelihood: why least squares squares."""

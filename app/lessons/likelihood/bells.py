@@ -1,0 +1,71 @@
+"""Gaussian densities standing on a line, with the log-likelihood and the RSS of each slope."""
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Slider, Try, View, fmt
+
+HOURS = np.array([1.0, 2.5, 4, 5.5, 7, 8.5])
+MARKS = np.array([33.0, 28, 52, 47, 72, 68])
+BEST = core.fit_line(HOURS, MARKS)
+SLOPES = np.linspace(0, 12, 49)
+REACH = np.linspace(-3.2, 3.2, 33)  # in units of σ
+WIDTH = 19  # hours across the plot for a density of 1
+
+
+def line_with(slope: float) -> core.Line:
+    """The line of this slope through the average student, which is the best line of that slope."""
+    return core.Line(MARKS.mean() - slope * HOURS.mean(), slope)
+
+
+class Bells(Figure):
+    title = "How likely is this data?"
+    hint = "Tilt the line to make the six strokes long."
+    code = (core.gaussian_density, core.gaussian_log_likelihood)
+    tries = (
+        Try("The least-squares slope", slope=round(BEST.slope, 2)),
+        Try("Assume little noise", sigma=5),
+        Try("Assume much noise", sigma=20),
+    )
+
+    slope = Slider("Slope w₁", 3, 0, 12, step=0.1)
+    sigma = Slider("Noise σ (marks)", 8, 5, 20, step=0.5)
+
+    def draw(self, view: View) -> None:
+        line = line_with(self.slope)
+        centres, residuals = line.predict(HOURS), line.residuals(HOURS, MARKS)
+        plot = view.plot("marks", "Hours of study", "Mark", x_range=(0, 10.5), y_range=(0, 100), wide=True)
+        bell = WIDTH * core.gaussian_density(self.sigma * REACH, self.sigma)
+        plot.polygons(
+            [x + bell for x in HOURS],
+            [c + self.sigma * REACH for c in centres],
+            role="other",
+            label="p(y | x; w)",
+        )
+        plot.line([0, 10.5], line.predict(np.array([0, 10.5])), label="line", label_at=0)
+        strokes = WIDTH * core.gaussian_density(residuals, self.sigma)
+        plot.segments(
+            HOURS, MARKS, HOURS + strokes, MARKS, role="other", width=3, label="density at the mark"
+        )
+        plot.points(HOURS, MARKS, label="made-up students")
+
+        each = [line_with(slope).residuals(HOURS, MARKS) for slope in SLOPES]
+        likelihood, rss = core.gaussian_log_likelihood(residuals, self.sigma), line.rss(HOURS, MARKS)
+        for name, curve, value, role in (
+            (
+                "Log-likelihood",
+                [core.gaussian_log_likelihood(r, self.sigma) for r in each],
+                likelihood,
+                "other",
+            ),
+            ("RSS", [r @ r for r in each], rss, "train"),
+        ):
+            small = view.plot(name.lower(), "Slope w₁", name, x_range=(0, 12), height=170)
+            small.vline(BEST.slope, dash="dashed")
+            small.line(SLOPES, curve, role=role)
+            small.points(self.slope, value, role="fit", marker="circle", size=11, alpha=1)
+            view.readout(name, value, role=role)
+        view.says = (
+            f"This line has a log-likelihood of {fmt(likelihood)} and an RSS of {fmt(rss)}. "
+            f"Whatever σ is, the first peaks and the second bottoms out at the same slope, {fmt(BEST.slope)}."
+        )

@@ -1,0 +1,48 @@
+"""One wild point under Gaussian and under Laplace noise."""
+
+import numpy as np
+
+import core
+from app.widgets import Cloud, Figure, Points, Try, View, fmt
+
+HOURS, MARKS = (0.0, 10.0), (0.0, 100.0)
+ENDS = np.array(HOURS)
+MISSES = np.linspace(-5, 5, 101)
+GAUSSIAN_COST = [-core.gaussian_log_likelihood([r], 1) for r in MISSES]
+LAPLACE_COST = [-core.laplace_log_likelihood([r], 0.5**0.5) for r in MISSES]  # this b gives a deviation of 1
+
+
+def with_last(mark: float) -> Cloud:
+    return Cloud([1, 2, 3, 4, 5, 6, 7, 8, 9], [31, 34, 45, 47, 57, 59, 69, 73, mark])
+
+
+class Outlier(Figure):
+    title = "One wild point, two beliefs about noise"
+    hint = "Drag the stray mark up and down."
+    code = (core.gaussian_log_likelihood, core.laplace_log_likelihood)
+    tries = (Try("Correct the typo", students=with_last(81)), Try("A milder slip", students=with_last(55)))
+
+    students = Points("Students", with_last(8), HOURS, MARKS)
+
+    def draw(self, view: View) -> None:
+        x, y = self.students.x, self.students.y
+        plot = view.plot("marks", "Hours of study", "Mark", x_range=HOURS, y_range=MARKS)
+        plot.points(x, y, size=10, label="made-up students")
+        view.editable(plot, "students")
+        squares, absolute = core.fit_line(x, y), core.Quantile(0.5).fit(x, y)
+        plot.line(ENDS, squares.predict(ENDS), label="Gaussian")
+        plot.line(ENDS, absolute.predict(ENDS), role="other", dash="dashed", label="Laplace")
+
+        cost = view.plot(
+            "cost", "Residual, in standard deviations", "Cost: −log density", x_range=(-5, 5), y_range=(0, 14)
+        )
+        cost.line(MISSES, GAUSSIAN_COST, label="Gaussian")
+        cost.line(MISSES, LAPLACE_COST, role="other", dash="dashed", label="Laplace")
+        cost.summary = "The Gaussian cost is a parabola, and the Laplace cost a V."
+        view.readout("Gaussian slope", squares.slope, role="fit")
+        view.readout("Laplace slope", absolute.coef_[0], role="other")
+        view.says = (
+            f"If the noise is Gaussian, the likeliest line gives {fmt(round(squares.slope, 9))} marks "
+            "for an hour of study. "
+            f"If it is Laplace, {fmt(round(absolute.coef_[0], 9))}."
+        )

@@ -1,0 +1,1 @@
+"""Linear algebra: the matrix arithmetic that regression is written in."""

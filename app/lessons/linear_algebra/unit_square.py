@@ -1,0 +1,75 @@
+"""A 2 × 2 matrix acting on the unit square, with its determinant as area."""
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Slider, Try, View, fmt
+from app.widgets.matrix import matrix_row, show_matrix
+
+REACH = 3
+SQUARE = np.array([[0, 1, 1, 0], [0, 0, 1, 1]])
+LETTER = np.array(
+    [[0.35, 0.35, 0.72, 0.35, 0.35, 0.62], [0.18, 0.82, 0.82, 0.82, 0.52, 0.52]]
+)  # an F shows a flip
+
+
+class UnitSquare(Figure):
+    title = "The determinant is an area"
+    hint = "Drag the tip of either column."
+    code = (core.determinant, core.inverse)
+    tries = (
+        Try("Flatten it", a=2, b=1, c=1, d=0.5),
+        Try("Nearly flat", a=2, b=1, c=1, d=0.51),
+        Try("The identity", a=1, b=0, c=0, d=1),
+        Try("A mirror", a=-1, b=0, c=0, d=1),
+    )
+
+    a = Slider("a (top left)", 2, -REACH, REACH, step=0.1)
+    b = Slider("b (top right)", -0.5, -REACH, REACH, step=0.1)
+    c = Slider("c (bottom left)", 0.5, -REACH, REACH, step=0.1)
+    d = Slider("d (bottom right)", 1.5, -REACH, REACH, step=0.1)
+
+    def draw(self, view: View) -> None:
+        A = np.array([[self.a, self.b], [self.c, self.d]])
+        plot = view.plot(
+            "plane",
+            "First coordinate",
+            "Second coordinate",
+            x_range=(-4.5, 4.5),
+            y_range=(-3, 3),
+            aspect=2 / 3,
+        )
+        plot.hline(0, alpha=0.5)
+        plot.vline(0, alpha=0.5)
+        for M, role, label in ((np.eye(2), "muted", "the unit square"), (A, "fit", "after A")):
+            x, y = core.matrix_product(M, SQUARE)
+            plot.polygons([x], [y], role=role, outline=True, label=label)
+            plot.line(*core.matrix_product(M, LETTER), role=role, width=2)
+        plot.arrows(0, 0, A[0], A[1], role="other")
+        plot.text(A[0], A[1] + 0.15, ["(a, c)", "(b, d)"], role="other")
+        view.drag(plot, "a", "Columns of A", A[0], A[1], self._move)
+
+        area = core.determinant(A)
+        view.readout("Determinant", area, role="fit")
+        undo = show_matrix("A⁻¹", core.inverse(A)) if area else None
+        view.below.append(matrix_row("A and its inverse", show_matrix("A", A), undo))
+        if area == 0:
+            shape = "a line" if A.any() else "a point"
+            view.says = (
+                f"The determinant is 0: the square has collapsed to {shape}. Many points land on the same "
+                "spot, so no inverse can send them back."
+            )
+        else:
+            flip = ", and mirrors it, which the minus sign records" if area < 0 else ""
+            view.says = (
+                f"ad − bc = {fmt(area)}. A turns the unit square into a shape of area {fmt(abs(area))}{flip}."
+            )
+            if abs(area) < 0.1:
+                view.says += " Undoing so hard a squash takes a hard stretch: see the entries of A⁻¹."
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        x, y = (round(float(np.clip(value, -REACH, REACH)), 1) for value in (x, y))
+        if index == 0:
+            self.a, self.c = x, y
+        else:
+            self.b, self.d = x, y

@@ -1,0 +1,1 @@
+"""Multiple regression: many features, one linear model."""

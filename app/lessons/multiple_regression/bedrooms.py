@@ -1,0 +1,81 @@
+"""The weight on bedrooms changes sign when floor area joins the model."""
+
+from functools import cache
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Integer, Toggle, Try, View, fmt
+from core.least_squares import Triangular, triangular
+
+COUNTS = np.arange(1, 7)
+BAND = 150  # square feet either side
+FEWEST = 5
+
+
+@cache
+def houses() -> core.Table:
+    table = core.load("houses")
+    return core.Table({name: table[name] for name in ("price", "bedrooms", "sqft_living")})
+
+
+@cache
+def model(with_area: bool) -> core.Pipeline:
+    features = ["bedrooms", "sqft_living"] if with_area else ["bedrooms"]
+    return core.Pipeline(features, core.LeastSquares()).fit(houses(), houses()["price"])
+
+
+def dollars(amount: float) -> str:
+    return f"${fmt(round(abs(amount), -3))}"
+
+
+class Bedrooms(Figure):
+    title = "Is a bedroom worth anything?"
+    hint = "21,613 King County sales (published by harlfoxem; CC0)."
+    code = (Triangular, triangular)
+    tries = (
+        Try("Bedrooms alone", with_area=False),
+        Try("Small houses", area=1300),
+        Try("Large houses", area=3400),
+    )
+
+    with_area = Toggle("Floor area is in the model", True)
+    area = Integer("Floor area held at (sq ft)", 2400, 1000, 4000, step=100)
+
+    def draw(self, view: View) -> None:
+        plot = view.plot(
+            "price",
+            "Bedrooms",
+            "Average price ($1,000s)",
+            x_range=(0.6, 6.4),
+            y_range=(0, 1300),
+            x_ticks=COUNTS.tolist(),
+            height=340,
+        )
+        grid = core.Table(
+            {"bedrooms": COUNTS.astype(float), "sqft_living": np.full(len(COUNTS), float(self.area))}
+        )
+        similar = np.abs(houses()["sqft_living"] - self.area) <= BAND
+        groups = [(False, np.ones_like(similar), "muted", "all houses", "bedrooms alone")]
+        if self.with_area:
+            groups.append(
+                (True, similar, "fit", f"houses of about {self.area:,} sq ft", "floor area held fixed")
+            )
+        else:
+            view.hidden = {"area"}
+        for with_area, rows, role, who, name in groups:
+            bedrooms, prices = houses()["bedrooms"][rows].astype(int), houses()["price"][rows]
+            count, total = (
+                np.bincount(bedrooms, minlength=7)[COUNTS],
+                np.bincount(bedrooms, prices, minlength=7)[COUNTS],
+            )
+            enough = count >= FEWEST
+            plot.points(COUNTS[enough], total[enough] / count[enough] / 1000, role=role, size=11, label=who)
+            plot.line(COUNTS, model(with_area).predict(grid) / 1000, role=role, label=name)
+            view.readout(f"Weight, {name}", model(with_area).coef_[0], "$", role=role)
+        view.says = f"Across all houses, one more bedroom goes with {dollars(model(False).coef_[0])} more."
+        if self.with_area:
+            view.says += (
+                " Between houses of the same floor area, the model puts it at "
+                f"{dollars(model(True).coef_[0])} less."
+            )

@@ -1,0 +1,74 @@
+"""Carbon dioxide as a trend plus a yearly cycle."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import core
+from app.widgets import Figure, Integer, Try, View, fmt
+from core.least_squares import Triangular, triangular
+
+YEARS = (1958, 2002)
+WINDOW = 4
+TRENDS = ["no trend", "a straight trend", "a quadratic trend", "a cubic trend"]
+
+
+@cache
+def record() -> core.Table:
+    table = core.load("co2")
+    table = table.take(np.flatnonzero(np.isfinite(table["co2"])))
+    return core.Table({"t": core.Formula("date", table.columns).evaluate(table), "co2": table["co2"]})
+
+
+@cache
+def fitted(degree: int, waves: int) -> NDArray[Any]:
+    features = [f"(t - 1980)^{power}" for power in range(1, degree + 1)] + [f"season(t, 1, {waves})"] * (
+        waves > 0
+    )
+    model = (
+        core.Pipeline(features, core.LeastSquares())
+        if features
+        else core.Pipeline(["t"], core.LeastSquares(degree=0))
+    )
+    return model.fit(record(), record()["co2"]).predict(record())
+
+
+class Seasons(Figure):
+    title = "A trend plus a season"
+    hint = "Weekly CO₂ at Mauna Loa (Keeling and Whorf; public domain)."
+    code = (Triangular, triangular)
+    tries = (
+        Try("The trend alone", waves=0),
+        Try("Force a straight trend", degree=1),
+        Try("Shape the season more finely", degree=3, waves=2),
+    )
+
+    degree = Integer("Degree of the trend", 2, 0, 3)
+    waves = Integer("Sine and cosine pairs", 1, 0, 3)
+    start = Integer("Close-up from", 1986, YEARS[0], YEARS[1] - WINDOW)
+
+    def draw(self, view: View) -> None:
+        t, y, predicted = record()["t"], record()["co2"], fitted(self.degree, self.waves)
+        whole = view.plot(
+            "record", "Year", "CO₂ (ppm)", x_range=YEARS, y_range=(305, 380), title="The whole record"
+        )
+        whole.boxes(self.start, self.start + WINDOW, 305, 380, role="muted")
+        whole.line(t[::4], y[::4], role="train", width=1.25, label="every fourth week", label_at=None)
+        whole.line(t[::4], predicted[::4], width=1.25, label="fit", label_at=None)
+        years = range(self.start, self.start + WINDOW + 1)
+        near = (t >= years[0]) & (t <= years[-1])
+        close = view.plot(
+            "close-up", "Year", "CO₂ (ppm)", x_range=(years[0], years[-1]), x_ticks=years, title="Close-up"
+        )
+        close.points(t[near], y[near], size=4, label="weeks")
+        close.line(t[near], predicted[near], label="fit", label_at=None)
+        D, error = 1 + self.degree + 2 * self.waves, core.rmse(y, predicted)
+        view.readout("Features D", D)
+        view.readout("Typical miss", error, "ppm", role="train")
+        season = "a yearly cycle" if self.waves else "no season"
+        view.says = (
+            f"With {TRENDS[self.degree]} and {season}, the model describes {len(y):,} weeks to within "
+            f"about {fmt(error, 2)} ppm."
+        )

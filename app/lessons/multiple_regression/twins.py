@@ -1,0 +1,59 @@
+"""Two features that say the same thing: many weights, one fit."""
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Slider, Try, View, fmt
+
+_rng = np.random.default_rng(4)
+LISTED = np.linspace(8, 34, 20)
+PRICE = 100 + 22 * LISTED + _rng.normal(0, 45, 20)
+_DIFFERENCE = _rng.normal(size=20)
+WEIGHTS = np.linspace(-30, 50, 81)
+
+
+class Twins(Figure):
+    title = "Two columns that say the same"
+    hint = "Set one weight; the others adjust to fit as well as they can."
+    code = (core.fit_line, core.Line.residuals)
+    tries = (Try("An absurd negative weight", weight=-30), Try("Let the columns differ", disagreement=3))
+
+    weight = Slider("Weight on listed area", 11, -30, 50, step=1)
+    disagreement = Slider("How much the columns differ", 0, 0, 3, step=0.25)
+
+    def draw(self, view: View) -> None:
+        surveyed = LISTED + self.disagreement * _DIFFERENCE
+        # Least squares is linear in its target, so two fits give the best rest for every weight.
+        for_price, for_listed = core.fit_line(surveyed, PRICE), core.fit_line(surveyed, LISTED)
+        left, lever = for_price.residuals(surveyed, PRICE), for_listed.residuals(surveyed, LISTED)
+        other, rss = for_price.slope - self.weight * for_listed.slope, core.rss(left, self.weight * lever)
+
+        names = {0: "listed area", 1: "surveyed area"}
+        bars = view.plot(
+            "weights",
+            "",
+            "Weight ($1,000s per 100 sq ft)",
+            x_range=(-0.7, 1.7),
+            y_range=(-35, 55),
+            x_ticks=names,
+        )
+        bars.bars([0, 1], [self.weight, other], role="other")
+        bars.hline(0)
+        valley = view.plot(
+            "valley",
+            "Weight on listed area",
+            "Least RSS with that weight",
+            x_range=(-30, 50),
+            y_range=(0, 250_000),
+        )
+        valley.line(
+            WEIGHTS, [core.rss(left, w * lever) for w in WEIGHTS], role="train", label="RSS", label_at=None
+        )
+        valley.points(self.weight, rss, role="other", marker="circle", size=12, alpha=1)
+        view.readout("Sum of the weights", self.weight + other, role="other")
+        view.readout("RSS", rss, role="train")
+        view.says = f"The weights {fmt(self.weight)} and {fmt(other)} give an RSS of {fmt(rss)}. " + (
+            "The columns differ, so the curve has one lowest point: the best weights are unique."
+            if self.disagreement
+            else "So does every other pair with the same sum: the data can't tell the columns apart."
+        )

@@ -1,0 +1,38 @@
+import numpy as np
+from pytest import approx
+
+
+def result(figure):
+    rows = figure.element.locator(".matrix").last.locator("tbody tr").all()
+    return [[float(text) for text in row.locator("td").all_inner_texts()] for row in rows]
+
+
+def test_a_cell_is_a_row_times_a_column_and_order_matters(site):
+    figure = site.open("linear-algebra").figure("arithmetic")
+    figure.type("B, row 2, column 1", 30)
+    figure.click("785, in row 3, column 1")
+    assert "1 × 50 + 24 × 30 + 3 × 5" in figure.element.locator(".formula").inner_text()
+    figure.click("B: remove a row")
+    assert "3 columns, but the second has 2 rows" in figure.says
+    figure.click("AB swaps columns…")
+    assert result(figure) == [[2, 1], [4, 3]]
+    figure.choose("Work out", "BA")
+    assert result(figure) == [[3, 4], [1, 2]]
+
+
+def test_the_determinant_is_the_area_and_a_flat_square_has_no_inverse(site):
+    figure = site.open("linear-algebra").figure("unit-square")
+    figure.drag("a", 1, (0.3, 0.9))
+    shape = [layer for layer in figure.layers("plane") if layer["glyph"] == "Patches"][1]
+    x, y = np.array(shape["xs"][0]), np.array(shape["ys"][0])
+    assert figure.readout("Determinant") == approx((x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2)
+    assert figure.element.get_by_role("table", name="A⁻¹").count() == 1
+    figure.click("Flatten it")
+    assert figure.readout("Determinant") == 0
+    assert figure.element.get_by_role("table", name="A⁻¹").count() == 0
+
+
+def test_the_slope_of_t_squared_is_twice_t(site):
+    figure = site.open("linear-algebra").figure("derivative")
+    figure.press("t", "End")
+    assert figure.readout("Slope of t²") == approx(4)
