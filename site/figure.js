@@ -154,6 +154,7 @@ export class Figure {
     if (reply.document) await this.#replacePlots(reply.document);
     else if (reply.patch) {
       this.plots.apply(reply.patch);
+      if (reply.request) this.#markup = undefined; // a refused value leaves the same markup, which must still replace it
       await this.#draw();
     }
     this.#working = typeof reply.progress === "number";

@@ -137,6 +137,7 @@ class Number(Slider):
         return h("label", h("span", self.label), text_box(name, typed(value)), class_="field")
 
 
+@dataclass
 class Integer(_Bounded[int]):
     """A whole number: a box to type in, and a slider if it has both ends."""
 

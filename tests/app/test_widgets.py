@@ -88,6 +88,10 @@ def test_an_axis_finds_a_value_to_within_a_pixel(fraction, log):
     assert axis.fraction(axis.at(fraction)) == pytest.approx(fraction, abs=1e-3)
 
 
+def test_a_slider_of_whole_numbers_moves_by_one():
+    assert 'step="1"' in Example.controls["k"].render("k", 3)
+
+
 def test_a_log_slider_is_even_in_ratios():
     assert [after(("lam", {"position": p})).lam for p in (0, 50, 100, 200)] == [0.01, 0.1, 1, 100]
 

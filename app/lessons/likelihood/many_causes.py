@@ -54,7 +54,7 @@ class ManyCauses(Figure):
             label="one cause alone",
             label_at=None,
         )
-        plot.line(GRID, core.gaussian_density(GRID, 1), role="truth", label="Gaussian", label_at=0.66)
+        plot.line(GRID, core.gaussian_density(GRID, 1), role="truth", label="Gaussian", label_at=None)
         overlap = 100 * width * np.minimum(summed, core.gaussian_density(middles, 1)).sum()
         view.readout("Overlap with the bell", overlap, "%", role="truth")
         what = "A single cause" if self.causes == 1 else f"The total of {self.causes} causes"

@@ -6,7 +6,7 @@ import core
 from app.widgets import Figure, Slider, Try, View, fmt
 from app.widgets.matrix import matrix_row, show_matrix
 
-REACH = 3
+REACH = 2
 SQUARE = np.array([[0, 1, 1, 0], [0, 0, 1, 1]])
 LETTER = np.array(
     [[0.35, 0.35, 0.72, 0.35, 0.35, 0.62], [0.18, 0.82, 0.82, 0.82, 0.52, 0.52]]
@@ -35,8 +35,8 @@ class UnitSquare(Figure):
             "plane",
             "First coordinate",
             "Second coordinate",
-            x_range=(-4.5, 4.5),
-            y_range=(-3, 3),
+            x_range=(-3.6, 3.6),
+            y_range=(-2.4, 2.4),
             aspect=2 / 3,
         )
         plot.hline(0, alpha=0.5)

@@ -40,7 +40,7 @@ class Bedrooms(Figure):
     )
 
     with_area = Toggle("Floor area is in the model", True)
-    area = Integer("Floor area held at (sq ft)", 2400, 1000, 4000, step=100)
+    area = Integer("Held at (sq ft)", 2400, 1000, 4000, step=100)
 
     def draw(self, view: View) -> None:
         plot = view.plot(

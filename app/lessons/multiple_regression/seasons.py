@@ -47,7 +47,7 @@ class Seasons(Figure):
 
     degree = Integer("Degree of the trend", 2, 0, 3)
     waves = Integer("Sine and cosine pairs", 1, 0, 3)
-    start = Integer("Close-up from", 1986, YEARS[0], YEARS[1] - WINDOW)
+    start = Integer("Close-up from", 1978, YEARS[0], YEARS[1] - WINDOW)
 
     def draw(self, view: View) -> None:
         t, y, predicted = record()["t"], record()["co2"], fitted(self.degree, self.waves)
