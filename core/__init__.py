@@ -107,6 +107,12 @@ from core.paths import ridge_path as ridge_path
 from core.paths import tracing_lasso_path as tracing_lasso_path
 from core.paths import tracing_ridge_path as tracing_ridge_path
 from core.penalized import lam_grid as lam_grid
+from core.penalties import one_weight_cost as one_weight_cost
+from core.penalties import ridge_contours as ridge_contours
+from core.penalties import ridge_matrix as ridge_matrix
+from core.penalties import ridge_weights as ridge_weights
+from core.penalties import subgradients as subgradients
+from core.penalties import weight_sizes as weight_sizes
 from core.perceptron import Perceptron as Perceptron
 from core.perceptron import train_perceptron as train_perceptron
 from core.pipeline import Pipeline as Pipeline
@@ -114,6 +120,7 @@ from core.regions import equally_far as equally_far
 from core.regions import nearest_regions as nearest_regions
 from core.ridge import Ridge as Ridge
 from core.ridge import ThresholdedRidge as ThresholdedRidge
+from core.scaling import learn_scaling as learn_scaling
 from core.screening import Screened as Screened
 from core.screening import most_correlated as most_correlated
 from core.separation import newton_method as newton_method

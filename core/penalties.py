@@ -1,0 +1,85 @@
+"""The two penalties in their textbook form, for problems small enough to draw.
+
+`Ridge` and `Lasso` reach the same weights by routes that keep more digits on hard data.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.checks import Array, check_data, check_number
+from core.errors import InputError
+
+
+class Sizes(NamedTuple):
+    """Three ways to say how large some weights are."""
+
+    total: float
+    l1: float
+    squared: float
+
+
+def weight_sizes(w: Any) -> Sizes:
+    """Measure the weights w, (D,). Costs O(D).
+
+    Σ w_j lets opposite signs cancel.  ‖w‖₁ = Σ |w_j| and ‖w‖² = Σ w_j² do not.
+    """
+    w = np.asarray(w, dtype=float)
+    return Sizes(total=float(w.sum()), l1=float(np.abs(w).sum()), squared=float(w @ w))
+
+
+def ridge_matrix(H: Array, lam: float) -> Array:
+    """HᵀH + λI, (D, D), for features H, (N, D): λ is added down the diagonal. Costs O(ND²)."""
+    return H.T @ H + check_number(lam, "lam", least=0) * np.eye(H.shape[1])
+
+
+def ridge_weights(H: Any, y: Any, lam: float) -> Array:
+    """The weights, (D,), at which the gradient of RSS + λ‖w‖² is zero. Costs O(ND² + D³).
+
+    (HᵀH + λI) w = Hᵀy
+    """
+    H, y = check_data(H, y)
+    matrix = ridge_matrix(H, lam)
+    if np.linalg.matrix_rank(matrix) < len(matrix):
+        raise InputError("HᵀH + λI has no inverse, so many sets of weights tie for the least cost. Raise λ.")
+    return np.linalg.solve(matrix, H.T @ y)
+
+
+def ridge_contours(
+    H: Any, y: Any, lam: float, rises: Iterable[float], points: int = 121
+) -> list[tuple[Array, Array]]:
+    """For each rise, the closed ring of weights (w₁, w₂) where RSS + λ‖w‖² is that far above its least.
+
+    A move d away from the best weights adds dᵀ(HᵀH + λI)d, so a ring is an ellipse along that matrix's
+    eigenvectors. A flat direction has no end: it is cut off at 1,000 times the ring's width.
+    """
+    H, y = check_data(H, y)
+    if H.shape[1] != 2 or not H.any():
+        raise InputError("Contours need exactly two features, and they can't both be all zero.")
+    matrix = ridge_matrix(H, lam)
+    best = np.linalg.lstsq(matrix, H.T @ y)[0]
+    steepness, directions = np.linalg.eigh(matrix)
+    axes = directions / np.sqrt(np.maximum(steepness, 1e-6 * steepness[-1]))
+    angle = np.linspace(0, 2 * np.pi, points)
+    w1, w2 = axes @ [np.cos(angle), np.sin(angle)]
+    radii = np.sqrt([check_number(rise, "A contour's rise", least=0) for rise in rises])
+    return [(best[0] + radius * w1, best[1] + radius * w2) for radius in radii]
+
+
+def one_weight_cost(w: Any, rho: float, lam: float) -> Any:
+    """The lasso's cost as one weight w varies, less what it is at w = 0, for a feature of length 1.
+
+    w² − 2ρw + λ|w|,    where ρ is the weight that least squares would choose
+    """
+    return np.square(w) - 2 * rho * w + lam * np.abs(w)
+
+
+def subgradients(w: float, rho: float, lam: float) -> tuple[float, float]:
+    """The least and greatest slope of a line that touches `one_weight_cost` at w and stays below it.
+
+    |w| has slope −1 left of zero, +1 right of it, and any slope from −1 to 1 at its corner.
+    w is the minimum exactly when slope 0 lies between the two.
+    """
+    smooth = 2 * (w - rho)
+    return smooth + (lam if w > 0 else -lam), smooth + (-lam if w < 0 else lam)
