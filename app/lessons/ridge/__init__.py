@@ -1,0 +1,1 @@
+"""Ridge regression: a price on the squared size of the weights."""

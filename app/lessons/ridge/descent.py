@@ -1,0 +1,100 @@
+"""Gradient descent on the ridge cost, with each step split into its shrink and its correction."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.ridge.houses import ENDS, PRICES, RISES, H
+from app.widgets import Figure, Plot, Slider, Stepper, Try, View, fmt
+from app.widgets.stepper import END
+from app.widgets.weights import draw_rings, weight_map
+from core.costs import SquaredCost
+from core.trace import Step, Trace
+
+START = np.array([-0.5, 3.5])
+
+
+def cost_of(lam: float) -> SquaredCost:
+    return SquaredCost(H, PRICES, np.full(2, lam))
+
+
+@lru_cache(maxsize=4)
+def run(lam: float, eta: float) -> Trace:
+    return core.gradient_descent(cost_of(lam), start=START, step=eta, tolerance=0.01, max_iterations=150)
+
+
+def bracketed(value: float) -> str:
+    return f"({fmt(value)})" if value < 0 else fmt(value)
+
+
+class Descent(Figure):
+    title = "Shrink, then correct"
+    hint = "The red diamond is the formula’s answer."
+    code = (core.costs.Cost.gradient, core.descent.batch_descending)
+    tries = (
+        Try("Run to the end", step=END),
+        Try("No penalty, so no shrinking", lam=0, step=END),
+        Try("The same step with a larger λ", lam=12, step=END),
+    )
+
+    lam = Slider("Penalty λ", 3, 0, 12, step=0.5)
+    eta = Slider("Step size η", 0.05, 0.005, 0.12, step=0.005)
+    step = Stepper("Step", 1, per_second=2)
+
+    def draw(self, view: View) -> None:
+        trace = run(self.lam, self.eta)
+        last = len(trace.steps) - 1
+        i = view.step("step", last)
+        now, best = trace.steps[i], core.ridge_weights(H, PRICES, self.lam)
+        plot = weight_map(view, "map", ENDS)
+        draw_rings(plot, core.ridge_contours(H, PRICES, self.lam, RISES), None)
+        plot.points(best[0], best[1], role="fit", size=16, alpha=1)
+        path = trace.path[: i + 1].clip(-1e3, 1e3)
+        plot.line(path[:, 0], path[:, 1], role="ink", width=1.25)
+        plot.points(path[:, 0], path[:, 1], role="ink", size=6)
+
+        costs = view.plot("costs", "Step", "Cost, RSS + λ‖w‖²", aspect=1, y_log=trace.reason == "diverged")
+        costs.line(trace.numbers, trace.costs, role="muted", width=1.5)
+        costs.points(now.number, now.cost, role="ink", size=9, alpha=1)
+        view.readout("w₁", now.w[0])
+        view.readout("w₂", now.w[1])
+        view.readout("Cost", now.cost)
+        self._explain(view, plot, now)
+        if i == last:
+            view.says = trace.message
+            if trace.reason == "converged":
+                view.says += " The shrink and the correction now cancel." if self.lam else ""
+                view.says += f" The formula gives the same weights, ({fmt(best[0])}, {fmt(best[1])})."
+            elif trace.reason == "diverged":
+                view.says += f" With this λ, η must stay below {fmt(2 * core.safe_step(cost_of(self.lam)))}."
+
+    def _explain(self, view: View, plot: Plot, now: Step) -> None:
+        keep = 1 - 2 * self.eta * self.lam
+        factor = f"1 − 2ηλ = 1 − 2 × {fmt(self.eta)} × {fmt(self.lam)} = {fmt(round(keep, 9))}"
+        if now.before is None:
+            view.formula(factor, f"w₁ = {fmt(now.w[0])}", f"w₂ = {fmt(now.w[1])}")
+            view.says = "These are the starting weights, an arbitrary guess. Take a step."
+            return
+        shrunk = keep * now.before
+        correction = now.w - shrunk
+        if np.abs([now.before, shrunk, now.w]).max() < 50:
+            for start, end, role, label in (
+                (now.before, shrunk, "other", "shrink"),
+                (shrunk, now.w, "series3", "correct"),
+            ):
+                if np.abs(end - start).max() > 0.05:
+                    plot.arrows(start[0], start[1], end[0], end[1], role=role, label=label)
+        view.formula(
+            factor,
+            *(
+                f"{name} ← {fmt(round(keep, 9))} × {bracketed(old)}  "
+                f"{'−' if change < 0 else '+'} {fmt(abs(change))} = {fmt(new)}"
+                for name, old, change, new in zip(("w₁", "w₂"), now.before, correction, now.w, strict=True)
+            ),
+        )
+        view.says = (
+            f"Step {now.number} multiplies both weights by {fmt(round(keep, 9))}, "
+            "then adds the correction that "
+            f"least squares would make. The cost is now {fmt(now.cost)}."
+        )

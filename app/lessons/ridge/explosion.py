@@ -1,0 +1,72 @@
+"""How large least squares lets its weights grow, for each degree and number of points."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.ridge.wave import GRID, WORLD, curve_of, wave_plot
+from app.widgets import Figure, Integer, Seed, Try, View, fmt
+from core.checks import Array
+
+DEGREES = range(1, 13)
+FEW, MANY = 13, 500
+
+
+def fitted(degree: int, x: Array, y: Array) -> core.Ridge:
+    """Least squares, as ridge with λ = 0, which also reports the weights of the standardised powers."""
+    return core.Ridge(0, degree).fit(x, y)
+
+
+@lru_cache(maxsize=2)
+def norms(rows: int, seed: int) -> list[float]:
+    """The L1 norm at each degree."""
+    x, y = WORLD.sample(rows, seed)
+    return [core.weight_sizes(fitted(degree, x, y).scaled_coef_).l1 for degree in DEGREES]
+
+
+class Explosion(Figure):
+    title = "Overfitting shows in the weights"
+    code = (core.weight_sizes,)
+    tries = (
+        Try("Just a cubic", degree=3),
+        Try("The same degree, 30 points", rows=30),
+        Try("The same degree, 500 points", rows=MANY),
+    )
+
+    degree = Integer("Degree", 12, 1, 12)
+    rows = Integer("Points N", FEW, FEW, MANY, log=True)
+    seed = Seed(3)
+
+    def draw(self, view: View) -> None:
+        x, y = WORLD.sample(self.rows, self.seed)
+        model = fitted(self.degree, x, y)
+        wave_plot(view, x, y).line(GRID, curve_of(model), label="fit", label_at=None)
+
+        plot = view.plot(
+            "sizes",
+            "Degree",
+            "L1 norm of the weights",
+            x_range=(0.5, 12.5),
+            y_range=(0.1, 1e10),
+            y_log=True,
+            height=270,
+        )
+        for rows, role, along in ((FEW, "muted", 0.9), (MANY, "other", 1.0)):
+            plot.line(
+                DEGREES, norms(rows, self.seed), role=role, width=1.5, label=f"{rows} points", label_at=along
+            )
+        weights = model.scaled_coef_
+        size = core.weight_sizes(weights)
+        plot.points(self.degree, size.l1, role="fit", marker="circle", size=11, alpha=1, label="this fit")
+
+        view.readout("Plain sum", size.total)
+        view.readout("L1 norm", size.l1, role="fit")
+        view.readout("Squared L2 norm", size.squared)
+        view.formula("Weights:\u2003" + "\u2003".join(fmt(w) for w in weights))
+        view.says = (
+            f"At degree {self.degree} with {self.rows} points, the largest weight is "
+            f"{fmt(np.abs(weights).max())}, for a wave that never leaves ±1."
+        )
+        if size.l1 > 200 * max(abs(size.total), 1):
+            view.says += f" Opposite signs hide this from the plain sum, which is only {fmt(size.total)}."

@@ -1,0 +1,24 @@
+"""The noisy wave that this lesson's polynomials are fitted to."""
+
+import numpy as np
+
+import core
+from app.widgets import Plot, View
+from core.checks import Array
+
+WORLD = core.Simulation("sine", noise=0.3, design="even")
+GRID = np.linspace(0, 1, 241)
+
+
+def wave_plot(view: View, x: Array, y: Array, *, wide: bool = False) -> Plot:
+    plot = view.plot(
+        "curve", "Input x", "Output y", x_range=(0, 1), y_range=(-2.2, 2.2), height=270, wide=wide
+    )
+    plot.line(GRID, WORLD.truth(GRID), role="truth", width=1.75, label="truth", label_at=None)
+    plot.points(x, y, label="training points", size=8 if len(x) < 50 else 4)
+    return plot
+
+
+def curve_of(model: core.Model) -> Array:
+    """Its predictions along GRID, cut off far outside the frame."""
+    return np.clip(model.predict(GRID), -50, 50)
