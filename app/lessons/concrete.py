@@ -1,0 +1,32 @@
+"""The batches of concrete that the lessons on selecting features share, under short names."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+import core
+from app.widgets import Plot, View
+from core.checks import Array
+
+NAMES = ("cement", "slag", "fly ash", "water", "plasticiser", "gravel", "sand", "age")
+PLACES = -np.arange(len(NAMES), dtype=float)  # the first feature on top
+
+
+@cache
+def concrete() -> tuple[Array, Array]:
+    """The ingredients and age of each batch, (1030, 8), and its strength in MPa."""
+    table, about = core.load("concrete"), core.DATASETS["concrete"]
+    return np.column_stack([table[name] for name in about.features]), table[about.target]
+
+
+def named(features: Iterable[int]) -> str:
+    """Features in a sentence: cement, slag and age."""
+    names = [NAMES[j] for j in features] or ["nothing"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def feature_plot(view: View, key: str, label: str, ends: tuple[float, float], height: int = 300) -> Plot:
+    """A plot with a row for each feature, at PLACES."""
+    rows = dict(zip(PLACES.tolist(), NAMES, strict=True))
+    return view.plot(key, label, "Feature", x_range=ends, y_range=(-7.6, 0.6), y_ticks=rows, height=height)

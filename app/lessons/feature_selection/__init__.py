@@ -1,0 +1,1 @@
+"""Feature selection: searching for the few features that matter."""

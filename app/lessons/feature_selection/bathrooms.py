@@ -1,0 +1,98 @@
+"""Cutting small ridge weights, when two features say the same thing."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Seed, Slider, Toggle, Try, View, fmt
+from core.checks import Array
+
+NAMES = ("floor area", "bathrooms", "showers", "view", "garden", "garage")
+EFFECTS = np.array([75.0, 60.0, 0.0, 44.0, 10.0, 5.0])  # thousands of dollars per standard deviation
+SHOWERS = NAMES.index("showers")
+ROWS, LAM, WIDEST = 400, 40.0, 90.0
+TRAIN, TEST = slice(ROWS), slice(ROWS, None)
+
+
+@lru_cache(maxsize=2)
+def houses(seed: int, showers: bool) -> tuple[Array, Array]:
+    """Standardised features and prices. Showers follow bathrooms closely, or else are a column of zeros."""
+    X, y = core.simulate_linear(2 * ROWS, EFFECTS, noise=20, seed=seed)
+    X[:, SHOWERS] = (X[:, SHOWERS - 1] + 0.05 * X[:, SHOWERS]) * showers
+    return X, y
+
+
+@lru_cache(maxsize=14)
+def best_subset(seed: int, showers: bool, size: int) -> tuple[list[int], float]:
+    X, y = houses(seed, showers)
+    model = core.Subset(size, "all").fit(X[TRAIN], y[TRAIN])
+    return model.chosen_, core.rmse(y[TEST], model.predict(X[TEST]))
+
+
+def listed(features: list[int]) -> str:
+    return ", ".join(NAMES[j] for j in features) or "nothing"
+
+
+class Bathrooms(Figure):
+    title = "Cut the small ridge weights?"
+    hint = "Drag the threshold."
+    code = (core.ThresholdedRidge,)
+    tries = (
+        Try("Without the showers column", showers=False),
+        Try("Lower the threshold", threshold=18),
+    )
+
+    threshold = Slider("Threshold", 34, 0, WIDEST, step=1)
+    showers = Toggle("Also count the showers", True)
+    seed = Seed(0)
+
+    def draw(self, view: View) -> None:
+        X, y = houses(self.seed, self.showers)
+        sizes = np.abs(core.Ridge(LAM).fit(X[TRAIN], y[TRAIN]).scaled_coef_)
+        cut = core.ThresholdedRidge(LAM, self.threshold).fit(X[TRAIN], y[TRAIN])
+        keeps, places = cut.coef_ != 0, -np.arange(len(NAMES), dtype=float)
+        plot = view.plot(
+            "weights",
+            "Size of the ridge weight ($1,000s per standard deviation)",
+            "Feature",
+            x_range=(0, WIDEST),
+            y_range=(-5.6, 0.7),
+            y_ticks={-j: name for j, name in enumerate(NAMES) if self.showers or j != SHOWERS},
+            height=270,
+        )
+        plot.bars(places[keeps], sizes[keeps], horizontal=True, label="kept")
+        plot.bars(places[~keeps], sizes[~keeps], horizontal=True, role="muted", alpha=0.35, label="cut")
+        plot.vline(self.threshold, role="ink", width=1.5)
+        view.drag(plot, "threshold", "Threshold", self.threshold, 0.7, self._move, role="ink", along="x")
+
+        kept = np.flatnonzero(keeps).tolist()
+        error = core.rmse(y[TEST], cut.predict(X[TEST]))
+        chosen, rival = best_subset(self.seed, self.showers, len(kept))
+        view.readout("Test RMSE, cut ridge", error, "thousand", role="fit")
+        view.readout("Best subset, same size", rival, "thousand", role="other")
+        view.formula(f"Cut ridge keeps: {listed(kept)}", f"The best subset of that size: {listed(chosen)}")
+        pair = keeps[SHOWERS - 1 : SHOWERS + 1]
+        shares = f"{fmt(sizes[SHOWERS - 1], 2)} and {fmt(sizes[SHOWERS], 2)}"
+        if not self.showers:
+            view.says = (
+                f"On their own, bathrooms get a weight of {fmt(sizes[SHOWERS - 1], 2)}, "
+                f"and are {'kept' if pair[0] else 'cut'}."
+            )
+        elif pair.all():
+            view.says = (
+                f"Bathrooms and showers, at {shares}, both survive. "
+                "The model spends two features on one fact."
+            )
+        elif pair.any():
+            view.says = (
+                f"Bathrooms and showers get {shares}. One is cut, and its half of their effect goes with it."
+            )
+        else:
+            view.says = (
+                f"Bathrooms and showers share one effect, as {shares}. "
+                "Both fall under the threshold, so the model forgets it entirely."
+            )
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.threshold = round(x)

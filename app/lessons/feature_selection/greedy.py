@@ -1,0 +1,122 @@
+"""Forward, backward and combined stepwise searches, one move at a time."""
+
+from functools import cache
+
+import numpy as np
+
+import core
+from app.lessons.concrete import NAMES, PLACES, concrete, feature_plot
+from app.lessons.feature_selection.subsets import ERRORS, cloud_plot, subsets
+from app.widgets import Choice, Figure, Stepper, Try, View, fmt
+from app.widgets.stepper import END
+from core.subset import SubsetSearch
+
+
+@cache
+def searched(search: str) -> tuple[SubsetSearch, list[int]]:
+    """A search, and the subsets that it stood on from its start."""
+    found, every = core.search_subsets(*concrete(), search), subsets().all
+    start = range(len(NAMES) if search == "backward" else 0)
+    return found, [every.index(start), *(every.index(step.subset) for step in found.steps)]
+
+
+class Greedy(Figure):
+    title = "One greedy move at a time"
+    code = (core.subset_search.forward, core.subset_search.backward)
+    tries = (
+        Try("Forward’s first choice", step=1),
+        Try("Backward goes wrong elsewhere", search="backward", step=5),
+        Try("Combined undoes a mistake", search="both", step=6),
+        Try("Run forward to the end", step=END),
+    )
+
+    search = Choice("Search", "forward", {"forward": "forward", "backward": "backward", "both": "combined"})
+    step = Stepper("Move", 5, per_second=1)
+
+    def draw(self, view: View) -> None:
+        every, (found, route) = subsets(), searched(self.search)
+        moves = view.step("step", len(route) - 1)
+        here, walked = route[moves], route[: moves + 1]
+        size, error = int(every.sizes[here]), every.errors[here]
+        best = every.best[size]
+        plot = cloud_plot(view, alpha=0.16)
+        plot.line(
+            every.sizes[walked],
+            every.errors[walked],
+            role="other",
+            dash="dashed",
+            width=2,
+            label="search",
+            label_at=None,
+        )
+        plot.points(every.sizes[walked], every.errors[walked], role="other", marker="circle", size=7, alpha=1)
+        plot.points(size, error, role="other", marker="circle", size=18, hollow=True)
+        self._draw_candidates(view, route, moves)
+
+        view.readout("RMSE now", error, "MPa", role="other")
+        view.readout("Best of this size", every.errors[best], "MPa", role="fit")
+        holds = f"Now using: {every.names[here]}"
+        if moves == 0:
+            view.formula(f"Start: RMSE {fmt(error, 4)}", holds)
+            view.says = (
+                f"The search starts with {'every feature' if size else 'no features'}. "
+                "The second plot shows its options."
+            )
+            return
+        move = found.steps[moves - 1]
+        change = f"RMSE {fmt(every.errors[route[moves - 1]], 4)} → {fmt(error, 4)}"
+        view.formula(f"{'Add' if move.added else 'Drop'} {NAMES[move.feature]}: {change}", holds)
+        if moves == len(route) - 1:
+            view.says = (
+                f"It stops because nothing is left to {'add' if size else 'drop'}. It compared {found.fits} "
+                f"fits, where trying all subsets takes {len(every.sizes)}."
+            )
+        elif here != best:
+            view.says = f"The search has missed the best subset of size {size}, which is {every.names[best]}."
+        elif self.search == "both" and not move.added:
+            view.says = (
+                f"The later features have made {NAMES[move.feature]} almost redundant. Dropping it beats the "
+                f"earlier subset of size {size}, and gives the best one."
+            )
+        else:
+            view.says = f"No subset of size {size} does better than this one."
+
+    def _draw_candidates(self, view: View, route: list[int], moves: int) -> None:
+        """The options that the latest move was chosen from; at the start, those of the first move."""
+        every, at = subsets(), max(moves - 1, 0)
+        move = searched(self.search)[0].steps[at]
+        inside = every.all.features(route[at])
+        options = [j for j in range(len(NAMES)) if (j in inside) != move.added]
+        errors = every.errors[[route[at] ^ (1 << j) for j in options]]
+        verb = "adding" if move.added else "dropping"
+        plot = feature_plot(view, "options", f"RMSE after {verb} it (MPa)", (ERRORS[0], 18.2), height=340)
+        plot.vline(every.errors[route[at]], dash="dashed", label="before the move")
+        plot.segments(
+            every.errors[route[at]], PLACES[options], errors, PLACES[options], role="train", alpha=0.5
+        )
+        plot.points(errors, PLACES[options], size=9)
+        others = np.delete(PLACES, options)
+        plot.text(
+            18.2,
+            others,
+            ["already in" if move.added else "already out"] * len(others),
+            role="muted",
+            side="left",
+        )
+        if moves:
+            plot.points(
+                errors[options.index(move.feature)],
+                PLACES[move.feature],
+                role="other",
+                marker="circle",
+                size=13,
+                alpha=1,
+                label="chosen",
+            )
+        plot.text(
+            np.maximum(errors, every.errors[route[at]]),
+            PLACES[options],
+            [f"{e:.2f}" for e in errors],
+            role="muted",
+            side="right",
+        )

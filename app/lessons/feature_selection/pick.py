@@ -1,0 +1,72 @@
+"""A subset chosen by hand, among all the others."""
+
+import numpy as np
+
+import core
+from app.lessons.feature_selection.subsets import cloud_plot, subsets
+from app.widgets import Figure, Toggle, Try, View, fmt
+
+SWITCHES = ("cement", "slag", "fly_ash", "water", "plasticiser", "gravel", "sand", "age")
+
+
+def only(*names: str) -> dict[str, bool]:
+    return {name: name in names for name in SWITCHES}
+
+
+class Pick(Figure):
+    title = "Which measurements would you keep?"
+    hint = "Tick features, or click a dot."
+    code = (core.trying_all_subsets, core.subset_search.enumerating)
+    tries = (
+        Try("The best three", **only("cement", "plasticiser", "age")),
+        Try("The best four", **only("cement", "slag", "water", "age")),
+        Try("All eight", **only(*SWITCHES)),
+    )
+
+    cement = Toggle("cement", True)
+    slag = Toggle("slag", False)
+    fly_ash = Toggle("fly ash", False)
+    water = Toggle("water", True)
+    plasticiser = Toggle("plasticiser", False)
+    gravel = Toggle("gravel", False)
+    sand = Toggle("sand", True)
+    age = Toggle("age", False)
+
+    def draw(self, view: View) -> None:
+        every = subsets()
+        i = every.all.index([j for j, name in enumerate(SWITCHES) if getattr(self, name)])
+        size, error = int(every.sizes[i]), every.errors[i]
+        best = every.best[size]
+        plot = cloud_plot(view, alpha=0.45)
+        plot.points(every.across[i], error, role="other", marker="circle", size=12, alpha=1, label="yours")
+        plot.points(every.across[i], error, role="other", marker="circle", size=22, hollow=True)
+        view.on_click(plot, "subset", self._choose_nearest)
+
+        view.readout("Your RMSE", error, "MPa", role="other")
+        view.readout("Best of this size", every.errors[best], "MPa", role="fit")
+        rivals = every.errors[every.sizes == size]
+        if size == 0:
+            view.says = (
+                f"With no features the model always predicts the average, and misses by {fmt(error)} MPa."
+            )
+        elif size == len(SWITCHES):
+            view.says = (
+                f"All eight give an RMSE of {fmt(error, 4)} MPa. "
+                f"The best five already reach {fmt(every.errors[every.best[5]], 4)}."
+            )
+        elif i == best:
+            view.says = (
+                f"You have found the best of the {len(rivals)} subsets of size {size}: {every.names[i]}."
+            )
+        else:
+            view.says = (
+                f"Your choice ranks {1 + np.sum(rivals < error)} "
+                f"among the {len(rivals)} subsets of size {size}. "
+                f"The best of them has an RMSE {fmt(error - every.errors[best], 2)} MPa lower."
+            )
+
+    def _choose_nearest(self, x: float, y: float) -> None:
+        every = subsets()
+        chosen = every.all.features(int(np.hypot(every.across - x, every.errors - y).argmin()))
+        for j, name in enumerate(SWITCHES):
+            setattr(self, name, j in chosen)
