@@ -1,0 +1,1 @@
+"""The lasso: a price on the absolute size of the weights."""

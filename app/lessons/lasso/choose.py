@@ -1,0 +1,79 @@
+"""Two ways to choose λ, and how much the chosen features change from one sample to the next."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.concrete import NAMES, PLACES, concrete, feature_plot, named
+from app.lessons.lasso.counting import lam_keeping
+from app.widgets import Choice, Figure, Integer, Seed, Try, View, fmt
+from core.checks import Array
+from core.paths import LassoPath
+
+ROWS, SAMPLES = 50, 8
+LAMS = np.geomspace(1, 2000, 34)
+
+
+@lru_cache(maxsize=2 * SAMPLES)
+def sample(seed: int) -> tuple[Array, Array, LassoPath]:
+    X, y = concrete()
+    rows = np.random.default_rng(seed).choice(len(y), ROWS, replace=False)
+    return X[rows], y[rows], core.lasso_path(X[rows], y[rows])
+
+
+@lru_cache(maxsize=2 * SAMPLES)
+def sweep(seed: int) -> core.Sweep:
+    X, y, _ = sample(seed)
+    return core.tune(core.Lasso(), "lam", LAMS, X, y, folds=5, loss="rmse")
+
+
+@lru_cache(maxsize=16 * SAMPLES)
+def chosen(seed: int, count: int | None) -> tuple[float, Array]:
+    """λ and the weights: for `count` features, or by cross-validation if that is None."""
+    path = sample(seed)[2]
+    lam = float(sweep(seed).best) if count is None else lam_keeping(path, count)
+    return lam, path.model(lam).coef_
+
+
+class Choose(Figure):
+    title = "Choose λ, then doubt the list"
+    code = (core.tuning, LassoPath.lam_range)
+    tries = (
+        Try("I want just three features", rule="count"),
+        Try("Only the strongest one", rule="count", count=1),
+    )
+
+    rule = Choice("Choose λ by", "cv", {"cv": "cross-validation", "count": "feature count"})
+    count = Integer("Features wanted", 3, 1, len(NAMES))
+    seed = Seed(0, "New samples")
+
+    def draw(self, view: View) -> None:
+        count = self.count if self.rule == "count" else None
+        view.hidden = set() if count else {"count"}
+        curve = sweep(SAMPLES * self.seed)
+        plot = view.plot("errors", "Penalty λ", "CV error (RMSE, MPa)", x_log=True, title="Sample 1")
+        plot.band(
+            LAMS, curve.mean - curve.se, curve.mean + curve.se, role="validation", label="± 1 standard error"
+        )
+        plot.line(LAMS, curve.mean, role="validation")
+        picks = [chosen(SAMPLES * self.seed + i, count) for i in range(SAMPLES)]
+        lam, used = picks[0][0], np.array([weights != 0 for _, weights in picks])
+        plot.vline(lam, role="fit", width=2)
+        plot.text(lam, (curve.mean + curve.se).max(), "chosen λ", role="fit", side="left")
+
+        grid = feature_plot(view, "chosen", "Sample", (0.4, SAMPLES + 0.6))
+        grid.options["title"], grid.x.ticks = f"{SAMPLES} samples of {ROWS} rows", list(range(1, SAMPLES + 1))
+        grid.boxes(0.55, 1.45, -7.6, 0.6, role="ink", alpha=0.07)
+        samples, features = np.nonzero(used)
+        grid.points(samples + 1, PLACES[features], role="fit", marker="circle", size=13, label="kept")
+
+        lists = len({tuple(row) for row in used})
+        view.readout("Chosen λ", lam, role="fit")
+        view.readout("Features kept", int(used[0].sum()), role="fit")
+        view.readout("Different lists", lists)
+        view.says = f"In sample 1, λ = {fmt(lam)} keeps {named(np.flatnonzero(used[0]))}. " + (
+            f"The same rule gives {lists} different lists in {SAMPLES} samples of the same concrete."
+            if lists > 1
+            else f"All {SAMPLES} samples agree."
+        )
