@@ -32,7 +32,7 @@ def weights_at(path: Path, lam: float) -> Array:
 class Paths(Figure):
     title = "One penalty shrinks, the other also selects"
     hint = "Move λ, or drag either ring."
-    code = (core.tracing_lasso_path, core.ridge.by_svd)
+    code = (core.tracing_lasso_path, core.ridge.by_decomposing)
     tries = (
         Try("Almost no penalty", lam=1),
         Try("The last feature standing", lam=14000),

@@ -36,7 +36,7 @@ def study(seed: int) -> tuple[Array, Array, core.Ridge, Array]:
 class Shrink(Figure):
     title = "Calm the curve"
     hint = "Move λ, or drag the ring on the path."
-    code = (core.weight_sizes, core.ridge.by_svd)
+    code = (core.weight_sizes, core.ridge.by_decomposing)
     tries = (
         Try("No penalty at all", lam=0),
         Try("A millionth is already a lot", lam=1e-6),

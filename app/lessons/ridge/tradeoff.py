@@ -22,7 +22,7 @@ def decomposition(seed: int) -> core.Decomposition:
 
 class Tradeoff(Figure):
     title = "λ trades variance for bias"
-    code = (core.split_error, core.ridge.by_svd)
+    code = (core.split_error, core.ridge.by_decomposing)
     tries = (
         Try("Too little penalty", power=-10),
         Try("Too much penalty", power=2),

@@ -36,7 +36,7 @@ class Trough(Figure):
             alone.points(w1, w2, role="ink", size=10, alpha=1, label="RSS = 0")
 
         matrix = core.ridge_matrix(features, self.lam)
-        determinant = round(float(np.linalg.det(matrix)), 9)
+        determinant = core.determinant(matrix)
         view.readout("Determinant of HᵀH + λI", determinant)
         view.formula(
             *(
