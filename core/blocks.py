@@ -90,7 +90,8 @@ class _Shifted(Block):
         if by_rows:
             np.subtract(H, self.origin[:-1], out=A[:, 1:-1])
         else:
-            np.subtract(H.T, self.origin[:-1, None], out=A.T[1:-1])
+            A[:, 1:-1] = H
+            A[:, 1:-1] -= self.origin[:-1]
         np.subtract(y, self.origin[-1], out=A[:, -1])
         return A
 

@@ -15,11 +15,29 @@ WORK_PER_STEP = 200_000_000 if HAS_BLAS else 20_000_000
 
 def gram(A: Array) -> Array:
     """AᵀA for a tall A, (N, D), stored column by column. It is symmetric, so half is enough: ND²/2."""
-    if HAS_BLAS:
-        return A.T @ A
-    G = np.empty((A.shape[1],) * 2)
-    for j, column in enumerate(A.T):
-        G[j, j:] = G[j:, j] = np.einsum("n,nj->j", column, A[:, j:])
+    return A.T @ A if HAS_BLAS else gram_without_blas(A)
+
+
+def gram_without_blas(A: Array) -> Array:
+    """AᵀA a column at a time. A column that is mostly 0, as a category's is, meets only its own rows."""
+    N, D = A.shape
+    G = np.zeros((D, D))
+    dense, full = np.arange(D), A
+    if D > 32 and N > 100:
+        nonzero = A.T != 0
+        rare = nonzero[:, :: N // 100].mean(axis=1) < 0.1
+        which, rows = np.divmod(np.flatnonzero(nonzero[rare]), N)
+        if 0 < len(rows) <= 4 * N:
+            starts = np.flatnonzero(np.diff(which, prepend=-1))
+            columns = np.flatnonzero(rare)[which]
+            sums = np.add.reduceat(A[rows] * A[rows, columns][:, None], starts)
+            G[:, columns[starts]], G[columns[starts]] = sums.T, sums
+            dense = np.flatnonzero(~rare)
+            full = A.T[dense].T
+    inner = np.empty((len(dense), len(dense)))
+    for j, column in enumerate(full.T):
+        inner[j, j:] = inner[j:, j] = np.einsum("n,nj->j", column, full[:, j:])
+    G[dense[:, None], dense] = inner
     return G
 
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
+from core.products import gram_without_blas
 from core.scaling import SCALES, learn_scaling
 
 seeds = st.integers(0, 10_000)
@@ -213,3 +214,11 @@ def test_scalings_follow_their_definitions(scale):
 def test_scaling_removes_a_constant_and_keeps_a_tiny_column():
     X = np.column_stack([np.full(10, 0.1), np.resize([1e-12, 3e-12], 10)])
     np.testing.assert_allclose(learn_scaling(X, "standard").apply(np.array([[5, 3e-12]])), [[0, 1]])
+
+
+@pytest.mark.parametrize("categories", [3, 60])
+def test_products_without_blas_equal_the_matrix_product(categories):
+    rng = np.random.default_rng(7)
+    one_hot = rng.integers(0, categories, (300, 1)) == np.arange(categories + 1)
+    A = np.column_stack([rng.normal(size=300), one_hot * rng.normal(size=(300, 1)), np.ones(300)])
+    np.testing.assert_allclose(gram_without_blas(np.asfortranarray(A)), A.T @ A, atol=1e-12)
