@@ -16,12 +16,16 @@ from core.checks import (
     check_inputs,
     check_whole,
 )
+from core.errors import InputError
 from core.folds import Folds
 from core.jobs import Job, part
 from core.linear_folds import Trial
 from core.losses import Loss
 from core.model import Model
 from core.summary import Summary, summarising_rows
+
+# The work grows as the cube of the smaller of the rows and the features, so one must stay within this.
+MOST_FEATURES = 4000
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,13 @@ class LinearModel(Model):
 
     def basis_for(self, X: Array) -> Basis:
         """The features that this model would learn from the training inputs X."""
-        return learn_basis(X, int(self.degree), not self.is_penalized(), not self.intercept)
+        basis = learn_basis(X, int(self.degree), not self.is_penalized(), not self.intercept)
+        if len(X) > MOST_FEATURES and basis.degrees.sum() > MOST_FEATURES:
+            raise InputError(
+                f"{basis.degrees.sum():,} features are too many for this many rows: the limit is "
+                f"{MOST_FEATURES:,}. Use fewer inputs, fewer categories or a lower degree."
+            )
+        return basis
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
         X, y = check_data(X, y)

@@ -17,8 +17,8 @@ from core.checks import Array, Indices, Mask
 from core.folds import Folds
 from core.jobs import Job, part
 from core.losses import Loss
-from core.products import WORK_PER_STEP, between, row_slices
-from core.summary import summarising, summarising_rows
+from core.products import WORK_PER_STEP, between, row_slices, stack_slices
+from core.summary import Summary, summarising, summarising_rows
 
 if TYPE_CHECKING:
     from core.linear import LinearModel
@@ -122,12 +122,10 @@ class Trial:
             blocks = [block(rows) for rows in held]
             uses = ~np.eye(len(held), len(held) + len(rest), dtype=bool)
             summary = yield from between(summarising(blocks + rest, uses, origin, basis.blur), 0, 0.6)
-            fits = yield from between(self.model.solving(summary, basis, self.name, self.values), 0.6, 0.95)
-            # Each fit as a vector v, such that a row a of a block has the residual aᵀv.
-            V = np.ones((*fits.level.shape, len(origin) + 1))
-            V[:, :, 1:-1] = -fits.weights
-            V[:, :, 0] = origin[-1] - fits.level
-            V[:, :, 0] += np.einsum("kvj,kj->kv", fits.weights, summary.mean[:, :-1] - origin[:-1])
+            V = np.empty((len(held), len(self.values), len(origin) + 1))
+            for some in stack_slices(len(held), 2 * summary.centered.shape[1] ** 2 * len(origin)):
+                start, stop = (0.6 + 0.35 * k / len(held) for k in (some.start, some.stop))
+                V[some] = yield from between(self._solving(summary[some], basis, origin), start, stop)
             costs = np.empty((len(self.values), len(held)))
             for k, rows in enumerate(held):
                 costs[:, k] = yield from between(self._costing(blocks[k], self.y[rows], V[k]), 0.95, 0.95)
@@ -149,6 +147,15 @@ class Trial:
         unheld = np.ones(len(self.y), dtype=bool)
         unheld[np.concatenate(held)] = False
         return (yield from halving(held, [block(np.flatnonzero(unheld))] if unheld.any() else []))
+
+    def _solving(self, summary: Summary, basis: Basis, origin: Array) -> Job[Array]:
+        """Each fit as a vector v, (K, V, D + 2), such that a row a of a block has the residual aᵀv."""
+        fits = yield from self.model.solving(summary, basis, self.name, self.values)
+        V = np.ones((*fits.level.shape, len(origin) + 1))
+        V[:, :, 1:-1] = -fits.weights
+        V[:, :, 0] = origin[-1] - fits.level
+        V[:, :, 0] += np.einsum("kvj,kj->kv", fits.weights, summary.mean[:, :-1] - origin[:-1])
+        return V
 
     def _costing(self, block: Block, y: Array, V: Array) -> Job[Array]:
         if self.loss.squared:

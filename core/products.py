@@ -62,6 +62,13 @@ def row_slices(rows: int, columns: int, cells: int = sys.maxsize) -> Iterator[sl
         yield slice(start, min(start + step, rows))
 
 
+def stack_slices(count: int, work: int) -> Iterator[slice]:
+    """Cut a stack of problems, each of about `work` multiplications, into steps of a job."""
+    step = max(WORK_PER_STEP // max(work, 1), 1)
+    for start in range(0, count, step):
+        yield slice(start, min(start + step, count))
+
+
 def between(job: Job[T], start: float, stop: float) -> Job[T]:
     """Run `job` as the stretch from `start` to `stop` of a larger one's progress."""
     try:

@@ -9,7 +9,7 @@ from core.basis import Basis
 from core.checks import Array, check_number
 from core.jobs import Job
 from core.penalized import Penalized
-from core.products import WORK_PER_STEP, lengths, triangle_of
+from core.products import lengths, stack_slices, triangle_of
 from core.scaling import EPSILON
 from core.summary import Summary
 
@@ -33,11 +33,9 @@ class Ridge(Penalized):
                 weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
                 yield (i + 1) / len(lams)
         else:
-            step = WORK_PER_STEP // (6 * M * M * D) + 1
-            for k in range(0, K, step):
-                some = slice(k, k + step)
+            for some in stack_slices(K, 6 * M * M * D):
                 weights[some] = by_decomposing(Z[some] / price[some, None], z[some], lams) / price[some, None]
-                yield min((k + step) / K, 1.0)
+                yield some.stop / K
         return weights * np.any(Z, axis=1, keepdims=True)
 
     def is_smoother(self, name: str) -> bool:

@@ -22,7 +22,7 @@ from core.basis import Basis
 from core.blocks import WELL_CONDITIONED, Block, block_of, origin_of
 from core.checks import Array, Mask
 from core.jobs import Job, part
-from core.products import between, lengths, triangle_of
+from core.products import between, lengths, stack_slices, triangle_of
 from core.scaling import EPSILON
 
 # A column's rounding error is that of storing numbers of its size, plus this many roundings of its length.
@@ -96,7 +96,12 @@ def summarising(
             grams[b] = yield from part(block.multiplying(), b, len(blocks) / 0.9)
         if np.isfinite(grams).all():
             pooled = (uses.astype(float) @ grams.reshape(len(blocks), -1)).reshape(-1, width, width)
-            R, kept, accurate = _by_cholesky(pooled, blocks, uses, size)
+            kept, everywhere = np.empty(R.shape[:2], dtype=bool), set[bytes]()
+            for some in stack_slices(len(uses), width**3):
+                R[some], kept[some], accurate[some] = _by_cholesky(
+                    pooled[some], blocks, uses[some], size, everywhere
+                )
+                yield 0.9
             found = kept[:, 1:-1] if accurate.all() else None
     if found is None:
         triangles = []
@@ -152,8 +157,13 @@ def independent_columns(A: Array, noise: Array) -> Mask:
     return independent
 
 
-def _by_cholesky(G: Array, blocks: Sequence[Block], uses: Mask, size: Array) -> tuple[Array, Mask, Mask]:
-    """R for each G = AᵀA, (K, W, W), with its independent columns and whether both can be trusted."""
+def _by_cholesky(
+    G: Array, blocks: Sequence[Block], uses: Mask, size: Array, everywhere: set[bytes]
+) -> tuple[Array, Mask, Mask]:
+    """R for each G = AᵀA, (K, W, W), with its independent columns and whether both can be trusted.
+
+    `everywhere` remembers the patterns of dependence that have been found to hold in all the blocks.
+    """
     identity = np.eye(G.shape[1])
     length = np.sqrt(G.diagonal(axis1=1, axis2=2))
     unit = np.where(length > 1e-140, length, np.inf)  # The squares of anything smaller have vanished.
@@ -172,7 +182,6 @@ def _by_cholesky(G: Array, blocks: Sequence[Block], uses: Mask, size: Array) -> 
     R = L.mT * kept[:, :, None]
 
     # AᵀA can't tell a dependent column from a nearly dependent one, so each is checked against the rows.
-    everywhere = set()
     for k in np.flatnonzero(accurate & ~kept.all(axis=1)):
         dropped = np.flatnonzero(~kept[k])
         R[k][:, dropped] = (inverse[k] @ G[k][:, dropped]) * (np.arange(len(identity))[:, None] < dropped)

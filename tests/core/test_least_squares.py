@@ -222,3 +222,8 @@ def test_products_without_blas_equal_the_matrix_product(categories):
     one_hot = rng.integers(0, categories, (300, 1)) == np.arange(categories + 1)
     A = np.column_stack([rng.normal(size=300), one_hot * rng.normal(size=(300, 1)), np.ones(300)])
     np.testing.assert_allclose(gram_without_blas(np.asfortranarray(A)), A.T @ A, atol=1e-12)
+
+
+def test_too_many_rows_and_features_together_are_refused():
+    with pytest.raises(core.InputError, match="5,000 features are too many"):
+        core.LeastSquares(100).fit(*sample(8, rows=4001, inputs=50))

@@ -118,3 +118,10 @@ def test_rows_read_in_several_pieces(monkeypatch, degree):
     monkeypatch.setattr("core.blocks.PIECE", 200)
     pieces = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
     np.testing.assert_allclose(pieces, whole, rtol=1e-6)
+
+
+@pytest.mark.parametrize("model", [core.LeastSquares(), core.Ridge(), core.Lasso(), core.Subset(2)])
+def test_folds_solved_one_at_a_time(monkeypatch, model):
+    monkeypatch.setattr("core.products.WORK_PER_STEP", 1)
+    X, y = sample(9, rows=40)
+    assert_equals_refits(model, None, [None], np.column_stack([X, X[:, 0] + X[:, 1]]), y)
