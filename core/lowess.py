@@ -24,12 +24,11 @@ class Lowess(LocalModel):
 
     Each of `iterations` further passes multiplies K_i by row i's robustness weight, which is small if the
     last pass missed it by a lot. `fitted_` and `robustness_`, (N,), hold the last pass's values and weights.
-    `misses_` are the residuals of the pass before, which set those weights. A pass costs O(N), after one sort.
+    `misses_` are the residuals of the pass before, which set those weights. A pass costs O(N).
     """
 
-    validating = (
-        Model.validating
-    )  # every row's robustness weight depends on the others, so folds are refitted
+    # Every row's robustness weight depends on the other rows, so each fold is refitted.
+    validating = Model.validating
 
     def __init__(self, span: float = 2 / 3, iterations: int = 3) -> None:
         self.span = span

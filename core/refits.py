@@ -51,9 +51,9 @@ def refitting(
                 local[0].collecting(queries[r], local), 2 * done + 1, 2 * len(X)
             )
             continue
-        for v, each in enumerate(models):
+        for v, variant in enumerate(models):
             step, steps = 2 * (done * len(models) + v), 2 * len(X) * len(models)
-            fitted = yield from part(each.fitting(X[r], Y[r]), step, steps)
+            fitted = yield from part(variant.fitting(X[r], Y[r]), step, steps)
             predictions[v, r] = yield from part(fitted.predicting(queries[r]), step + 1, steps)
     return predictions
 

@@ -1,0 +1,1 @@
+"""Local regression: a small weighted fit around every query."""

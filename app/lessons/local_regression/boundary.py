@@ -1,0 +1,51 @@
+"""A local constant against a local line, where the readings stop."""
+
+import numpy as np
+
+import core
+from app.lessons.local_regression.day import DAY, GRID, HOURS, READINGS, day_plot, draw_truth
+from app.widgets import Figure, Seed, Slider, Try, View, fmt
+from core.local_fit import fit_at_queries
+
+
+class Boundary(Figure):
+    title = "At the edge, an average leans inwards"
+    code = (core.LocallyWeighted.local_fit, fit_at_queries)
+    tries = (
+        Try("A wider kernel", bandwidth=2),
+        Try("A narrower one", bandwidth=0.3),
+        Try("Add noise", noise=1.5),
+    )
+
+    bandwidth = Slider("Bandwidth τ (hours)", 1.4, 0.2, 3, step=0.05)
+    noise = Slider("Noise σ (°C)", 0, 0, 3, step=0.1)
+    seed = Seed(0)
+
+    def draw(self, view: View) -> None:
+        x, y = core.Simulation(DAY.shape, self.noise, *HOURS, design="even").sample(READINGS, self.seed)
+        dawn, truth = HOURS[0], float(DAY.truth(HOURS[0]))
+        plot = day_plot(view)
+        plot.boxes(
+            [dawn, HOURS[1] - self.bandwidth],
+            [dawn + self.bandwidth, HOURS[1]],
+            *plot.y.range,
+            role="muted",
+            alpha=0.1,
+            label="within τ of an edge",
+        )
+        plot.points(x, y, size=5, alpha=0.5, label="readings")
+        draw_truth(plot)
+        misses = []
+        for degree, name, role in ((0, "Local constant", "other"), (1, "Local line", "fit")):
+            model = core.LocallyWeighted(self.bandwidth, degree=degree).fit(x, y)
+            plot.line(GRID, model.predict(GRID), role=role, label=name.lower(), label_at=None)
+            fit = model.local_fit(dawn)
+            misses.append(fit.prediction - truth)
+            view.readout(f"{name}: error at hour 6", misses[-1], "°C", role=role)
+        view.says = (
+            "A query at hour 6 can only hear from later, "
+            "warmer readings: their weighted average time is hour "
+            f"{fmt(np.average(x, weights=fit.weights))}. "
+            f"The constant misses the truth by {fmt(abs(misses[0]), 2)} °C, "
+            f"and the line by {fmt(abs(misses[1]), 2)} °C."
+        )

@@ -1,0 +1,70 @@
+"""The bandwidth chosen by leave-one-out, from one set of readings."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.local_regression.day import BANDWIDTH_TICKS, DAY, GRID, READINGS, day_plot
+from app.widgets import Figure, Seed, Slider, Try, View, fmt
+from core.checks import Array
+
+BANDWIDTHS = [float(f"{value:.2g}") for value in np.geomspace(0.05, 3, 25)]
+
+
+@lru_cache(maxsize=2)
+def errors(seed: int) -> tuple[core.Sweep, Array]:
+    """The leave-one-out sweep, and the training error at each bandwidth."""
+    x, y = DAY.sample(READINGS, seed)
+    model = core.KernelRegression().fit(x, y)
+    fitted = core.run(model.collecting(x, model.variants("bandwidth", BANDWIDTHS)))
+    sweep = core.tune(model, "bandwidth", BANDWIDTHS, x, y, folds="loo")
+    return sweep, np.array([core.mse(y, each) for each in fitted])
+
+
+class Choosing(Figure):
+    title = "Let held-out readings choose τ"
+    code = (core.tuning, core.LocallyWeighted.estimating)
+    tries = (
+        Try("The lowest training error", bandwidth=BANDWIDTHS[0]),
+        Try("The lowest leave-one-out error", bandwidth=0.46),
+        Try("Too wide to see the shower", bandwidth=2),
+    )
+
+    bandwidth = Slider("Bandwidth τ (hours)", 0.12, BANDWIDTHS[0], BANDWIDTHS[-1], log=True)
+    seed = Seed(0)
+
+    def draw(self, view: View) -> None:
+        x, y = DAY.sample(READINGS, self.seed)
+        model = core.KernelRegression(self.bandwidth).fit(x, y)
+        predicted = model.predict(np.append(x, GRID))
+        plot = day_plot(view, 300)
+        plot.points(x, y, size=6, alpha=0.6, label="readings")
+        plot.line(GRID, predicted[READINGS:], label="fit", label_at=None)
+
+        sweep, training = errors(self.seed)
+        own, held_out = core.mse(y, predicted[:READINGS]), core.cross_validate(model, x, y, folds="loo").mean
+        curves = view.plot(
+            "errors",
+            "Bandwidth τ (hours)",
+            "Mean squared error (°C²)",
+            x_log=True,
+            x_ticks=BANDWIDTH_TICKS,
+            y_range=(0, 12),
+            height=300,
+        )
+        curves.vline(self.bandwidth, dash="dotted")
+        curves.line(BANDWIDTHS, training, role="train", label="training", label_at=None)
+        curves.line(BANDWIDTHS, sweep.mean, role="validation", label="leave-one-out", label_at=None)
+        curves.points(sweep.best, sweep.mean.min(), role="validation", size=11)
+        curves.text(sweep.best, sweep.mean.min(), "best", role="validation")
+
+        view.readout("Training error", own, role="train")
+        view.readout("Leave-one-out error", held_out, role="validation")
+        view.readout("Best τ", sweep.best, "hours")
+        view.says = (
+            f"At τ = {fmt(self.bandwidth)} the error is {fmt(own)} on "
+            f"the training readings, and {fmt(held_out)} when each is "
+            f"left out in turn. Of the {len(BANDWIDTHS)} bandwidths tried, "
+            f"{fmt(sweep.best)} does best on left-out readings."
+        )

@@ -1,0 +1,1 @@
+"""Nearest neighbours: predict from the most similar rows."""

@@ -1,0 +1,59 @@
+"""A movable query that lights up the sales behind its prediction."""
+
+import numpy as np
+
+import core
+from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, dollars, draw_query, road_plot
+from app.widgets import Figure, Integer, Seed, Slider, Toggle, Try, View, fmt
+from core.neighbors import running_means
+
+SALES = 50
+
+
+class AskTheNeighbors(Figure):
+    title = "Ask the neighbours"
+    hint = "Drag the query along the road, or click where you want it."
+    code = (core.NearestNeighbors.distances, core.NearestNeighbors.neighbors, running_means)
+    tries = (
+        Try("Copy the nearest sale", k=1),
+        Try("Ask everyone", k=SALES),
+        Try("At the edge of the lake", query=11.4, k=10, truth=True),
+    )
+
+    query = Slider("Query (miles)", 13.5, *MILES, step=0.1)
+    k = Integer("Neighbours k", 4, 1, SALES)
+    truth = Toggle("Show the true average price", False)
+    seed = Seed(0)
+
+    def draw(self, view: View) -> None:
+        x, y = ROAD.sample(SALES, self.seed)
+        model = core.NearestNeighbors(self.k, scale="none").fit(x, y)
+        near, curve = model.neighbors(self.query), model.predict(np.append(GRID, self.query))
+        rows, prediction = near.rows, curve[-1]
+        reach = model.distances(self.query)[rows].max()
+
+        plot = road_plot(view)
+        plot.boxes(self.query - reach, self.query + reach, *plot.y.range, alpha=0.08)
+        if self.truth:
+            plot.line(GRID, ROAD.truth(GRID), role="truth", label="truth", label_at=None)
+        plot.line(GRID, curve[:-1], label=f"{self.k}-NN", width=2)
+        plot.points(x, y, label="sales", alpha=np.where(np.isin(np.arange(SALES), rows), 1, 0.4))
+        plot.points(x[rows], y[rows], role="ink", size=15, hollow=True, label="neighbours")
+        draw_query(view, plot, self, self.query, prediction)
+
+        view.readout("Prediction", prediction, "thousand", role="fit")
+        view.readout("Farthest neighbour", reach, "miles")
+        if self.k == 1:
+            view.says = (
+                f"The nearest sale is {fmt(reach, 2)} miles away and went for {dollars(prediction)}, "
+                "so that is the prediction. The curve passes through every sale."
+            )
+        elif self.k == SALES:
+            view.says = (
+                f"Every sale is a neighbour, so every query gets their average, {dollars(prediction)}."
+            )
+        else:
+            view.says = (
+                f"The {self.k} nearest sales went for between {dollars(y[rows].min())} and "
+                f"{dollars(y[rows].max())}. Their average, {dollars(prediction)}, is the prediction."
+            )

@@ -1,0 +1,78 @@
+"""Useless inputs scatter a query's neighbours along the one input that matters."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.nearest_neighbors.road import ROAD, dollars, road_plot
+from app.widgets import Figure, Integer, Seed, Try, View, fmt
+from core.checks import Array
+
+SALES, K, QUERY = 200, 5, 13.5
+MOST = 40
+MARKED = (0, 1, 2, 3, 5, 7, 10, 15, 25, MOST)
+
+
+@lru_cache(maxsize=2)
+def sales(seed: int) -> tuple[Array, Array]:
+    """Training sales, then as many test sales, then the query. Every input but the first is random."""
+    x, y = ROAD.samples(SALES, 2, seed)
+    useless = np.random.default_rng(seed).uniform(size=(2 * SALES + 1, MOST))
+    return np.column_stack([np.append(x, QUERY), useless]), y.ravel()
+
+
+@lru_cache(maxsize=MOST + 1)
+def fitted(seed: int, useless: int) -> tuple[core.NearestNeighbors, float]:
+    """The model with this many useless inputs, and its RMSE on the test sales."""
+    X, y = sales(seed)
+    model = core.NearestNeighbors(K).fit(X[:SALES, : 1 + useless], y[:SALES])
+    return model, core.rmse(y[SALES:], model.predict(X[SALES:-1, : 1 + useless]))
+
+
+class Dimensions(Figure):
+    title = "With many inputs, nobody is near"
+    hint = "Add inputs that have nothing to do with the price."
+    code = (core.NearestNeighbors.distances, core.NearestNeighbors.neighbors)
+    tries = (Try("None", useless=0), Try("Just two", useless=2), Try("Forty", useless=MOST))
+
+    useless = Integer("Useless inputs", 5, 0, MOST)
+    seed = Seed(0)
+
+    def draw(self, view: View) -> None:
+        X, y = sales(self.seed)
+        model, error = fitted(self.seed, self.useless)
+        query = X[-1, : 1 + self.useless]
+        rows, distances = model.neighbors(query).rows, model.distances(query)
+
+        plot = road_plot(view, 300)
+        plot.points(X[:SALES, 0], y[:SALES], size=5, alpha=0.45, label="sales")
+        plot.vline(QUERY, role="fit", dash="dotted", width=1.5, label="query")
+        plot.points(X[rows, 0], y[rows], role="ink", size=14, hollow=True, label=f"its {K} neighbours")
+
+        marked = sorted({*MARKED, self.useless})
+        guess = core.rmse(y[SALES:], core.Baseline().fit(X[:SALES], y[:SALES]).predict(X[SALES:-1]))
+        errors = view.plot("errors", "Useless inputs", "Test RMSE ($1,000s)", y_range=(0, 240), height=300)
+        errors.line(
+            [0, MOST],
+            guess,
+            role="muted",
+            dash="dashed",
+            width=1.5,
+            label="guessing the average",
+            label_at=None,
+        )
+        errors.line(
+            marked, [fitted(self.seed, n)[1] for n in marked], role="test", label=f"{K}-NN", label_at=None
+        )
+        errors.points(self.useless, error, role="test", size=10)
+
+        ratio = 100 * distances.min() / distances.max()
+        view.readout("Test RMSE", error, "thousand", role="test")
+        view.readout("Nearest ÷ farthest", ratio, "%")
+        view.says = (
+            "The query's neighbours lie up to "
+            f"{fmt(np.abs(X[rows, 0] - QUERY).max(), 2)} miles from it, and the nearest "
+            f"sale is {fmt(ratio, 2)}% as far away as the farthest. On new sales {K}-NN typically misses by "
+            f"{dollars(error)}; guessing the average misses by {dollars(guess)}."
+        )
