@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import core
 from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
 from app.exercises.samples import numbers
 from app.widgets import Plot, View
@@ -13,7 +14,7 @@ _TURN = np.array([[0.8, -0.6], [0.6, 0.8]])
 
 class MatrixProduct(Exercise):
     def reference(self, A: Array, B: Array) -> Array:
-        return A @ B
+        return core.matrix_product(A, B)
 
     def cases(self, rng: np.random.Generator) -> Cases:
         yield Case([[1, 2], [3, 4]], [[5, 6], [7, 8]])
