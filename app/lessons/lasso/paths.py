@@ -71,7 +71,7 @@ class Paths(Figure):
         rows = ([name, *weights] for name, weights in now.items())
         view.below.append(
             table(
-                f"Weights at λ = {fmt(self.lam)}, in MPa of strength per standard deviation",
+                f"Weights at λ = {fmt(self.lam)}",
                 ["Model", *NAMES],
                 rows,
                 digits=2,

@@ -35,7 +35,7 @@ class Staircase(Figure):
         last = len(trace.steps) - 1
         i = view.step("step", last)
         now, path = trace.steps[i], trace.path[: i + 1]
-        plot = weight_map(view, "map", (-0.6, 4.6), up=(-0.4, 2.9))
+        plot = weight_map(view, "map", (-0.4, 4.0), up=(-0.3, 2.8))
         draw_rings(plot, core.ridge_contours(H, y, 0, [0.03, 0.2, 0.6, 1.3, 2.5, 4.5, 7.5]), "equal RSS")
         plot.points(*BEST, role="fit", size=13, alpha=1, label="least RSS")
         plot.line(path[:, 0], path[:, 1], role="other", width=2)
@@ -45,14 +45,14 @@ class Staircase(Figure):
         view.readout("w₂", now.w[1], role="other")
         view.readout("RSS", round(now.cost, 12))
         if now.coordinate is None or now.rho is None:
-            view.formula("w₁ = 0,\u2003w₂ = 0")
+            view.formula("w₁ = 0", "w₂ = 0")
             view.says = "Both weights start at zero. Take a step."
             return
         j, other = NAMES[now.coordinate], NAMES[1 - now.coordinate]
         held = fmt(now.w[1 - now.coordinate])
         view.formula(
-            f"w{j} ← ρ{j} = h{j}ᵀy − (h{j}ᵀh{other}) w{other} = {fmt((y @ H)[now.coordinate])} − "
-            f"{fmt(self.correlation)} × {held} = {fmt(now.rho)}"
+            f"w{j} ← ρ{j} = h{j}ᵀy − (h{j}ᵀh{other}) w{other}",
+            f"= {fmt((y @ H)[now.coordinate])} − {fmt(self.correlation)} × {held} = {fmt(now.rho)}",
         )
         view.says = (
             trace.message

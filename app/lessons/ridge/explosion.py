@@ -63,10 +63,10 @@ class Explosion(Figure):
         view.readout("Plain sum", size.total)
         view.readout("L1 norm", size.l1, role="fit")
         view.readout("Squared L2 norm", size.squared)
-        view.formula("Weights:\u2003" + "\u2003".join(fmt(w) for w in weights))
-        view.says = (
-            f"At degree {self.degree} with {self.rows} points, the largest weight is "
-            f"{fmt(np.abs(weights).max())}, for a wave that never leaves ±1."
-        )
+        listed = "; ".join(map(fmt, weights[:4])) + ("; …" if self.degree > 4 else ".")
+        view.says = f"For a wave that never leaves ±1, least squares picks these weights: {listed}"
         if size.l1 > 200 * max(abs(size.total), 1):
-            view.says += f" Opposite signs hide this from the plain sum, which is only {fmt(size.total)}."
+            view.says += (
+                f" The largest is {fmt(np.abs(weights).max())} in size, yet opposite signs leave a plain "
+                f"sum of only {fmt(size.total)}."
+            )
