@@ -15,6 +15,7 @@ import { fixTheme } from "./theme.js";
 
 // Scripts that only some pages need, by what they attach to. Each exports `attach(page)`, which may be async.
 const EXTRAS = {
+  ".workbench": "./workbench.js",
   "[data-exercise]": "./exercises/exercise.js",
   ".scratch": "./exercises/scratch.js",
   ".path": "./exercises/progress.js",

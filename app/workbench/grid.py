@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from app.widgets.numbers import parse_number
+from app.workbench.controls import split_numbers
 from core import InputError
 
 MOST_VALUES = 200
@@ -16,17 +17,12 @@ def parse_grid(text: str) -> list[float]:
     """Read a list (`1, 2, 5`), whole numbers (`1 to 15`) or a count of values (`1e3 to 1e9, 13 log`)."""
     match = _RANGE.fullmatch(text.strip().lower())
     if match is None:
-        separator = r"[;\s]+" if ";" in text else r"[,\s]+"
-        if ";" not in text and re.search(r"(?<![\d.])0,\d|,0\d", text):
-            raise InputError(
-                "In the values to try, write 0.5 and 1000, or put semicolons between the values."
-            )
-        values = [parse_number(part, "Each value to try") for part in re.split(separator, text) if part]
+        values = [parse_number(part, "Each value to try") for part in split_numbers(text, "Values to try")]
         _check_count(len(values))
         return sorted(set(values))
     low, high = sorted(parse_number(end, "Each end of the range") for end in match.group(1, 2))
     whole = low.is_integer() and high.is_integer() and not match[4]
-    count = int(match[3][:9]) if match[3] else int(high - low) + 1 if whole else 20
+    count = int(match[3][:9]) if match[3] else int(min(high - low, 1e9)) + 1 if whole else 20
     _check_count(count)
     if match[4] and low <= 0:
         raise InputError("A log range must start above 0.")

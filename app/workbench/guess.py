@@ -1,48 +1,101 @@
-"""A sensible first target and features for data that has just been read."""
+"""Sensible first choices for data that has just been read."""
 
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 import core
 from app.workbench.project import Project
+from app.workbench.rows import column_of
 from app.workbench.sources import Bundled
 from app.workbench.study import Study
+from core.data.describe import ColumnSummary
+from core.data.limits import MAX_CATEGORIES
 
-MOST_CATEGORIES = 100
-_TARGET_NAMES = ("y", "target", "label", "class", "outcome", "price")
+_TARGET_NAMES = ("class", "y", "target", "label", "outcome", "price")
+_PART_NAMES = {
+    "train_value": ("train", "training", "true", "t"),
+    "validation_value": ("validation", "valid", "val", "dev"),
+    "test_value": ("test", "testing", "false", "f"),
+}
 
 
 def completed(study: Study) -> Project:
     """The project, with whatever it leaves open filled in."""
-    project = study.project
-    if project.target and project.features is not None:
-        return project
+    p = study.project
     table = study.table()
-    example = core.DATASETS[project.data.name] if isinstance(project.data, Bundled) else None
-    target = project.target or (example.target if example else _likely_target(table))
-    features = project.features
-    if features is None:
-        features = tuple(example.features) if example and target == example.target else usable(study, target)
-    return replace(project, target=target, features=features)
+    example = core.DATASETS[p.data.name] if isinstance(p.data, Bundled) else None
+    if not p.target:
+        p = replace(p, target=(example and example.target) or _likely_target(table))
+    if not p.task:
+        is_text = column_of(table, p.target).kind == "category"
+        p = p.with_task("classes" if is_text or _is_binary(table, p.target) else "number")
+    if p.classifies and not p.positive:
+        levels = study.levels(p.target)
+        if len(levels) < 2:
+            raise core.InputError(
+                f"“{p.target}” has no two different values, so there is nothing to predict."
+            )
+        others = [level for level in levels if level != p.negative]
+        p = replace(p, positive=others[-1], negative=p.negative or (levels[0] if len(levels) == 2 else ""))
+    if p.split == "column" and p.split_column and not (p.train_value or p.validation_value or p.test_value):
+        p = replace(p, **part_values(study.levels(p.split_column)))
+    if p.features is None:
+        known = example and example.features and p.target == example.target
+        p = replace(p, features=tuple(example.features) if example and known else usable(study, p))
+    return p
 
 
-def usable(study: Study, target: str) -> tuple[str, ...]:
+def part_values(levels: tuple[str, ...]) -> dict[str, Any]:
+    """The values of a column that name the training, validation and test rows."""
+    lowered = {level.lower(): level for level in levels}
+    return {
+        field: next((lowered[name] for name in names if name in lowered), "")
+        for field, names in _PART_NAMES.items()
+    }
+
+
+def likely_split(study: Study) -> str:
+    """A column whose values include "train"; empty if there is none."""
+    found = study.summaries().items()
+    return next((name for name, summary in found if _names_parts(summary)), "")
+
+
+def usable(study: Study, project: Project) -> tuple[str, ...]:
     """The columns that are safe to switch on together."""
-    table = study.table()
-    leaking = core.derived_from(table, target, table.columns)
-    return tuple(c for c in table.columns if c != target and c not in leaking and not caution(study, c))
+    table, summaries = study.table(), study.summaries()
+    barred = {*core.columns_used(table, project.target), project.split_column}
+    return tuple(name for name in table.columns if name not in barred and not caution(summaries[name]))
 
 
-def caution(study: Study, column: str) -> str:
+def caution(summary: ColumnSummary) -> str:
     """Why a column is not chosen unless the student asks; empty if there is no reason."""
-    summary = study.summary(column)
     if summary.id_like:
         return "looks like an id"
-    if summary.kind == "category" and summary.distinct > MOST_CATEGORIES:
+    if summary.kind == "category" and summary.distinct > MAX_CATEGORIES:
         return f"{summary.distinct:,} categories"
+    if _names_parts(summary):
+        return "names the split"
     return "" if summary.distinct else "empty"
+
+
+def _names_parts(summary: ColumnSummary) -> bool:
+    return summary.distinct <= 3 and any(label.lower() in ("train", "training") for label in summary.labels)
+
+
+def _is_binary(table: core.Table, target: str) -> bool:
+    column = column_of(table, target)
+    values = column.values[~column.missing]
+    return column.kind == "number" and set(np.unique(values).tolist()) in ({0, 1}, {-1, 1})
 
 
 def _likely_target(table: core.Table) -> str:
     named = {column.lower(): column for column in table.columns}
+    last = table.columns[-1]
     numbers = [column for column in table.columns if table.kind(column) == "number"]
-    return next((named[name] for name in _TARGET_NAMES if name in named), (numbers or table.columns)[-1])
+    labels = table.kind(last) == "category" and len(table.levels(last)) == 2
+    fallback = (
+        last if not numbers or (labels and not _names_parts(core.summarize(table, last))) else numbers[-1]
+    )
+    return next((named[name] for name in _TARGET_NAMES if name in named), fallback)

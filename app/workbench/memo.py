@@ -15,7 +15,14 @@ Key = tuple[Hashable, ...]  # the kind of result, then everything that it depend
 LONG_SECONDS = 15  # a job expected to take longer waits for the student's go-ahead
 _TRIAL_SECONDS = 0.8  # how long a job runs before its pace is judged
 _DRAW_SECONDS = 0.08  # work done within one draw, so that a quick job never shows a progress bar
-_KEPT = {"table": 4, "columns": 3, "rows": 2, "inputs": 12}
+_KEPT = {
+    "file": 6,
+    "table": 2,
+    "rows": 3,
+    "plotted": 6,
+    "fit": 12,
+    "saved": 1,
+}  # these hold copies of the data
 _KEPT_OTHERWISE = 40
 
 
@@ -38,7 +45,8 @@ class Memo:
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.crashed = False
+        self.crashed = False  # no job starts until the student says so
+        self.awaiting_files = False  # the page is about to hand over stored files
         self._results: dict[Hashable, OrderedDict[Key, Any]] = {}
         self._running: Key | None = None
         self._wanted = False
@@ -55,6 +63,10 @@ class Memo:
         """Drop a running job that the draw no longer asked for."""
         if self._running is not None and not self._wanted:
             self._running = self.figure.task = None
+
+    def forgive(self) -> None:
+        """Let cancelled jobs run again."""
+        self._cancelled.clear()
 
     def keep(self, key: Key, value: T) -> T:
         results = self._results.setdefault(key[0], OrderedDict())
@@ -76,13 +88,13 @@ class Memo:
             return self._recall(key)
         if self.figure.task is None:
             self._running = None
-        elif self._wanted or self._running in (key, None):
-            self._wanted = self._wanted or self._running == key
+        elif self._wanted or self._running == key:
+            self._wanted = True
             raise Pending
         if self.crashed:
             raise Held(label, "crashed", lambda: setattr(self, "crashed", False))
         if key in self._cancelled:
-            raise Held(label, "cancelled", self._cancelled.clear)
+            raise Held(label, "cancelled", self.forgive)
         if key in self._long and key not in self._approved:
             raise Held(label, "long", lambda: self._approved.add(key), self._long[key])
 
@@ -102,18 +114,31 @@ class Memo:
 
     def _timed(self, key: Key, job: Callable[[], Job[Any]]) -> Job[None]:
         """Run a job and keep its result, unless its pace shows that it is long and has no go-ahead."""
-        progress = Progress(job())
-        while not progress.advance(0):
+        progress = Progress(_started(job))
+        while not self._step(key, progress):
             seconds = progress.seconds_left if progress.seconds > _TRIAL_SECONDS else None
             if seconds and seconds > LONG_SECONDS and key not in self._approved:
                 self._long[key] = seconds + progress.seconds
                 return
             yield progress.fraction
-        self.keep(key, progress.result)
+
+    def _step(self, key: Key, progress: Progress[Any]) -> bool:
+        """Do one piece of a job. If that ends it, keep its result or its error."""
+        try:
+            if progress.advance(0):
+                self.keep(key, progress.result)
+        except InputError as error:
+            self.keep(key, error)
+            return True
+        return progress.done
 
     def _recall(self, key: Key) -> Any:
         results = self._results[key[0]]
         results.move_to_end(key)
         if isinstance(results[key], InputError):
-            raise InputError(str(results[key]))
+            raise results[key].with_traceback(None)
         return results[key]
+
+
+def _started(job: Callable[[], Job[T]]) -> Job[T]:
+    return (yield from job())

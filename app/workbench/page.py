@@ -8,8 +8,10 @@ import core
 from app.widgets import Control, Html, Plot, View, h
 from app.widgets.html import Child, join
 from app.workbench.memo import Held, Pending
-from app.workbench.project import MODEL_SETTINGS, SETTINGS, ModelSpec, Project
-from app.workbench.sources import Bundled
+from app.workbench.paper import PaperView, in_full
+from app.workbench.project import SETTINGS, Project
+from app.workbench.sources import Bundled, Upload
+from app.workbench.spec import MODEL_SETTINGS, ModelSpec
 from app.workbench.study import Study
 from core import InputError
 
@@ -40,6 +42,8 @@ class Page:
     def change_model(self, **changes: Any) -> None:
         spec = replace(self.bench.project.model, **changes)
         spec.grid_values()
+        if spec.tune_by == "validation":  # one validation set has no standard error
+            spec = replace(spec, rule="best")
         self.set_model(spec)
 
     def setting(self, name: str, control: Control[Any] | None = None) -> Html:
@@ -49,15 +53,42 @@ class Page:
 
     def model_setting(self, name: str) -> Html:
         """The control for a field of the selected model."""
-        value = getattr(self.project.model, name)
+        value = self.bench.typed(name, getattr(self.project.model, name))
         return self.view.control(name, MODEL_SETTINGS[name], value, lambda v: self.change_model(**{name: v}))
 
     def action(self, name: str, label: str, press: Callable[[], object], **attributes: object) -> Html:
         """A button that an embed can hide or lock, with its error beneath it."""
         return self.view.wrap(name, label, self.view.button(name, label, press, **attributes))
 
+    def file_button(self, name: str, label: str, receive: Callable[[Upload], object]) -> Html:
+        """A button that opens a file, and on which one can be dropped."""
+        self.view.on(name, lambda sent: receive(Upload.of(sent["name"], bytes(sent["data"]))))
+        chooser = h("input", type="file", data_send=name, class_="unseen")
+        return self.view.wrap(name, label, h("label", chooser, label, class_="wb-file", data_drop=name))
+
+    def when_done(self, act: Callable[["Page"], object]) -> None:
+        """Do something that needs results: it is tried on each draw until they are there."""
+        self.bench.defer(act)
+
+    def drawn(self, tab: str, selected: int | None = None) -> tuple[Html, dict[str, Plot]]:
+        """A tab's finished results without its controls, for a report. Raises Pending until it is whole."""
+        from app.workbench.results import DRAW
+
+        project = replace(
+            self.project, tab=tab, selected=self.project.selected if selected is None else selected
+        )
+        page = Page(self.bench, PaperView(self.bench), Study(project, self.study.memo, self.study.unfinished))
+        content = join(DRAW[tab](page))
+        return (in_full(content) if project.exact else content), page.view.plots
+
     def plots(self, *plots: Plot) -> Html:
         return h("div", map(self.view.show, plots), class_="plots")
+
+    def detail(self, name: str, summary: str, draw: Callable[[], Child]) -> Html:
+        """A section that is worked out only while its disclosure is open."""
+        return h(
+            "div", self.view.disclosure(name, summary, lambda: self.section(name, draw)), id=f"wb-{name}-box"
+        )
 
     def axis(self, column: str) -> str:
         """A column's name, with its unit if that is known."""
@@ -68,6 +99,11 @@ class Page:
     def section(self, name: str, draw: Callable[[], Child]) -> Html:
         """A block that needs results. While they are worked out, the block it replaces stays, dimmed."""
         view, bench = self.view, self.bench
+        if isinstance(view, PaperView):
+            try:
+                return h("div", draw(), class_="wb-section")
+            except InputError as error:
+                return h("p", str(error), class_="problem")
         earlier = set(view.plots)
         stale = False
         try:
@@ -78,20 +114,25 @@ class Page:
             stale = True
             content, plots = bench.shown[name] = bench.shown_before.get(name, (Html(""), {}))
         except Held as held:
-            content, plots = self._ask(name, held), {}
+            content, plots = self.ask(name, held), {}
         except InputError as error:
             content, plots = h("p", str(error), class_="problem", role="alert"), {}
+            if not bench.first_to_say(str(error)):
+                content = Html("")
         view.plots = {key: plot for key, plot in view.plots.items() if key in earlier} | plots
         return h("div", content, id=f"wb-{name}", class_="wb-section", aria_busy=stale and "true")
 
-    def _ask(self, name: str, held: Held) -> Html:
-        if self.bench.asked == (held.label, held.reason):
+    def ask(self, name: str, held: Held) -> Html:
+        """Say why a job waits, and offer the ways on."""
+        if not self.bench.first_to_say(held.reason if held.reason == "crashed" else held.label):
             return Html("")
-        self.bench.asked = (held.label, held.reason)
         message, verb = {
             "long": (f"{held.label} would take about {duration(held.seconds)}.", "Run it anyway"),
             "cancelled": (f"{held.label} was cancelled.", "Run it again"),
-            "crashed": ("The page stopped while it was working, so nothing has been run again.", "Resume"),
+            "crashed": (
+                "The page closed in the middle of a job, so that job has not been run again.",
+                "Resume",
+            ),
         }[held.reason]
         buttons = [self.view.button(f"run-{name}", verb, held.start)]
         if held.reason != "crashed" and (rows := self._sample_size()):
@@ -106,7 +147,10 @@ class Page:
         """A smaller number of training rows to offer; 0 if there are few already."""
         if not self.study.memo.has(self.study.rows_key):
             return 0
-        rows = len(self.study.rows().train)
+        try:
+            rows = len(self.study.rows().train)
+        except (Pending, Held, InputError):
+            return 0
         return next((size for size in (SAMPLE_ROWS, SAMPLE_ROWS // 4) if 1.5 * size < rows), 0)
 
 
@@ -127,9 +171,9 @@ def listed(names: tuple[str, ...] | list[str], most: int = 3) -> str:
     return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} more"
 
 
-def when_ready(draw: Callable[[], Child]) -> Child:
+def when_ready(draw: Callable[[], Child], otherwise: Child = "…") -> Child:
     """Content that waits quietly for its results, since the results' side already says why."""
     try:
         return draw()
     except (Pending, Held, InputError):
-        return "…"
+        return otherwise

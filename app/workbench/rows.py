@@ -1,6 +1,7 @@
 """Which rows train, validate and test. Every model of a project gets the same ones."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,8 +10,9 @@ import numpy as np
 import core
 from app.workbench.project import Project
 from core import InputError, Job, Table
-from core.checks import Indices, Labels, seeded
-from core.folds import row_order
+from core.checks import Indices, Labels, Mask, seeded
+from core.data.column import Column
+from core.data.limits import MAX_CATEGORIES
 
 PARTS = {"train": "Training", "validation": "Validation", "test": "Test"}
 
@@ -46,6 +48,7 @@ class Rows:
     parts: dict[str, Part]  # by the keys of PARTS
     dropped: dict[str, int]  # by reason
     imputed: dict[str, int]  # by feature
+    crowded: dict[str, int]  # the features with too many categories to encode unasked, and how many
     sampled_from: int  # the training rows before sampling; 0 if all are used
     digest: str  # of the rows in each part
 
@@ -54,23 +57,85 @@ class Rows:
         return self.parts["train"]
 
 
-def dividing(table: Table, project: Project) -> Job[Rows]:
-    """Split all the rows, then leave out the unusable ones, so that no row changes part when features do."""
-    y = core.target_values(table, project.target)
-    if y.dtype.kind != "f":
-        raise InputError(f"“{project.target}” holds categories. Choose a target that is a number.")
+def column_of(table: Table, name: str) -> Column:
+    """A column, or the values of a formula."""
+    return core.Formula(name, table.columns).column(table)
+
+
+def dividing(table: Table, project: Project, file_sizes: Sequence[int]) -> Job[Rows]:
+    """Split all the rows, then leave out the unusable ones, so that no row changes part when features do.
+
+    `file_sizes` are the numbers of rows that came from the training, validation and test files.
+    """
+    y, classed = _targets(table, project)
+    yield 0.2
     usable = core.usable_rows(table, project.target, project.all_features, project.filter, project.missing)
-    yield 0.6
-    kept = np.zeros(len(table), dtype=bool)
-    kept[usable.rows] = True
-    ends = [round(len(table) * share) for share in (1 - project.validation - project.test, 1 - project.test)]
-    split = map(np.sort, np.split(row_order(len(table), project.shuffle, project.seed), ends))
+    yield 0.5
+    split = _split(table, project, file_sizes, y)
+    kept, dropped = _mask(len(table), usable.rows), dict(usable.dropped)
+    placed = _mask(len(table), np.concatenate(split))
+    for reason, wanted in (
+        ("they are in neither class", classed),
+        ("they are in no part of the split", placed),
+    ):
+        if lost := int((kept & ~wanted).sum()):
+            dropped[reason] = lost
+            kept &= wanted
     parts = {name: Part(table, r[kept[r]], y[r[kept[r]]]) for name, r in zip(PARTS, split, strict=True)}
     available = len(parts["train"])
     if not available:
-        raise InputError("No rows are left to train on. Check the filter, the features and the split.")
+        reasons = "".join(f" {count:,} are left out because {reason}." for reason, count in dropped.items())
+        raise InputError(f"No rows are left to train on.{reasons}")
     if project.sample:
         parts["train"] = parts["train"].sample(project.sample, project.seed)
+    yield 0.8
+    widths = {name: core.encoded_width(table, [name]) for name in project.all_features}
+    crowded = {name: width for name, width in widths.items() if width > MAX_CATEGORIES}
     digest = hashlib.sha256(b"|".join(part.rows.tobytes() for part in parts.values())).hexdigest()
     sampled_from = available if len(parts["train"]) < available else 0
-    return Rows(parts, usable.dropped, usable.imputed, sampled_from, digest)
+    return Rows(parts, dropped, usable.imputed, crowded, sampled_from, digest)
+
+
+def _targets(table: Table, project: Project) -> tuple[Labels, Mask]:
+    """Each row's target, with classes as 0 and 1, and which rows belong to the task."""
+    column, everything = column_of(table, project.target), np.ones(len(table), dtype=bool)
+    if not project.classifies:
+        return column.numbers(project.target), everything
+    positive = _holding(column, project.positive, project.target)
+    classed = (
+        positive | _holding(column, project.negative, project.target) if project.negative else everything
+    )
+    return positive.astype(np.intp), classed
+
+
+def _split(table: Table, project: Project, file_sizes: Sequence[int], y: Labels) -> list[Indices]:
+    if project.split == "files":
+        return np.split(np.arange(len(table)), np.cumsum(file_sizes)[:2])
+    if project.split == "fractions":
+        labels = y if project.classifies else None
+        return list(
+            core.split(len(table), project.validation, project.test, project.shuffle, project.seed, labels)
+        )
+    if not project.split_column or not project.train_value:
+        raise InputError("Under Split, choose the column to split by, and the value that training rows have.")
+    values = [project.train_value, project.validation_value, project.test_value]
+    if any(value and values.count(value) > 1 for value in values):
+        raise InputError("Under Split, give each part a different value: no row may be in two parts.")
+    column = column_of(table, project.split_column)
+    return [
+        np.flatnonzero(_holding(column, value, project.split_column)) if value else np.zeros(0, dtype=np.intp)
+        for value in values
+    ]
+
+
+def _holding(column: Column, value: str, name: str) -> Mask:
+    labels = column.as_category()
+    if labels.levels is None or value not in labels.levels:
+        raise InputError(f"No row has “{value}” in “{name}”.")
+    return labels.values == labels.levels.index(value)
+
+
+def _mask(size: int, rows: Indices) -> Mask:
+    mask = np.zeros(size, dtype=bool)
+    mask[rows] = True
+    return mask

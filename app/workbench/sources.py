@@ -2,11 +2,15 @@
 
 import base64
 import hashlib
+import json
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeAlias
 
 import core
+from app.widgets import Choice, Cloud, Control, Integer, Points, Slider, Text, Toggle
+from app.workbench.loading import loaded, refuse_unknown
 from core import InputError, Job, Table
 
 
@@ -18,10 +22,16 @@ class Bundled:
     def title(self) -> str:
         return core.DATASETS[self.name].title
 
+    @property
+    def credit(self) -> str:
+        about = core.DATASETS[self.name]
+        known = {"Source": about.credit, "Licence": about.licence}
+        return " ".join(f"{label}: {text}." for label, text in known.items() if text)
+
     def reading(self) -> Job[Table]:
         return core.loading(self.name)
 
-    def dump(self) -> Any:
+    def dump(self, with_data: bool) -> Any:
         return self.name
 
 
@@ -31,30 +41,134 @@ class Upload:
 
     name: str
     digest: str
-    content: bytes = field(compare=False, repr=False)
+    content: bytes | None = field(compare=False, repr=False)
+    how: str = "{}"  # the options for read_table, as JSON
 
     @classmethod
     def of(cls, name: str, content: bytes) -> "Upload":
-        return cls(name, hashlib.sha256(content).hexdigest()[:32], content)
+        return cls(name[:200], hashlib.sha256(content).hexdigest()[:32], content)
 
     @property
     def title(self) -> str:
         return self.name
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every argument that read_table is given."""
+        return {"unnamed": "unnamed"} | json.loads(self.how)
+
+    def read_with(self, options: Mapping[str, Any]) -> "Upload":
+        """The same file with these options, which are checked. One that is None is worked out."""
+        from core.files.options import Options
+
+        given = {name: value for name, value in options.items() if value is not None}
+        Options.of(given)
+        if given.get("unnamed") == "unnamed":
+            del given["unnamed"]
+        return replace(self, how=json.dumps(given, sort_keys=True))
+
     def reading(self) -> Job[Table]:
-        return core.reading_table(self.content)
+        assert self.content is not None
+        return core.reading_table(self.content, **self.options)
 
-    def dump(self) -> Any:
-        return {"file": self.name, "content": base64.b64encode(self.content).decode()}
+    def dump(self, with_data: bool) -> Any:
+        named = {"file": self.name} | ({} if self.how == "{}" else {"read": json.loads(self.how)})
+        if with_data and self.content is not None:
+            return named | {"content": base64.b64encode(self.content).decode()}
+        return named | {"digest": self.digest}
 
 
-Source: TypeAlias = Bundled | Upload
+SIMULATION: dict[str, Control[Any]] = {
+    "shape": Choice("True function", "sine", {name: name.capitalize() for name in core.SHAPES}, menu=True),
+    "rows": Integer("Rows", 100, 10, 10_000, log=True, limits=(2, 1_000_000)),
+    "noise": Slider("Noise σ", 0.3, 0, 1, limits=(0, 1e6)),
+    "seed": Integer("Seed of the sample", 0, 0, limits=(0, 2**31 - 1)),
+}
+
+
+@dataclass(frozen=True)
+class Simulated:
+    shape: str = "sine"
+    rows: int = 100
+    noise: float = 0.3
+    seed: int = 0
+    title = "Simulated data"
+
+    @property
+    def world(self) -> core.Simulation:
+        return core.Simulation(self.shape, self.noise)
+
+    def reading(self) -> Job[Table]:
+        x, y = self.world.sample(self.rows, self.seed)
+        yield 1
+        return Table({"x": x, "y": y})
+
+    def dump(self, with_data: bool) -> Any:
+        return {"simulated": asdict(self)}
+
+
+CLASSES = ("A", "B")
+
+
+@dataclass(frozen=True)
+class Drawn:
+    points: tuple[tuple[float, ...], ...]  # x, y, and a label of 0 or 1
+    classes: bool = False
+    title = "Drawn points"
+
+    @classmethod
+    def of(cls, points: Any, classes: bool) -> "Drawn":
+        cloud = cls((), classes).control().load(points)
+        return cls(tuple(map(tuple, cloud.rows())), classes)
+
+    def control(self) -> Points:
+        return Points("Points", Cloud([], []), (0, 10), (0, 10), CLASSES if self.classes else None)
+
+    @property
+    def cloud(self) -> Cloud:
+        return Cloud(*zip(*self.points, strict=True))
+
+    def reading(self) -> Job[Table]:
+        cloud = self.cloud
+        labels = {"class": [CLASSES[int(label)] for label in cloud.labels]} if self.classes else {}
+        yield 1
+        return Table({"x": cloud.x, "y": cloud.y, **labels})
+
+    def dump(self, with_data: bool) -> Any:
+        return {"points": self.cloud.rows(), "classes": self.classes}
+
+
+Source: TypeAlias = Bundled | Upload | Simulated | Drawn
 
 
 def load_source(raw: Any) -> Source:
     """Check the "data" entry of a state."""
+    if isinstance(raw, Mapping) and "file" in raw:
+        return load_upload(raw)
+    if isinstance(raw, Mapping) and isinstance(raw.get("simulated"), Mapping):
+        refuse_unknown(raw["simulated"], set(SIMULATION), "Simulated data")
+        return Simulated(**loaded(raw["simulated"], SIMULATION))
+    if isinstance(raw, Mapping) and isinstance(raw.get("points"), list):
+        points = [[*row, 0] if isinstance(row, list) and len(row) == 2 else row for row in raw["points"]]
+        labelled = any(isinstance(row, list) and row[2:] == [1] for row in points)
+        return Drawn.of(points, Toggle("“classes”", False).load(raw.get("classes", labelled)))
     if isinstance(raw, str) and raw in core.DATASETS:
         return Bundled(raw)
-    if isinstance(raw, Mapping) and isinstance(raw.get("text"), str):
-        return Upload.of(str(raw.get("file")), raw["text"].encode())
     raise InputError(f"There is no data set “{str(raw)[:40]}”. Choose from: {', '.join(core.DATASETS)}.")
+
+
+def load_upload(raw: Any) -> Upload:
+    if not isinstance(raw, Mapping):
+        raise InputError("A file needs its name under “file”, and its “text”, “content” or “digest”.")
+    refuse_unknown(raw, {"file", "text", "content", "digest", "read"}, "A file")
+    name = Text("A file's name", "", longest=200).load(raw.get("file"))
+    options = raw.get("read", {})
+    if not isinstance(options, Mapping):
+        raise InputError("“read” must hold the options for reading the file, by name.")
+    if re.fullmatch(r"[0-9a-f]{32}", str(raw.get("digest"))):
+        return Upload(name, raw["digest"], None).read_with(options)
+    try:
+        content = raw["text"].encode() if "text" in raw else base64.b64decode(raw["content"], validate=True)
+    except (KeyError, AttributeError, TypeError, ValueError):
+        raise InputError(f"The content of “{name}” is missing or damaged.") from None
+    return Upload.of(name, content).read_with(options)

@@ -4,12 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 import core
-from app.workbench.memo import Key, Memo
-from app.workbench.project import ModelSpec, Project
-from app.workbench.rows import Part, Rows, dividing
+from app.workbench.loading import MOST_FEATURES
+from app.workbench.memo import Key, Memo, Pending
+from app.workbench.project import Project
+from app.workbench.rows import Part, Rows, column_of, dividing
+from app.workbench.sources import Source, Upload
+from app.workbench.spec import ModelSpec
 from core import InputError, Job, Table
-from core.checks import Labels
+from core.checks import Array, Indices, Labels
+from core.data.describe import ColumnSummary
+from core.data.features import inputs_of
+from core.data.limits import MAX_CATEGORIES
+from core.jobs import part as part_of
 
 T = TypeVar("T")
 PLOTTED_ROWS = 1500
@@ -18,36 +27,95 @@ PLOTTED_ROWS = 1500
 class Study:
     """Every method returns at once: with its result, or by raising Pending, Held or InputError."""
 
-    def __init__(self, project: Project, memo: Memo) -> None:
+    def __init__(self, project: Project, memo: Memo, unfinished: Exception | None = None) -> None:
         self.project = project
         self.memo = memo
+        self.unfinished = unfinished  # what kept the project's target and features from being filled in
 
     # Rows
 
+    def read(self, source: Source) -> Table:
+        if isinstance(source, Upload) and source.content is None:
+            if self.memo.awaiting_files:
+                raise Pending
+            raise InputError(
+                f"This work uses the file “{source.name}”, which isn't here. Open it under Data."
+            )
+        return self.memo.need(("file", source), f"Reading {source.title}", source.reading)
+
+    @property
+    def sources(self) -> tuple[Source | None, ...]:
+        """Where the training, validation and test rows come from."""
+        p = self.project
+        return (p.data, p.validation_data, p.test_data) if p.split == "files" else (p.data, None, None)
+
     @property
     def table_key(self) -> Key:
-        return (self.project.data,)
+        return (self.sources, self.project.types)
 
     def table(self) -> Table:
-        source = self.project.data
-        return self.memo.need(("table", source), f"Reading {source.title}", source.reading)
+        """All the rows, from one file or several, in the columns that all share and the chosen types."""
+        tables = [self.read(source) for source in self.sources if source]
 
-    def summary(self, column: str) -> Any:
-        known: dict[str, Any] = self.memo.value(("summaries", self.table_key), dict)
-        if column not in known:
-            known[column] = core.summarize(self.table(), column)
-        return known[column]
+        def combine() -> Table:
+            shared = [name for name in tables[0].columns if all(name in table for table in tables)]
+            typed = [table.select(shared) for table in tables]
+            for name, kind in self.project.types:
+                typed = [table.with_kind(name, kind) if name in table else table for table in typed]
+            return Table.stack(typed) if len(typed) > 1 else typed[0]
+
+        return self.memo.value(("table", self.table_key), combine)
+
+    def summaries(self) -> dict[str, ColumnSummary]:
+        table = self.table()
+
+        def summarising() -> Job[dict[str, ColumnSummary]]:
+            found = {}
+            for name in table.columns:
+                found[name] = core.summarize(table, name)
+                yield len(found) / len(table.columns)
+            return found
+
+        return self.memo.need(("summaries", self.table_key), "Describing the columns", summarising)
+
+    def levels(self, name: str) -> tuple[str, ...]:
+        """The distinct values of a column or formula, as text."""
+        table = self.table()
+        key = ("levels", self.table_key, name)
+        return self.memo.value(key, lambda: column_of(table, name).as_category().levels or ())
+
+    def inputs(self, spec: ModelSpec) -> list[str]:
+        """The table's columns that a model reads."""
+        table, features = self.table(), self.project.features_of(spec)
+        used = (column for name in features for column in core.columns_used(table, name))
+        return self.memo.value(("inputs", self.table_key, features), lambda: list(dict.fromkeys(used)))
+
+    def leaks(self, features: tuple[str, ...]) -> list[str]:
+        """Those of the features that are computed from the target."""
+        table, target = self.table(), self.project.target
+        key = ("leaks", self.table_key, target, features)
+        return self.memo.value(key, lambda: core.derived_from(table, target, features))
 
     @property
     def rows_key(self) -> Key:
         p = self.project
-        choices = (p.target, frozenset(p.all_features), p.filter, p.missing)
-        split = (p.validation, p.test, p.shuffle, p.seed, p.sample)
-        return ("rows", self.table_key, choices, split)
+        choices = (self._target(), frozenset(p.all_features), p.filter, p.missing, p.sample)
+        by_column = (p.split_column, p.train_value, p.validation_value, p.test_value)
+        return ("rows", self.table_key, choices, p.split, by_column, p.validation, p.test, p.shuffle, p.seed)
 
     def rows(self) -> Rows:
         table = self.table()
-        return self.memo.need(self.rows_key, "Choosing the rows", lambda: dividing(table, self.project))
+        if not self.project.task or self.project.features is None:
+            raise self.unfinished or Pending
+        sizes = [len(self.read(source)) if source else 0 for source in self.sources]
+        return self.memo.need(
+            self.rows_key, "Choosing the rows", lambda: dividing(table, self.project, sizes)
+        )
+
+    def visible_parts(self) -> list[str]:
+        """The parts that have rows, without the test rows until they are revealed."""
+        parts = self.rows().parts
+        return [name for name in parts if len(parts[name]) and (name != "test" or self.project.revealed)]
 
     def plotted(self, part: str) -> Part:
         """The rows of a part that plots show."""
@@ -62,8 +130,12 @@ class Study:
         features = self.project.features_of(spec)
         if not features:
             raise InputError("Choose at least one feature.")
+        crowded = [name for name in features if name in self.rows().crowded]
+        if crowded and not self.project.many_categories:
+            raise InputError(f"“{crowded[0]}” has too many categories to encode unless you ask for it.")
         missing = "impute" if self.project.missing == "impute" else "error"
-        return core.Pipeline(list(features), spec.build(), missing=missing)
+        most = MOST_FEATURES if crowded else MAX_CATEGORIES
+        return core.Pipeline(list(features), spec.build(), missing=missing, max_categories=most)
 
     def settled(self, spec: ModelSpec) -> ModelSpec:
         """The model with its tuned parameter, if it has one, fixed at the chosen value."""
@@ -75,7 +147,8 @@ class Study:
     def fit(self, spec: ModelSpec) -> core.Pipeline:
         """The model, fitted to all the training rows."""
         spec, train = self.settled(spec), self.rows().train
-        return self.need("fit", spec, "Fitting", lambda: self.pipeline(spec).fitting(train.table, train.y))
+        model = self.pipeline(spec)
+        return self.need("fit", spec, "Fitting", lambda: model.fitting(train.table, train.y))
 
     def predictions(self, spec: ModelSpec, part: str, *, plotted: bool = False) -> Labels:
         fit, whole = self.fit(spec), self.rows().parts[part]
@@ -83,12 +156,17 @@ class Study:
         job = lambda: fit.predicting(rows.table)  # noqa: E731
         return self.need("predictions", self.settled(spec), "Predicting with", job, part, len(rows))
 
+    def scores(self, spec: ModelSpec, part: str) -> Array:
+        """How strongly a classifier takes each row of a part to be positive."""
+        fit, rows = self.fit(spec), self.rows().parts[part]
+        return self.need("scores", self.settled(spec), "Scoring with", lambda: scoring(fit, rows.table), part)
+
     def sweep(self, spec: ModelSpec) -> core.Sweep:
         """The validation error at each value of the tuned parameter."""
-        p, rows = self.project, self.rows()
+        p, rows, model = self.project, self.rows(), self.pipeline(spec)
 
         def tuning() -> Job[core.Sweep]:
-            model, part = self.pipeline(spec), rows.train
+            part = rows.train
             values = spec.grid_values() or core.suggest_values(model, spec.tune, part.table, part.y)
             folds: Any = "loo" if spec.tune_by == "loo" else p.folds
             if spec.tune_by == "validation":
@@ -105,7 +183,7 @@ class Study:
                 )
             )
 
-        return self.need("sweep", replace(spec, rule="best"), "Tuning", tuning, *self._scoring())
+        return self.need("sweep", replace(spec, rule="best"), "Tuning", tuning, *self.scoring_key)
 
     def honest(self, spec: ModelSpec) -> core.Model:
         """The model to cross-validate. A tuned one tunes itself afresh inside each fold: nested CV."""
@@ -117,11 +195,14 @@ class Study:
 
     def validation(self, spec: ModelSpec) -> core.CrossValidation:
         verb = "Nested cross-validation of" if spec.tune else "Cross-validating"
-        return self.need("cv", spec, verb, lambda: self._validating(self.honest(spec)), *self._scoring())
+        model = self.honest(spec)
+        return self.need("cv", spec, verb, lambda: self._validating(model), *self.scoring_key)
 
     def baseline(self) -> core.CrossValidation:
-        key = ("baseline", self._examples(), *self._scoring())
-        return self.memo.need(key, "Scoring the baseline", lambda: self._validating(core.Baseline()))
+        key = ("baseline", self._examples(), *self.scoring_key)
+        return self.memo.need(
+            key, "Scoring the baseline", lambda: self._validating(core.Baseline(self.project.classifies))
+        )
 
     def need(self, what: str, spec: ModelSpec, verb: str, job: Callable[[], Job[T]], *more: Any) -> T:
         """The result of a job that depends on the rows, on `spec` and on `more`."""
@@ -134,8 +215,39 @@ class Study:
 
     def _examples(self) -> Key:
         """What a model learns from. Unlike `rows_key`, it ignores changes that leave the same rows."""
-        return (self.table_key, self.project.target, self.project.missing, self.rows().digest)
+        return (self.table_key, self._target(), self.project.missing, self.rows().digest)
 
-    def _scoring(self) -> Key:
+    def _target(self) -> Key:
+        p = self.project
+        return (p.target, p.task, p.positive, p.negative)
+
+    @property
+    def scoring_key(self) -> Key:
         p = self.project
         return (p.folds, p.shuffle, p.seed, p.loss)
+
+
+def gives_probabilities(fit: core.Pipeline) -> bool:
+    return hasattr(fit.model_, "predict_proba")
+
+
+def scoring(fit: core.Pipeline, table: Table) -> Job[Array]:
+    """Each row's probability of the positive class, or else its score wᵀx."""
+    matrix = yield from part_of(fit.transforming(table), 0, 50)
+    model, blocks = fit.model_, []
+    step = 5000 if hasattr(model, "coef_") else 200
+    for start in range(0, len(matrix), step):
+        rows = matrix[start : start + step]
+        blocks.append(
+            model.predict_proba(rows)[:, 1] if gives_probabilities(fit) else model.decision_function(rows)
+        )
+        yield (start + len(rows)) / len(matrix)
+    return np.concatenate(blocks)
+
+
+def complete_rows(table: Table, fit: core.Pipeline) -> Indices:
+    """The rows that the model can predict: all if it fills in gaps, otherwise those with every feature."""
+    kept = np.ones(len(table), dtype=bool)
+    for feature in fit.features if fit.missing != "impute" else ():
+        kept &= ~next(inputs_of(table, feature))[1].missing
+    return np.flatnonzero(kept)

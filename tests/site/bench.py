@@ -1,5 +1,8 @@
 """Drives the workbench as a student would."""
 
+import json
+from urllib.parse import urlencode
+
 from tests.site.driver import FigureDriver
 
 _CELLS = """table => [...table.rows].map((row) => [...row.cells].map((cell) => {
@@ -8,8 +11,14 @@ _CELLS = """table => [...table.rows].map((row) => [...row.cells].map((cell) => {
 }))"""
 
 
-def open_bench(site):
-    return Bench(site, site.open("workbench").figure("workbench").element)
+def open_bench(site, **state):
+    """Open the workbench by a link, so that work which other tests left in the browser plays no part."""
+    link = urlencode({"v": 1, "s": json.dumps({"workbench": state})})
+    return bench_on(site.open(f"workbench?{link}"))
+
+
+def bench_on(site):
+    return Bench(site, site.figure("workbench").element)
 
 
 class Bench(FigureDriver):
@@ -27,6 +36,40 @@ class Bench(FigureDriver):
         picker.click("None")
         for feature in features:
             picker.toggle(feature)
+
+    def show(self, summary):
+        """Open a disclosure, if it is closed."""
+        head = self.element.locator("summary", has_text=summary)
+        if not head.evaluate("head => head.closest('details').open"):
+            head.click()
+            self.site.settle()
+
+    def upload(self, file, button="Open a file…"):
+        """Choose a file, given as a path or as (name, bytes)."""
+        if isinstance(file, tuple):
+            file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        with self.page.expect_file_chooser() as chooser:
+            self.element.locator("label", has_text=button).click()
+        chooser.value.set_files(file)
+        self.site.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.click(button)
+        return download.value.path().read_bytes()
+
+    def add(self, kind, **settings):
+        """Add a model, and type or choose its settings by their labels."""
+        self.step("Models")
+        self.choose("Add a model", kind)
+        self.set(settings)
+
+    def set(self, settings):
+        self.show("More settings")
+        for label, value in settings.items():
+            is_typed = self.element.get_by_role("textbox", name=label, exact=True).count()
+            (self.type if is_typed else self.choose)(label, value)
+        self.run_if_asked()
 
     def run_if_asked(self):
         """On a busy machine, a job may be slow enough to ask first."""

@@ -12,7 +12,7 @@ def test_fit_tune_and_compare_equal_native_core(site):
     bench = open_bench(site)
     assert "21,613 rows" in bench.element.inner_text()
     houses = core.load("houses")
-    train = houses.take(core.make_folds(len(houses), 0.2).training(0))
+    train = houses.take(core.split(len(houses), validation=0, test=0.2)[0])
     y = train["price"]
     first = core.Pipeline(core.DATASETS["houses"].features, core.LeastSquares()).fit(train, y)
     assert bench.weights() == pytest.approx([first.intercept_, *first.coef_], rel=1e-9)

@@ -4,10 +4,16 @@ from app.widgets import Html, h
 from app.widgets.controls import button
 from app.workbench.page import Page
 from app.workbench.project import SETTINGS, TABS
-from app.workbench.results import compare, data, fit, tune
+from app.workbench.results import compare, data, fit, predict, tune
 from app.workbench.results.conventions import row_notices
 
-_TABS = {"fit": fit.draw, "tune": tune.draw, "compare": compare.draw, "data": data.draw}
+DRAW = {
+    "data": data.draw,
+    "fit": fit.draw,
+    "tune": tune.draw,
+    "compare": compare.draw,
+    "predict": predict.draw,
+}
 
 
 def results(page: Page) -> Html:
@@ -16,12 +22,13 @@ def results(page: Page) -> Html:
     buttons = (
         button("tab", label, name, aria_pressed=str(name == tab).lower()) for name, label in TABS.items()
     )
+    tabs = view.wrap(
+        "tab", "Result tabs", h("div", buttons, class_="wb-tabs", role="group", aria_label="Results")
+    )
     return h(
         "div",
-        view.wrap(
-            "tab", "Result tabs", h("div", buttons, class_="wb-tabs", role="group", aria_label="Results")
-        ),
+        h("div", tabs, page.setting("exact"), class_="wb-bar"),
         h("div", row_notices(page), id="wb-notices"),
-        h("div", _TABS[tab](page), id=f"wb-tab-{tab}", class_="wb-tab"),
+        h("div", DRAW[tab](page), id=f"wb-tab-{tab}", class_="wb-tab"),
         class_="wb-results",
     )

@@ -1,5 +1,6 @@
 """The Compare tab: every model on the same rows and folds."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,30 +11,35 @@ from app.widgets.html import Child
 from app.widgets.theme import series
 from app.workbench.page import Page, listed, note
 from app.workbench.results import conventions, curves
+from app.workbench.results.errors import reveal
+from app.workbench.rows import PARTS
 from core import InputError
-
-BASELINE = "Baseline (the mean)"
 
 
 def draw(page: Page) -> Child:
     return [
         h("h2", "Compare the models"),
         page.section("comparison", lambda: _comparison(page)),
+        page.section("held-out", lambda: _held_out(page)),
         page.section("overlay", lambda: _overlay(page)),
     ]
 
 
 def _comparison(page: Page) -> Child:
     project, study, view = page.project, page.study, page.view
-    results, failures = {BASELINE: study.baseline()}, []
+    baseline = f"Baseline (the {'commonest class' if project.classifies else 'mean'})"
+    results, failures = {baseline: study.baseline()}, []
     for name, spec in zip(project.names, project.models, strict=True):
         try:
             results[name] = study.validation(spec)
+            if not results[name].usable:
+                del results[name]
+                raise InputError("Some held-out rows have no training row in their window. Widen it.")
         except InputError as error:
             failures.append(h("p", f"{name} could not be scored. {error}", class_="problem"))
     comparison = core.Comparison(results)
     view.says = comparison.verdict
-    nested = " A tuned model is tuned afresh inside each fold (nested cross-validation)."
+    nested = " A tuned model is tuned afresh inside each fold, by folds of its own (nested cross-validation)."
     return [
         failures,
         h("p", view.says, class_="wb-verdict"),
@@ -87,6 +93,29 @@ def _folds(page: Page, comparison: core.Comparison) -> Html:
     return table(f"{page.project.loss_label} in each fold", ["Fold", *names], lines, digits=4)
 
 
+def _held_out(page: Page) -> Child:
+    """The fitted models' errors on the validation rows, and on the test rows once they are revealed."""
+    project, study = page.project, page.study
+    parts = [name for name in study.visible_parts() if name != "train"]
+    loss = core.error_rate if project.classifies else core.LOSSES[project.loss]
+    lines = []
+    for name, spec in zip(project.names, project.models if parts else (), strict=False):
+        with suppress(InputError):  # the table above says why
+            errors = [loss(study.rows().parts[part].y, study.predictions(spec, part)) for part in parts]
+            lines.append([name, *errors])
+    header = ["Model", *(f"{PARTS[part]} {loss.name}" for part in parts)]
+    chose = "validation" in parts and any(
+        spec.tune and spec.tune_by == "validation" for spec in project.models
+    )
+    return [
+        table("Fitted to all the training rows", header, lines, digits=4) if lines else None,
+        note("A model that was tuned on the validation rows has an unfair advantage on them.")
+        if chose
+        else None,
+        reveal(page),
+    ]
+
+
 def _overlay(page: Page) -> Child:
     project, study = page.project, page.study
     columns = {curves.only_input(study, spec) for spec in project.models}
@@ -95,5 +124,8 @@ def _overlay(page: Page) -> Child:
         return None
     plot = curves.data_plot(page, "overlay", column)
     for i, spec in enumerate(project.models):
-        plot.line(*curves.curve(study, spec, column), role=series(i), label=project.names[i], label_at=None)
+        with suppress(InputError):
+            plot.line(
+                *curves.curve(study, spec, column), role=series(i), label=project.names[i], label_at=None
+            )
     return [h("h3", "The fits, overlaid"), page.plots(plot), page.view.show_data("overlay-data", plot)]

@@ -1,35 +1,59 @@
 """The sentences that say how a number came about."""
 
-from app.widgets import Html, fmt, h
+from typing import Any
+
+from app.widgets import Control, Html, fmt, h
 from app.widgets.html import Child
-from app.workbench.kinds import SCALINGS
 from app.workbench.memo import Held, Pending
 from app.workbench.page import Page
-from app.workbench.project import ModelSpec, Project
+from app.workbench.project import Project
 from app.workbench.rows import Rows
+from app.workbench.spec import ModelSpec
 from core import InputError
 from core.checks import counted
 
+_SCALINGS = {
+    "standard": "Features are standardised (mean 0, standard deviation 1) by the training rows.",
+    "none": "Features stay in their own units.",
+    "norm": "Each feature is divided by its 2-norm over the training rows.",
+    "centered-norm": "Each feature is centred, then divided by its 2-norm, over the training rows.",
+    "auto": "One feature stays in its own units; several are standardised by the training rows.",
+}
+_TIES = {"share": "Rows tied for k-th place share its weight.", "first": "Ties go to the earlier row."}
+
+
+def value_text(control: Control[Any], value: Any) -> str:
+    if hasattr(control, "options"):
+        return str(control.options[value])
+    if isinstance(value, tuple):
+        return f"({', '.join(fmt(each, 6) for each in value)})"
+    return "automatic" if value is None else fmt(value, 4)
+
+
+def in_lower_case(label: str) -> str:
+    return label if label.startswith("k") else label[0].lower() + label[1:]
+
 
 def settings_of(spec: ModelSpec) -> str:
-    """The main parameters and any others that were changed: "penalty λ = 10, degree = 2"."""
-    controls, values = spec.type.controls, spec.values
-    parts = []
-    for name in controls:
-        if name in spec.type.main or name == spec.tune or values[name] != controls[name].default:
-            value = values[name]
-            shown = getattr(controls[name], "options", {}).get(value, value)
-            text = "tuned" if name == spec.tune else shown if isinstance(shown, str) else fmt(shown)
-            label = controls[name].label
-            parts.append(f"{label[0].lower()}{label[1:]}: {text}")
-    return ", ".join(parts)
+    """The main parameters and any others that were changed: "penalty λ: 10, degree: 2"."""
+    values, changed = spec.values, dict(spec.parameters)
+    return ", ".join(
+        f"{in_lower_case(c.label)}: {'tuned' if name == spec.tune else value_text(c, values[name])}"
+        for name, c in spec.type.controls.items()
+        if name == spec.tune or name in changed or (name in spec.type.main and values[name] is not None)
+    )
 
 
 def of_model(spec: ModelSpec) -> str:
-    sentences = [spec.type.convention]
-    if scale := spec.values.get("scale"):
-        sentences.append(f"Features are {SCALINGS[scale]}, using training rows only.")
-    return " ".join(sentences)
+    values = spec.values
+    penalised = (values.get("lam") or spec.tune == "lam") and values.get("intercept", True) is True
+    sentences = [
+        spec.type.convention,
+        "The intercept is not penalised." if penalised else "",
+        _SCALINGS.get(values.get("scale", ""), ""),
+        _TIES.get(values.get("ties", ""), ""),
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def of_folds(project: Project, rows: Rows) -> str:
@@ -45,15 +69,20 @@ def training_rows(rows: Rows) -> str:
 
 def of_rows(rows: Rows) -> list[str]:
     """What was left out or filled in."""
-    sentences = [f"Left out {counted(n, 'row')}: {reason}." for reason, n in rows.dropped.items() if n]
+    sentences = [
+        f"{counted(n, 'row')} left out, because {reason}." for reason, n in rows.dropped.items() if n
+    ]
     return sentences + [
-        f"Filled in {counted(n, 'value')} of {name}." for name, n in rows.imputed.items() if n
+        f"{counted(n, 'gap')} in “{name}” filled in from the training rows."
+        for name, n in rows.imputed.items()
+        if n
     ]
 
 
 def row_notices(page: Page) -> Child:
     try:
         rows = page.study.rows()
+        leaks = page.study.leaks(page.project.all_features)
     except (Pending, Held, InputError):
         return None
     notices: list[Html] = [h("p", sentence) for sentence in of_rows(rows)]
@@ -62,4 +91,14 @@ def row_notices(page: Page) -> Child:
         notices.append(
             h("div", h("p", f"Every model uses {training_rows(rows)}."), everything, class_="wb-row")
         )
-    return h("div", notices, class_="wb-notice") if notices else None
+    if rows.crowded:
+        notices += [
+            h("p", f"“{name}” would become {width:,} columns, one for each category.")
+            for name, width in rows.crowded.items()
+        ]
+        notices.append(page.setting("many_categories"))
+    leak = "is made from the target, so it gives the answer away: these errors are too good to be true."
+    return [
+        [h("p", f"“{name}” {leak}", class_="problem") for name in leaks],
+        h("div", notices, class_="wb-notice") if notices else None,
+    ]

@@ -1,16 +1,113 @@
-"""The Data tab: the columns and the first rows."""
+"""The Data tab: how the file was read, what each column holds, and the first rows."""
 
-from app.widgets import h, table
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import core
+from app.widgets import Html, Integer, fmt, h, table
 from app.widgets.html import Child
-from app.workbench.page import Page
+from app.workbench.bringing import bring, use_as_data
+from app.workbench.guess import caution
+from app.workbench.page import Page, listed, note
+from app.workbench.project import COLUMN_TYPE
+from app.workbench.reading import options_form
+from app.workbench.sources import Bundled, Upload
+from core.checks import counted
+from core.data.column import number_text
+from core.data.describe import ColumnSummary
+
+_COLUMNS_AT_ONCE = 40
+_FIRST_ROWS = 8
 
 
 def draw(page: Page) -> Child:
-    return [h("h2", page.project.data.title), page.section("preview", lambda: _first_rows(page))]
+    source = page.project.data
+    options = None
+    if isinstance(source, Upload) and source.content is not None:
+        again = lambda file: bring(page, file, use_as_data)  # noqa: E731
+        form = partial(options_form, page, "read", source, again)
+        options = page.view.disclosure("read-options", "Read it another way", form)
+    return [
+        h("h2", source.title),
+        page.section("about", partial(_about, page)),
+        options,
+        page.section("columns", partial(_columns, page)),
+        note(core.LIMITS),
+    ]
 
 
-def _first_rows(page: Page) -> Child:
-    data = page.study.table()
-    first = data.take(slice(0, 10))
-    rows = zip(*(first[column] for column in data.columns), strict=True)
-    return table(f"The first {len(first)} of {len(data):,} rows", data.columns, rows, digits=7)
+def _about(page: Page) -> Child:
+    study, source = page.study, page.project.data
+    data, files = study.table(), [each for each in study.sources if isinstance(each, Upload)]
+    page.view.says = f"{counted(len(data), 'row')} and {counted(len(data.columns), 'column')}."
+    unshared = [name for name in study.read(source).columns if name not in data]
+    return [
+        note(page.view.says, " " + source.credit if isinstance(source, Bundled) else None),
+        [note(f"{file.name}: " * (len(files) > 1), " ".join(study.read(file).notes)) for file in files],
+        note(f"Not in every file, and so left out: {listed(unshared, 10)}.") if unshared else None,
+    ]
+
+
+def _columns(page: Page) -> Child:
+    data, summaries, scraps = page.study.table(), page.study.summaries(), page.bench.scraps
+    pages = -(-len(data.columns) // _COLUMNS_AT_ONCE)
+    at = min(scraps.get("column-page", 1), pages)
+    names = data.columns[(at - 1) * _COLUMNS_AT_ONCE : at * _COLUMNS_AT_ONCE]
+    turn = Integer(f"Page of columns (of {pages})", 1, 1, pages)
+    page.view.on("types", partial(_set_type, page))
+    header = ["Column", "Type", "Missing", "Distribution", "Values"]
+    lines = (_describe(name, summaries[name]) for name in names)
+    first = data.take(slice(0, _FIRST_ROWS))
+    cells = zip(*(map(_cell, first[name]) for name in names), strict=True)
+    return [
+        page.view.control("column-page", turn, at, lambda n: scraps.update({"column-page": n}))
+        if pages > 1
+        else None,
+        table(f"The first {counted(len(first), 'row')}", names, cells),
+        page.view.wrap(
+            "types", "Column types", h("div", table("Columns", header, lines), class_="wb-columns")
+        ),
+    ]
+
+
+def _cell(value: Any) -> str:
+    return value if isinstance(value, str) else "" if np.isnan(value) else number_text(float(value))
+
+
+def _describe(name: str, summary: ColumnSummary) -> list[Any]:
+    kinds = (
+        h("option", text, value=kind, selected=kind == summary.kind)
+        for kind, text in COLUMN_TYPE.options.items()
+    )
+    menu = h("select", kinds, data_send="types", data_part=name, aria_label=f"Type of {name}")
+    if summary.kind == "category":
+        values = f"{summary.distinct:,} different: {listed([label[:24] for label in summary.labels[:3]])}"
+        values += ", …" * (summary.distinct > 3)
+    elif summary.kind == "date":
+        values = f"{summary.low:.2f} to {summary.high:.2f}, as decimal years"
+    else:
+        values = f"{fmt(summary.low)} to {fmt(summary.high)}, median {fmt(summary.median)}"
+    remark = caution(summary)
+    label = h("span", name, remark and h("small", f" {remark}"))
+    return [label, menu, summary.missing, _histogram(summary.counts), values if summary.distinct else ""]
+
+
+def _histogram(counts: list[int]) -> Html:
+    most = max(counts, default=0) or 1
+    bars = (h("i", style=f"height:{max(100 * count / most, 5 * (count > 0)):.0f}%") for count in counts)
+    return h(
+        "span", bars, class_="wb-histogram", role="img", aria_label=f"Counts: {', '.join(map(str, counts))}"
+    )
+
+
+def _set_type(page: Page, sent: dict[str, str]) -> None:
+    name, kind, project = sent["part"], COLUMN_TYPE.load(sent["value"]), page.project
+    for source in filter(None, page.study.sources):
+        page.study.read(source).with_kind(name, kind)
+    changed = replace(project, types=tuple(sorted((dict(project.types) | {name: kind}).items())))
+    page.bench.project = (
+        replace(changed, task="", positive="", negative="") if name == project.target else changed
+    )

@@ -1,87 +1,112 @@
 """The Fit tab: the selected model over its data, its errors and its weights."""
 
+from functools import partial
+from typing import Any
+
+import numpy as np
+
 import core
-from app.widgets import Plot, fmt, h, table
+from app.widgets import Plot, h, table
 from app.widgets.html import Child
 from app.workbench.page import Page, listed, note
-from app.workbench.results import conventions, curves
-from app.workbench.rows import PARTS
+from app.workbench.results import classes, conventions, curves, diagnostics, drawing, errors
+from app.workbench.sources import Drawn
+
+_LISTED_WEIGHTS = 200
 
 
 def draw(page: Page) -> Child:
     project = page.project
+    drawn = project.data if isinstance(project.data, Drawn) else None
     return [
         h("h2", project.names[project.selected], h("small", conventions.settings_of(project.model))),
-        page.section("fit", lambda: _picture(page)),
-        page.section("errors", lambda: _errors(page)),
+        page.section("drawn", lambda: drawing.editor(page, drawn)) if drawn else None,
+        page.section("fit", lambda: _picture(page, with_plot=drawn is None)),
+        page.section("errors", lambda: errors.draw(page)),
+        page.section("classes", lambda: classes.draw(page)) if project.classifies else None,
         page.section("weights", lambda: _weights(page)),
+        diagnostics.details(page),
     ]
 
 
-def _picture(page: Page) -> Child:
+def _picture(page: Page, with_plot: bool) -> Child:
     project, study, view = page.project, page.study, page.view
     spec, name = project.model, project.names[project.selected]
-    fit = study.fit(spec)
-    if column := curves.only_input(study, spec):
-        plot = curves.data_plot(page, "fit", column)
-        plot.line(*curves.curve(study, spec, column), label=name)
-    else:
-        plot = _against_actual(page)
-    features = listed(project.features_of(spec))
-    rows = conventions.training_rows(study.rows())
+    fit, settled = study.fit(spec), study.settled(spec)
+    plot = _plot(page) if with_plot else None
+    features, rows = listed(project.features_of(spec)), conventions.training_rows(study.rows())
     view.says = f"{name} predicts {project.target} from {features}, fitted to {rows}."
+    if spec.tune:
+        control = spec.type.controls[spec.tune]
+        chosen = conventions.value_text(control, settled.values[spec.tune])
+        view.says += f" Tuning chose {conventions.in_lower_case(control.label)} = {chosen}."
+    remarks = fit.notes()
     return [
-        page.plots(plot),
-        note(view.says, " ", conventions.of_model(spec), [f" {sentence}" for sentence in fit.notes()]),
-        view.show_data("fit-data", plot),
+        page.plots(plot) if plot else None,
+        note(view.says, " ", conventions.of_model(settled)),
+        h("div", (h("p", remark) for remark in remarks), class_="wb-verdict") if remarks else None,
+        view.show_data("fit-data", plot) if plot else None,
     ]
 
 
-def _against_actual(page: Page) -> Plot:
-    study, target = page.study, page.axis(page.project.target)
-    predicted = study.predictions(page.project.model, "train", plotted=True)
-    actual = study.plotted("train").y
-    plot = page.view.plot("actual", f"Predicted {target}", f"Actual {target}", height=380)
-    curves.cloud(page, plot, "train", predicted, actual)
-    ends = [actual.min(), actual.max()]
-    plot.line(ends, ends, role="muted", dash="dashed", width=1.5, label="Perfect predictions")
-    return plot
-
-
-def _errors(page: Page) -> Child:
+def _plot(page: Page) -> Plot:
     project, study = page.project, page.study
-    parts = study.rows().parts
-    measures = (core.rmse, core.mae, core.mse, core.rss)
-    lines = []
-    for name, part in parts.items():
-        if len(part) and (name != "test" or project.revealed):
-            predicted = study.predictions(project.model, name)
-            lines.append([PARTS[name], len(part), *(measure(part.y, predicted) for measure in measures)])
-    page.view.says += f" Its training RMSE is {fmt(lines[0][2])}."
-    return [
-        table("Errors", ["Rows", "N", "RMSE", "MAE", "MSE", "RSS"], lines, digits=4),
-        reveal(page) if len(parts["test"]) else None,
-    ]
-
-
-def reveal(page: Page) -> Child:
-    revealed = page.project.revealed
-    advice = (
-        "Choosing a model by its test error makes that error too hopeful."
-        if revealed
-        else "The test error is hidden. Look once, when you have chosen your model."
+    spec, inputs = project.model, curves.numeric_inputs(study, project.model)
+    if len(inputs) == 1:
+        plot = curves.data_plot(page, "fit", inputs[0])
+        plot.line(*curves.curve(study, spec, inputs[0]), label=project.names[project.selected])
+        return plot
+    if not project.classifies:
+        return diagnostics.against_actual(page, "fit")
+    if len(inputs) != 2:
+        return classes.score_plot(page)
+    shown = study.plotted("train")
+    x, y = map(shown.table.numbers, inputs)
+    plot = page.view.plot(
+        "fit",
+        page.axis(inputs[0]),
+        page.axis(inputs[1]),
+        x_range=curves.extent(x, 0.06),
+        y_range=curves.extent(y, 0.06),
+        title=f"{curves.sample_label(page, 'train')}, over the predicted class",
+        height=380,
     )
-    label = "Hide it again" if revealed else "Reveal the test error"
-    action = page.action("revealed", label, lambda: page.change(revealed=not revealed), class_="wb-link")
-    return h("div", note(advice), action, class_="wb-row")
+    curves.shade_classes(study, spec, plot, inputs)
+    curves.class_clouds(page, plot, x, y, shown.y)
+    return plot
 
 
 def _weights(page: Page) -> Child:
     fit = page.study.fit(page.project.model)
-    if not hasattr(fit.model_, "coef_"):
+    model = fit.model_
+    if not hasattr(model, "coef_"):
         return None
-    lines = [("(intercept)", fit.intercept_), *zip(fit.feature_names(), fit.coef_, strict=True)]
+    columns: dict[str, Any] = {"Feature": ["(intercept)", *fit.feature_names()]}
+    columns["Weight"] = [fit.intercept_, *fit.coef_]
+    columns |= _more_columns(model)
+    lines = list(zip(*columns.values(), strict=True))
+    caption = "Weights, in the data's own units"
+    if zeros := len(fit.coef_) - np.count_nonzero(fit.coef_):
+        caption += f" ({len(fit.coef_) - zeros:,} of {len(fit.coef_):,} are not zero, besides the intercept)"
+    weights = partial(table, caption, list(columns), lines, digits=5)
     return [
         h("p", fit.equation(), class_="wb-equation", tabindex=0),
-        table("Weights, in the data's own units", ["Feature", "Weight"], lines, digits=5),
+        weights() if len(lines) <= _LISTED_WEIGHTS else page.view.disclosure("all-weights", caption, weights),
     ]
+
+
+def _more_columns(model: Any) -> dict[str, Any]:
+    """What else a kind of model knows about each weight, the intercept first."""
+    columns: dict[str, Any] = {}
+    if isinstance(model, core.LeastSquares):
+        columns["Standard error"] = model.inference_.standard_errors
+    elif getattr(model, "standard_errors_", None) is not None:
+        columns["Standard error"] = model.standard_errors_
+    elif getattr(model, "scale", "none") != "none":
+        if hasattr(model, "scaled_weights_"):
+            columns["After scaling"] = model.scaled_weights_
+        elif hasattr(model, "scaled_coef_"):
+            columns["After scaling"] = ["", *model.scaled_coef_]
+    if hasattr(model, "rho_"):
+        columns["ρ"] = model.rho_
+    return columns

@@ -1,79 +1,102 @@
 """The Tune tab: validation error against one parameter of the selected model."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from app.widgets import Choice, Html, Plot, fmt, h, table
 from app.widgets.html import Child
+from app.widgets.theme import series
 from app.workbench.page import Page, note
 from app.workbench.results import conventions
-from core import Sweep
+from app.workbench.results.diagnostics import is_log
+from app.workbench.spec import ModelSpec
+from core import Job, Sweep
+from core.checks import Array
+from core.jobs import part
+from core.linear import LinearModel
+
+_NAMED_PATHS = 7
 
 
 def draw(page: Page) -> Child:
     project = page.project
     spec, name = project.model, project.names[project.selected]
-    options = {"": "Nothing: set by hand"} | {
-        key: control.label for key, control in spec.type.tunable.items()
-    }
-    parameter = page.view.control(
-        "tune",
-        Choice("Parameter", "", options, menu=True),
-        spec.tune,
-        lambda p: page.change_model(tune=p, grid=""),
-    )
+    tunable = {key: c.label for key, c in spec.type.tunable.items() if spec.uses(key) or key == spec.tune}
+    parameters = Choice("Parameter", "", {"": "Nothing: set by hand"} | tunable, menu=True)
+    parameter = page.view.control("tune", parameters, spec.tune, lambda p: page.change_model(tune=p, grid=""))
     heading = h("h2", f"Tune {name}")
     if not spec.tune:
         advice = "Choose a parameter. Each of its values is scored on rows that the fit has not seen."
         return [heading, h("div", parameter, class_="wb-form"), note(advice)]
-    settings = [page.model_setting(setting) for setting in ("tune_by", "rule", "grid")]
+    settings = ["tune_by", *["rule"] * (spec.tune_by != "validation"), *["grid"] * _is_numeric(spec)]
+    has_paths = _is_numeric(spec) and spec.tune != "degree" and isinstance(spec.build(), LinearModel)
     return [
         heading,
-        h("div", parameter, settings, class_="wb-form"),
-        page.section("sweep", lambda: _sweep(page)),
+        h("div", parameter, map(page.model_setting, settings), class_="wb-form"),
+        page.section("sweep", partial(_sweep, page)),
+        page.detail("paths", "Coefficient paths", partial(_paths, page)) if has_paths else None,
     ]
+
+
+def _is_numeric(spec: ModelSpec) -> bool:
+    return not hasattr(spec.type.controls[spec.tune], "options")
+
+
+def _chosen(spec: ModelSpec, sweep: Sweep) -> int:
+    return sweep.best_index if spec.rule == "best" else sweep.one_se_index
 
 
 def _sweep(page: Page) -> Child:
     project, view = page.project, page.view
     spec = project.model
-    sweep, label = page.study.sweep(spec), spec.type.controls[spec.tune].label
-    chosen = sweep.best_index if spec.rule == "best" else sweep.one_se_index
-    view.readout(f"Chosen {label[0].lower()}{label[1:]}", sweep.values[chosen], role="fit")
+    sweep, control = page.study.sweep(spec), spec.type.controls[spec.tune]
+    chosen = _chosen(spec, sweep)
+    text = conventions.value_text(control, sweep.values[chosen])
+    label = f"Chosen {conventions.in_lower_case(control.label)}"
+    view.readout(label, sweep.values[chosen] if _is_numeric(spec) else text, role="fit")
     view.readout(f"Its {project.loss_label}", sweep.mean[chosen], role="validation")
-    error = f"{project.loss_label} {fmt(sweep.mean[chosen])}"
-    view.says = f"{label} = {fmt(sweep.values[chosen])} is chosen, with {error}."
-    plot = _curve(page, sweep, label, chosen)
+    view.says = f"{control.label} = {text} is chosen, with {project.loss_label} {fmt(sweep.mean[chosen])}."
+    plot = _curve(page, sweep, chosen)
     return [
         view.show_readouts(),
         page.plots(plot),
         note(
             _method(page), " This score chose the value, so it is a little hopeful; Compare scores it afresh."
         ),
-        _warnings(sweep),
-        view.disclosure("sweep-table", "Every value and fold", lambda: _table(page, sweep, label, chosen)),
+        _warnings(spec, sweep),
+        view.disclosure("sweep-table", "Every value and fold", lambda: _table(page, sweep, chosen)),
     ]
 
 
-def is_log(values: list[float]) -> bool:
-    """Whether values are spread over so many orders of magnitude that they need a log axis."""
-    return min(values) > 0 and max(values) / min(values) > 50
+def _along(page: Page, key: str, y: str, sweep: Sweep, **options: Any) -> tuple[Plot, Array]:
+    """A plot whose x axis holds the values tried, and where each one falls on it."""
+    spec = page.project.model
+    control = spec.type.controls[spec.tune]
+    if _is_numeric(spec):
+        x = np.array(sweep.values, dtype=float)
+        options["x_log"] = is_log(x.tolist())
+    else:
+        x = np.arange(len(sweep.values), dtype=float)
+        options["x_ticks"] = {i: conventions.value_text(control, v) for i, v in enumerate(sweep.values)}
+        options["x_range"] = (-0.5, len(x) - 0.5)
+    return page.view.plot(key, control.label, y, **options), x
 
 
-def _curve(page: Page, sweep: Sweep, label: str, chosen: int) -> Plot:
-    x = np.array(sweep.values, dtype=float)
-    means = sweep.mean[sweep.usable].tolist()
-    plot = page.view.plot(
-        "sweep",
-        label,
-        f"Validation {page.project.loss_label}",
-        x_log=is_log(x.tolist()),
-        y_log=is_log(means),
-        height=340,
-    )
-    if sweep.errors.shape[1] > 1:
-        low, high = sweep.mean - sweep.se, sweep.mean + sweep.se
-        plot.band(x, low, high, role="validation", label="± 1 standard error")
-    plot.line(x, sweep.mean, role="validation")
+def _curve(page: Page, sweep: Sweep, chosen: int) -> Plot:
+    y_log = is_log(sweep.mean.tolist())
+    plot, x = _along(page, "sweep", f"Validation {page.project.loss_label}", sweep, y_log=y_log, height=340)
+    low, high = sweep.mean - sweep.se, sweep.mean + sweep.se
+    if y_log:
+        low = np.maximum(low, np.nanmin(sweep.mean) / 2)
+    numeric, usable = _is_numeric(page.project.model), sweep.usable
+    if sweep.errors.shape[1] > 1 and numeric:
+        plot.band(x[usable], low[usable], high[usable], role="validation", label="± 1 standard error")
+    elif sweep.errors.shape[1] > 1:
+        plot.segments(x, low, x, high, role="validation", label="± 1 standard error")
+    if numeric:
+        plot.line(x, sweep.mean, role="validation")
     plot.points(x, sweep.mean, role="validation", label="Mean error", size=7)
     plot.vline(x[chosen], role="fit", dash="dashed")
     plot.points(x[chosen], sweep.mean[chosen], role="fit", label="Chosen", size=14)
@@ -89,27 +112,68 @@ def _method(page: Page) -> str:
     }[project.model.tune_by]
 
 
-def _warnings(sweep: Sweep) -> Child:
-    unusable = int((~sweep.usable).sum())
+def _warnings(spec: ModelSpec, sweep: Sweep) -> Child:
+    unusable, last = int((~sweep.usable).sum()), len(sweep.values) - 1
+    at_floor = sweep.best_index == 0 and sweep.best == {"k": 1, "degree": 1}.get(spec.tune, 0)
+    at_end = _is_numeric(spec) and last > 1 and sweep.best_index in (0, last) and not at_floor
     return [
-        note("The lowest error is at an end of the values tried, so a value beyond it may do better.")
-        if len(sweep.values) > 2 and sweep.best_index in (0, len(sweep.values) - 1)
+        note("The lowest error is at an end of the values tried: one beyond it may do better.")
+        if at_end
         else None,
-        note(f"{unusable} of the values leave some rows with no prediction, so they have no score.")
+        note(f"{unusable} of the values left some row without a prediction, and got no score.")
         if unusable
         else None,
     ]
 
 
-def _table(page: Page, sweep: Sweep, label: str, chosen: int) -> Html:
-    count = sweep.errors.shape[1]
-    folds = range(count if 1 < count <= page.project.folds else 0)
-    spread = [sweep.se] if count > 1 else []
-    header = [
-        label,
-        page.project.loss_label,
-        *["Standard error"] * len(spread),
-        *(f"Fold {i + 1}" for i in folds),
+def _table(page: Page, sweep: Sweep, chosen: int) -> Html:
+    spec, count = page.project.model, sweep.errors.shape[1]
+    control = spec.type.controls[spec.tune]
+    values = sweep.values if _is_numeric(spec) else [conventions.value_text(control, v) for v in sweep.values]
+    columns: dict[str, Any] = {control.label: values, page.project.loss_label: sweep.mean}
+    if count > 1:
+        columns["Standard error"] = sweep.se
+    if spec.tune_by == "folds":
+        columns |= {f"Fold {i + 1}": sweep.errors[:, i] for i in range(count)}
+    lines = zip(*columns.values(), strict=True)
+    return table("Validation error of each value", list(columns), lines, digits=5, highlight=chosen)
+
+
+def _paths(page: Page) -> Child:
+    study, spec = page.study, page.project.model
+    sweep, fit, train = study.sweep(spec), study.fit(spec), study.rows().train
+    scaled = hasattr(fit.model_, "scaled_coef_") and spec.values["scale"] != "none"
+
+    def tracing() -> Job[Array]:
+        matrix = yield from part(fit.transforming(train.table), 0, 50)
+        weights = []
+        for i, value in enumerate(sweep.values):
+            fitting = fit.model_.but(**{spec.tune: value}).fitting(matrix, train.y)
+            model = yield from part(fitting, i, len(sweep.values))
+            weights.append(model.scaled_coef_ if scaled else model.coef_)
+        return np.array(weights)
+
+    weights = study.need(
+        "paths", spec.fixed(), "Tracing the weights of", tracing, spec.tune, tuple(sweep.values)
+    )
+    names, counts, at = fit.feature_names(), np.count_nonzero(weights, axis=1), _chosen(spec, sweep)
+    paths, x = _along(page, "paths", "Weight after scaling" if scaled else "Weight", sweep, wide=True)
+    by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable")
+    if len(rest := by_size[_NAMED_PATHS:]):
+        paths.lines([x] * len(rest), list(weights.T[rest]), alpha=0.5, label=f"{len(rest):,} others")
+    for i, j in enumerate(by_size[:_NAMED_PATHS]):
+        paths.line(x, weights[:, j], role=series(i), label=names[j], label_at=None, width=2)
+    nonzero, _ = _along(page, "nonzero", "Non-zero weights", sweep, height=170, wide=True)
+    nonzero.line(x, counts, role="ink", width=1.5)
+    for plot in (paths, nonzero):
+        plot.vline(x[at], role="fit", dash="dashed")
+    header = [spec.type.controls[spec.tune].label, "Non-zero", *(names[j] for j in by_size[:50])]
+    lines = zip(sweep.values, counts, *weights.T[by_size[:50]], strict=True)
+    caption = "Paths: each value fitted to all the training rows"
+    return [
+        page.plots(paths, nonzero),
+        note("The count leaves out the intercept."),
+        page.view.disclosure(
+            "path-table", "Data as a table", lambda: table(caption, header, lines, digits=5, highlight=at)
+        ),
     ]
-    lines = zip(sweep.values, sweep.mean, *spread, *(sweep.errors[:, i] for i in folds), strict=True)
-    return table("Validation error of each value", header, lines, digits=5, highlight=chosen)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from app.widgets import Html, h
+from app.widgets.html import join
 from app.workbench.page import Page, when_ready
 from app.workbench.steps import data, features, models, split
 
@@ -10,7 +11,7 @@ _STEPS = {"data": data, "features": features, "split": split, "models": models}
 
 
 def steps(page: Page) -> Html:
-    return h("div", (_step(page, i + 1, name) for i, name in enumerate(_STEPS)), class_="wb-steps")
+    return join(_step(page, i + 1, name) for i, name in enumerate(_STEPS))
 
 
 def _step(page: Page, position: int, name: str) -> Html:

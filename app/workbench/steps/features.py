@@ -1,21 +1,35 @@
 """Step 2: what to predict, and from what."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from app.widgets import Choice, Html, h
+import core
+from app.widgets import Choice, Html, Text, h
+from app.widgets.controls import button
 from app.widgets.html import Child
-from app.workbench.guess import usable
-from app.workbench.page import Page, listed, when_ready
-from app.workbench.project import Project
+from app.workbench.guess import caution, usable
+from app.workbench.loading import MOST_FEATURES
+from app.workbench.memo import Held, Pending
+from app.workbench.page import Page, listed, note, when_ready
+from app.workbench.project import SETTINGS
+from app.workbench.rows import column_of
+from core import InputError
+
+MOST_CLASSES = 100
+_FORMULA = Text("Add a formula", "", "log(sqft_living)")
+_FORMULA_HELP = (
+    "Use + − * / ^, comparisons, and, or, not, and log, log10, exp, sqrt, abs, sin, cos, round, floor, min, "
+    "max, year, month and weekday. season(date, 1) adds a yearly wave. Put `backticks` around an odd name."
+)
 
 
 def summary(page: Page) -> Child:
-    project = page.project
-    return (
-        f"{project.target} from {listed(project.features or ()) or 'nothing yet'}" if project.target else "…"
-    )
+    p = page.project
+    target = f"{p.target} ({p.positive} or {p.class_names[0]})" if p.classifies and p.positive else p.target
+    return f"{target} from {listed(p.features or ()) or 'nothing yet'}" if p.target else "…"
 
 
 def body(page: Page) -> Child:
@@ -23,69 +37,144 @@ def body(page: Page) -> Child:
 
 
 def _body(page: Page) -> Child:
-    project = page.project
-    targets = Choice("Target: what to predict", "", {name: name for name in _offered(page)}, menu=True)
+    project, view = page.project, page.view
+    targets = Choice("Target", "", {name: name for name in offered(page)}, menu=True)
     return [
-        page.view.control("target", targets, project.target, lambda name: _set_target(page, name)),
+        view.control("target", targets, project.target, partial(_set_target, page)),
+        when_ready(lambda: _task(page), None),
         picker(page, "features", project.features or (), lambda chosen: page.change(features=chosen)),
+        view.control("formula", _FORMULA, page.bench.typed("formula", ""), partial(_add_formula, page)),
+        view.disclosure("formula-help", "What a formula can hold", lambda: note(_FORMULA_HELP)),
+        view.disclosure("row-choices", "Filter rows, and missing values", lambda: _rows(page)),
     ]
+
+
+def _task(page: Page) -> Child:
+    """Number or classes, and which classes."""
+    project, view = page.project, page.view
+    is_text = column_of(page.study.table(), project.target).kind == "category"
+    if not is_text and not project.classifies:
+        summary = page.study.summaries().get(project.target)
+        if (summary.distinct if summary else len(page.study.levels(project.target))) > MOST_CLASSES:
+            return None
+    tasks = Choice("Predict it as", "", {"number": "A number", "classes": "Two classes"})
+
+    def set_task(task: str) -> None:
+        page.bench.project = replace(project.with_task(task), positive="", negative="")
+
+    def set_positive(level: str) -> None:
+        page.change(
+            positive=level, negative=project.positive if level == project.negative else project.negative
+        )
+
+    parts = [None if is_text and project.classifies else view.control("task", tasks, project.task, set_task)]
+    if project.classifies:
+        levels = (*page.study.levels(project.target)[:MOST_CLASSES], project.positive)
+        others = {"": "All the rest"} | {level: level for level in levels if level != project.positive}
+        positives = Choice("Positive class", "", {level: level for level in levels}, menu=True)
+        parts.append(view.control("positive", positives, project.positive, set_positive))
+        parts.append(page.setting("negative", Choice("Against", "", others, menu=True)))
+    return parts
 
 
 def picker(
     page: Page, name: str, chosen: tuple[str, ...], choose: Callable[[tuple[str, ...]], object]
 ) -> Html:
     """A checkbox for each column and formula."""
-    view, target = page.view, page.project.target
-    offered = [feature for feature in _offered(page) if feature != target]
+    view, study = page.view, page.study
+    features = [feature for feature in offered(page) if feature != page.project.target or feature in chosen]
+    tags = {}
+    with suppress(Pending, Held, InputError):
+        for column, about in study.summaries().items():
+            tags[column] = caution(about) or ("" if about.kind == "number" else about.kind)
+        tags |= dict.fromkeys(study.leaks(tuple(features)), "made from the target")
 
     def toggle(sent: str | dict[str, Any]) -> None:
-        if isinstance(sent, str):
-            choose(usable(page.study, target) if sent == "all" else ())
-            return
-        feature = sent["part"].removeprefix("feature:")
-        wanted = {*chosen, feature} if sent["value"] else set(chosen) - {feature}
-        choose(tuple(each for each in offered if each in wanted))
+        if sent == "all":
+            page.when_done(lambda page: pick({*chosen, *usable(page.study, page.project)}))
+        elif isinstance(sent, str):
+            pick(set())
+        else:
+            pick({*chosen, sent["part"]} if sent["value"] else set(chosen) - {sent["part"]})
+
+    def pick(wanted: set[str]) -> None:
+        if len(wanted) > MOST_FEATURES:
+            raise InputError(f"That is {len(wanted):,} features. The limit is {MOST_FEATURES:,}.")
+        choose(tuple(feature for feature in features if feature in wanted))
+
+    def box(feature: str) -> Html:
+        tag = tags.get(feature, "")
+        tick = h(
+            "input",
+            type="checkbox",
+            data_send=name,
+            data_part=feature,
+            checked=feature in chosen,
+            aria_label=feature,
+            aria_description=tag or None,
+        )
+        long = len(feature) + 0.8 * len(tag) > 14
+        return h("label", tick, h("span", feature, tag and h("small", f" {tag}")), class_=long and "wb-long")
 
     view.on(name, toggle)
-    boxes = (
-        h(
-            "label",
-            h(
-                "input",
-                type="checkbox",
-                data_send=name,
-                data_part=f"feature:{feature}",
-                checked=feature in chosen,
-            ),
-            h("span", feature),
-        )
-        for feature in offered
-    )
-    shortcuts = (
-        h("button", label, type="button", data_send=name, value=label.lower(), class_="wb-link")
-        for label in ("All", "None")
-    )
-    legend = h("legend", "Features: what to predict from")
-    box = h(
+    shortcuts = (button(name, label, label.lower(), class_="wb-link") for label in ("All", "None"))
+    boxes = h("div", map(box, features), class_="wb-checks")
+    fields = h(
         "fieldset",
-        legend,
+        h("legend", "Features"),
         h("div", shortcuts, class_="wb-shortcuts"),
-        h("div", boxes, class_="wb-checks"),
+        boxes,
         class_="wb-picker",
     )
-    return view.wrap(name, "Features", box)
+    return view.wrap(name, "Features", fields)
 
 
-def _offered(page: Page) -> list[str]:
+def offered(page: Page) -> list[str]:
+    """The columns, then the formulas."""
     project = page.project
     in_use = (project.target, *(project.features or ()), *project.all_features)
-    return list(dict.fromkeys([*page.study.table().columns, *project.formulas, *in_use]))
+    return list(dict.fromkeys(filter(None, [*page.study.table().columns, *project.formulas, *in_use])))
+
+
+def _rows(page: Page) -> Html:
+    def set_filter(text: str) -> None:
+        if text.strip() and not page.study.table().where(text).any():
+            raise InputError("No row passes this filter.")
+        page.change(filter=text.strip())
+
+    return h(
+        "div",
+        page.view.control(
+            "filter", SETTINGS["filter"], page.bench.typed("filter", page.project.filter), set_filter
+        ),
+        page.setting("missing"),
+        note("A gap is filled with the training rows' mean, or their commonest category."),
+        class_="wb-body",
+    )
+
+
+def _add_formula(page: Page, text: str) -> None:
+    """Offer the formula, and tick it for the selected model."""
+    text, project = text.strip(), page.project
+    if not text:
+        return
+    core.encoded_width(page.study.table(), [text])
+    known = [name for name in dict.fromkeys([*offered(page), text]) if name not in page.study.table()]
+    page.change(formulas=tuple(known))
+    features = tuple(dict.fromkeys([*project.features_of(project.model), text]))
+    if project.model.features is None:
+        page.change(features=features)
+    else:
+        page.change_model(features=features)
 
 
 def _set_target(page: Page, target: str) -> None:
     def without(features: tuple[str, ...] | None) -> tuple[str, ...] | None:
         return None if features is None else tuple(name for name in features if name != target)
 
-    project: Project = page.bench.project
+    project = page.bench.project
+    column_of(page.study.table(), target)
     models = tuple(replace(spec, features=without(spec.features)) for spec in project.models)
-    page.change(target=target, features=without(project.features), models=models)
+    formulas = tuple(name for name in offered(page) if name not in page.study.table())
+    changes = {"task": "", "positive": "", "negative": "", "formulas": formulas}
+    page.change(target=target, features=without(project.features), models=models, **changes)

@@ -1,15 +1,22 @@
 """Step 4: the models, and the parameters of the selected one."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from app.widgets import Choice, Html, Toggle, fmt, h
+import core
+from app.widgets import Choice, Html, Slider, Toggle, h
 from app.widgets.html import Child
 from app.widgets.theme import series
 from app.workbench.kinds import KINDS
+from app.workbench.memo import Held, Pending
 from app.workbench.page import Page, listed, note, when_ready
-from app.workbench.project import MOST_MODELS, ModelSpec
+from app.workbench.project import MOST_MODELS
+from app.workbench.results.conventions import value_text
+from app.workbench.spec import ModelSpec
 from app.workbench.steps.features import picker
+from core import InputError
+from core.grids import SIMPLER
 
 
 def summary(page: Page) -> Child:
@@ -66,19 +73,41 @@ def _adder(page: Page) -> Html:
     def add(kind: str) -> None:
         if kind:
             models = page.bench.project.models
-            page.change(models=(*models, ModelSpec(kind)), selected=len(models))
+            spec = ModelSpec(kind)
+            if "bandwidth" in spec.type.main and (widths := _bandwidths(page, spec)):
+                spec = spec.having(bandwidth=float(f"{widths[len(widths) // 2]:.2g}"))
+            tab = "fit" if page.project.tab in ("data", "export") else page.project.tab
+            page.change(models=(*models, spec), selected=len(models), tab=tab)
 
-    kinds = {"": "Choose a kind…"} | {name: kind.label for name, kind in KINDS.items()}
+    kinds = {"": "Choose a kind…"} | {
+        name: kind.label for name, kind in KINDS.items() if kind.classifies == page.project.classifies
+    }
     return page.view.control("add-model", Choice("Add a model", "", kinds, menu=True), "", add)
+
+
+def _bandwidths(page: Page, spec: ModelSpec) -> list[float]:
+    """Bandwidths that suit the scale of the data; none until that is known."""
+    study, plain = page.study, ModelSpec(spec.kind, features=page.project.features_of(spec))
+    plain = plain.having(scale=spec.values["scale"])
+    with suppress(Pending, Held, InputError):
+        rows = study.plotted("train")
+        return study.memo.value(
+            ("bandwidths", study.rows_key, plain),
+            lambda: core.suggest_values(study.pipeline(plain), "bandwidth", rows.table, rows.y),
+        )
+    return []
 
 
 def _parameter(page: Page, name: str) -> Html:
     spec = page.project.model
     control = spec.type.controls[name]
+    if name == "bandwidth" and name in spec.type.main and (widths := _bandwidths(page, spec)):
+        assert isinstance(control, Slider)
+        control = replace(control, low=widths[0] / 2, high=widths[-1] * 2)
     if spec.tune != name:
         change = lambda value: page.set_model(spec.having(**{name: value}))  # noqa: E731
         return page.view.control(name, control, spec.values[name], change)
-    value = when_ready(lambda: fmt(page.study.settled(spec).values[name]))
+    value = when_ready(lambda: value_text(control, page.study.settled(spec).values[name]))
     return h(
         "div",
         note(f"{control.label} = ", value, ", chosen by tuning."),
@@ -91,9 +120,9 @@ def _parameter(page: Page, name: str) -> Html:
 
 def _tune_button(page: Page) -> Html | None:
     spec = page.project.model
-    if spec.tune or not spec.type.tunable or page.project.tab == "tune":
+    name = next(iter(spec.type.main))
+    if spec.tune or name not in SIMPLER or page.project.tab == "tune":
         return None
-    name = next(iter(spec.type.tunable))
 
     def tune() -> None:
         page.change_model(tune=name)
@@ -118,7 +147,7 @@ def _more(page: Page) -> Html:
 
     return h(
         "div",
-        [_parameter(page, name) for name in project.model.type.more],
+        [_parameter(page, name) for name in project.model.type.more if project.model.uses(name)],
         page.model_setting("name"),
         h(
             "div",

@@ -1,0 +1,91 @@
+"""A classifier's confusion matrix, ROC curve and scores."""
+
+import numpy as np
+
+import core
+from app.widgets import Html, Plot, fmt, h, number, table
+from app.widgets.html import Child
+from app.workbench.page import Page, note
+from app.workbench.results.curves import extent
+from app.workbench.rows import PARTS
+from app.workbench.study import gives_probabilities
+
+_ROC_POINTS = 500
+_BINS = 25
+
+
+def draw(page: Page) -> Child:
+    project, study = page.project, page.study
+    graded = gives_probabilities(study.fit(project.model))
+    plot = page.view.plot(
+        "roc",
+        "False positive rate",
+        "True positive rate",
+        x_range=(-0.02, 1.02),
+        y_range=(-0.02, 1.02),
+        title="ROC curve",
+    )
+    plot.line([0, 1], [0, 1], role="muted", dash="dashed", width=1)
+    matrices = []
+    for part in study.visible_parts():
+        y, scores = study.rows().parts[part].y, study.scores(project.model, part)
+        moved = graded and project.threshold != 0.5
+        predicted = (
+            (scores >= project.threshold).astype(int) if moved else study.predictions(project.model, part)
+        )
+        if y.min() == y.max():
+            matrices.append(note(f"The {PARTS[part].lower()} rows hold one class only."))
+            continue
+        confusion, roc = (
+            core.confusion_matrix(y, predicted, positive=1),
+            core.roc_curve(y, scores, positive=1),
+        )
+        kept = np.unique(np.linspace(0, len(roc.thresholds) - 1, _ROC_POINTS).round().astype(int))
+        label = f"{PARTS[part]}: AUC {fmt(roc.auc)}"
+        plot.line(
+            roc.false_positive_rate[kept], roc.true_positive_rate[kept], role=part, label=label, label_at=None
+        )
+        plot.points(confusion.false_positive_rate, confusion.recall, role=part, size=11)
+        matrices.append(_matrix(page, part, confusion, roc.auc))
+    threshold = page.setting("threshold") if graded else None
+    return [
+        h("div", h("div", matrices, threshold, class_="wb-body"), page.plots(plot), class_="wb-pair"),
+        page.view.show_data("roc-data", plot),
+    ]
+
+
+def _matrix(page: Page, part: str, confusion: core.Confusion, auc: float) -> Html:
+    names, threshold = page.project.class_names, page.project.threshold
+    lines = ([name, *counts] for name, counts in zip(names, confusion.counts.tolist(), strict=True))
+    moved = threshold != 0.5 and gives_probabilities(page.study.fit(page.project.model))
+    caption = f"Confusion matrix: {PARTS[part].lower()} rows" + (f", at threshold {fmt(threshold)}" * moved)
+    return h(
+        "div",
+        table(caption, ["Actual", *(f"Predicted {name}" for name in names)], lines),
+        note(
+            "Precision ",
+            number(confusion.precision),
+            ", recall ",
+            number(confusion.recall),
+            ", AUC ",
+            number(auc),
+            ".",
+        ),
+    )
+
+
+def score_plot(page: Page) -> Plot:
+    """How far apart the model puts the two classes."""
+    project, study = page.project, page.study
+    scores, y = study.scores(project.model, "train"), study.rows().train.y
+    graded = gives_probabilities(study.fit(project.model))
+    low, high = (0, 1) if graded else extent(scores, 0.01)
+    edges = np.linspace(low, high, _BINS + 1)
+    axis = f"Predicted probability of {project.positive}" if graded else "Score wᵀx"
+    plot = page.view.plot("fit", axis, "Training rows", height=300)
+    middles = (edges[:-1] + edges[1:]) / 2
+    for label, role in enumerate(("negative", "positive")):
+        left, right = (middles, edges[1:]) if label else (edges[:-1], middles)
+        counts = np.histogram(scores[y == label], edges)[0]
+        plot.boxes(left, right, 0, counts, role=role, label=project.class_names[label], alpha=0.85)
+    return plot

@@ -1,0 +1,108 @@
+"""Closer looks at a fit, each worked out when it is opened."""
+
+import numpy as np
+
+import core
+from app.widgets import Plot, h, table
+from app.widgets.html import Child
+from app.workbench.page import Page, note
+from app.workbench.results import curves
+
+_LEARNING_FOLDS = 5
+
+
+def details(page: Page) -> Child:
+    project = page.project
+    return h(
+        "div",
+        None if project.classifies else page.detail("residuals", "Residuals", lambda: _residuals(page)),
+        page.detail("solver", "The solver's progress", lambda: _solver(page))
+        if "max_iterations" in project.model.values
+        else None,
+        page.detail("learning", "Learning curve", lambda: _learning(page)),
+        class_="wb-body",
+        id="wb-details",
+    )
+
+
+def against_actual(page: Page, key: str, height: int = 380) -> Plot:
+    study, target = page.study, page.axis(page.project.target)
+    plot = page.view.plot(key, f"Predicted {target}", f"Actual {target}", height=height)
+    for part in study.visible_parts():
+        predicted = study.predictions(page.project.model, part, plotted=True)
+        curves.cloud(page, plot, part, predicted, study.plotted(part).y)
+    ends = curves.extent(study.plotted("train").y)
+    plot.line(ends, ends, role="ink", dash="dashed", width=1.25, label="Perfect", label_at=0.95)
+    return plot
+
+
+def _residuals(page: Page) -> Child:
+    project, study = page.project, page.study
+    plot = page.view.plot("residuals", f"Predicted {page.axis(project.target)}", "Actual − predicted")
+    for part in study.visible_parts():
+        predicted = study.predictions(project.model, part, plotted=True)
+        curves.cloud(page, plot, part, predicted, study.plotted(part).y - predicted)
+    plot.hline(0, role="ink", dash="dashed")
+    plots = [plot, against_actual(page, "actual", 300)] if curves.only_input(study, project.model) else [plot]
+    model = study.fit(project.model).model_
+    summary = None
+    if isinstance(model, core.LeastSquares):
+        s = model.inference_
+        header = ["R²", "Adjusted R²", "Residual standard deviation", "Degrees of freedom"]
+        line = [s.r_squared, s.adjusted_r_squared, s.residual_sd, s.freedom]
+        summary = table("On the training rows", header, [line], digits=4)
+    return [
+        page.plots(*plots),
+        note(
+            "A good fit leaves a shapeless band around zero. A curve or a funnel is a pattern that it missed."
+        ),
+        summary,
+        page.view.show_data("residual-data", *plots),
+    ]
+
+
+def _solver(page: Page) -> Child:
+    trace = page.study.fit(page.project.model).model_.trace_
+    costs = np.asarray(trace.costs, dtype=float)
+    is_perceptron = page.project.model.type.make is core.Perceptron
+    plot = page.view.plot(
+        "solver", "Update", "Mistakes" if is_perceptron else "Cost", y_log=is_log(costs.tolist())
+    )
+    plot.line(trace.numbers, costs, role="train", label="Training cost", label_at=None)
+    return [
+        page.plots(plot),
+        note(trace.message),
+        table("Work done", ["Updates", "Passes"], [[trace.updates, trace.passes]]),
+        page.view.show_data("solver-data", plot),
+    ]
+
+
+def _learning(page: Page) -> Child:
+    project, study = page.project, page.study
+    spec, train = study.settled(project.model), study.rows().train
+    model, loss = study.pipeline(spec), "mse" if project.loss == "rss" else project.loss
+
+    def tracing() -> core.Job[core.LearningCurve]:
+        return core.tracing_learning_curve(
+            model, train.table, train.y, None, _LEARNING_FOLDS, project.shuffle, project.seed, loss
+        )
+
+    found = study.need("learning", spec, "Tracing the learning curve of", tracing, study.scoring_key)
+    both = [*found.training.tolist(), *found.validation.tolist()]
+    plot = page.view.plot("learning", "Training rows used", found.loss.name, x_log=True, y_log=is_log(both))
+    for role, errors in (("train", found.training), ("validation", found.validation)):
+        plot.line(
+            found.sizes, errors, role=role, label="Training" if role == "train" else "Held out", label_at=0
+        )
+        plot.points(found.sizes, errors, role=role, size=6)
+    return [
+        page.plots(plot),
+        note(f"The mean over {_LEARNING_FOLDS} folds. Once the curves meet, more rows won't help."),
+        page.view.show_data("learning-data", plot),
+    ]
+
+
+def is_log(values: list[float]) -> bool:
+    """Whether values are spread over so many orders of magnitude that they need a log axis."""
+    finite = [value for value in values if np.isfinite(value)]
+    return bool(finite) and min(finite) > 0 and max(finite) / min(finite) > 50

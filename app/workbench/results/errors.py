@@ -1,0 +1,56 @@
+"""The selected model's errors on each part of the rows."""
+
+from typing import Any
+
+import numpy as np
+
+import core
+from app.widgets import fmt, h, table
+from app.widgets.html import Child
+from app.workbench.page import Page, note
+from app.workbench.rows import PARTS
+from app.workbench.study import gives_probabilities
+from core.checks import counted
+
+
+def draw(page: Page) -> Child:
+    study, spec = page.study, page.project.model
+    lines: list[list[Any]] = []
+    gaps = 0
+    for name in study.visible_parts():
+        measures = _measures(page, name)
+        lines.append([PARTS[name], len(study.rows().parts[name]), *measures.values()])
+        gaps += int(np.isnan(study.predictions(spec, name).astype(float)).sum())
+    page.view.says += f" Training {next(iter(measures))}: {fmt(lines[0][2])}."
+    return [
+        table("Errors", ["Rows", "N", *measures], lines, digits=4),
+        note(f"No prediction for {counted(gaps, 'row')}: the window holds no training row.")
+        if gaps
+        else None,
+        reveal(page),
+    ]
+
+
+def _measures(page: Page, part: str) -> dict[str, Any]:
+    study, spec = page.study, page.project.model
+    y, predicted = study.rows().parts[part].y, study.predictions(spec, part)
+    if not page.project.classifies:
+        return {loss.name: loss(y, predicted) for loss in (core.rmse, core.mae, core.mse, core.rss)}
+    measures = {"Error rate": core.error_rate(y, predicted), "Correct": np.count_nonzero(y == predicted)}
+    if gives_probabilities(study.fit(spec)):
+        measures["Log loss"] = core.log_loss(y, study.scores(spec, part), positive=1)
+    return measures
+
+
+def reveal(page: Page) -> Child:
+    if not len(page.study.rows().parts["test"]):
+        return None
+    revealed = page.project.revealed
+    advice = (
+        "Choosing a model by its test error makes that error too hopeful."
+        if revealed
+        else "The test error is hidden. Look once, when you have chosen your model."
+    )
+    label = "Hide it again" if revealed else "Reveal the test error"
+    action = page.action("revealed", label, lambda: page.change(revealed=not revealed), class_="wb-link")
+    return h("div", note(advice), action, class_="wb-row") if action else None

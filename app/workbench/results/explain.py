@@ -1,0 +1,112 @@
+"""Where one prediction comes from: its neighbours, its local weights, or the line solved backwards."""
+
+from typing import Any
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Number, h, number, table
+from app.widgets.html import Child
+from app.workbench.controls import Automatic
+from app.workbench.page import Page, note
+from app.workbench.results import curves
+from core import Table
+from core.checks import Array, Indices
+
+_LISTED = 25
+_LIT = 300
+
+
+def inverse(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child:
+    """The value of one input that gives a wanted prediction, for an input that the fit is a line in."""
+    project, view, scraps = page.project, page.view, page.bench.scraps
+    if project.classifies or not hasattr(fit.model_, "coef_") or getattr(fit.model_, "degree", 1) != 1:
+        return None
+    in_formulas = {c for name in fit.features if name not in query for c in core.columns_used(query, name)}
+    slopes = dict(zip(fit.feature_names(), fit.coef_.tolist(), strict=True))
+    plain = [n for n in query.columns if slopes.get(n) and n not in in_formulas and query.kind(n) == "number"]
+    plain = [name for name in plain if not query.missing(name)[0]]
+    if not plain:
+        return None
+
+    def content() -> Child:
+        name, wanted = scraps.get("solve-for"), scraps.get("wanted")
+        name = name if name in plain else plain[0]
+        box = Automatic(f"Wanted {project.target}", None, Number(f"Wanted {project.target}", 0), "")
+        inputs = Choice("Solve for", "", {each: each for each in plain}, menu=True)
+        form = h(
+            "div",
+            view.control("wanted", box, wanted, lambda y: scraps.update(wanted=y)),
+            view.control("solve-for", inputs, name, lambda x: scraps.update({"solve-for": x}))
+            if plain[1:]
+            else None,
+            class_="wb-form",
+        )
+        if wanted is None:
+            return form
+        line = core.Line(value - slopes[name] * query[name][0], slopes[name])
+        held = ", with the other inputs as above" if len(query.columns) > 1 else ""
+        answer = h(
+            "p",
+            f"The model predicts that at {name} = ",
+            number(line.invert(wanted), 6),
+            f"{held}.",
+            class_="wb-verdict",
+            data_inverse=True,
+        )
+        caveat = note(
+            f"This solves the fitted line. Regressing {name} on {project.target} gives another answer."
+        )
+        return h("div", form, answer, caveat, class_="wb-body")
+
+    return view.disclosure("inverse", "Work backwards from a prediction", content)
+
+
+def _weighed(fit: core.Pipeline, query: Table) -> tuple[Indices, dict[str, Array]] | None:
+    """The training rows behind a local model's prediction, weightiest first, and what is known of each."""
+    model, point = fit.model_, fit.transform(query)[0]
+    if hasattr(model, "neighbors"):
+        near = model.neighbors(point)
+        return near.rows, {"Distance": near.distances, "Weight": near.weights}
+    if hasattr(model, "local_fit"):
+        weights = model.local_fit(point).weights
+        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        return order, {"Weight": weights[order]}
+    return None
+
+
+def neighbours(page: Page, fit: core.Pipeline, query: Table) -> Child:
+    found = _weighed(fit, query)
+    if found is None:
+        return None
+    project, train = page.project, page.study.rows().train
+    rows, columns = found[0][:_LISTED], found[1]
+    some, inputs = train.table.take(rows), query.columns[:8]
+    targets: Any = [project.class_names[y] for y in train.y[rows]] if project.classifies else train.y[rows]
+    lines = zip(
+        train.rows[rows] + 1, *columns.values(), targets, *(some[name] for name in inputs), strict=False
+    )
+    caption = "Neighbours" if "Distance" in columns else "Local weights"
+    if len(found[0]) > len(rows):
+        caption += f": the first {len(rows)} of {len(found[0]):,}"
+    return [
+        table(caption, ["Row", *columns, project.target, *inputs], lines, digits=5),
+        note("Rows are counted from 1, not counting the headings."),
+    ]
+
+
+def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child:
+    """The prediction on the fitted curve, with the rows that weigh in it lit."""
+    project, study = page.project, page.study
+    column = curves.only_input(study, project.model)
+    if column is None or project.classifies:
+        return None
+    plot, train = curves.data_plot(page, "prediction", column), study.rows().train
+    plot.line(*curves.curve(study, project.model, column), width=1.5)
+    if (found := _weighed(fit, query)) and len(found[0]):
+        rows, weights = found[0][:_LIT], found[1]["Weight"][:_LIT]
+        x, size = train.table.numbers(column)[rows], 4 + 9 * np.sqrt(weights / weights.max())
+        label = "Rows that count, sized by weight" + f" (the top {_LIT})" * (len(found[0]) > _LIT)
+        plot.points(x, train.y[rows], role="other", marker="circle", size=size, hollow=True, label=label)
+    plot.points(query.numbers(column), value, role="fit", size=16, alpha=1, label="Prediction")
+    return [page.plots(plot), page.view.show_data("prediction-data", plot)]

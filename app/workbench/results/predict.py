@@ -1,0 +1,195 @@
+"""The Predict tab: the selected model's prediction for typed inputs, or for every row of a new file."""
+
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Html, Text, fmt, h, table
+from app.widgets.html import Child
+from app.widgets.numbers import parse_number, typed
+from app.workbench.bringing import bring
+from app.workbench.page import Page, listed, note
+from app.workbench.results import explain
+from app.workbench.sources import Upload
+from app.workbench.study import complete_rows, gives_probabilities, scoring
+from core import InputError, Job, Table
+from core.checks import counted
+
+_MENU_LEVELS = 100
+_SHOWN_ROWS = 20
+
+
+def draw(page: Page) -> Child:
+    project = page.project
+    return [
+        h("h2", f"Predict with {project.names[project.selected]}"),
+        page.section("query", partial(_form, page)),
+        page.section("prediction", partial(_prediction, page)),
+        h("h3", "For every row of a new file"),
+        h(
+            "div",
+            page.file_button("new-rows", "Open a file to predict…", partial(_open, page)),
+            class_="wb-row",
+        ),
+        page.section("new-predictions", partial(_file_predictions, page)),
+    ]
+
+
+def _entries(page: Page) -> dict[str, str]:
+    """The text for each input: what was typed, or else a typical training value."""
+    study, entered = page.study, dict(page.project.query)
+
+    def typical(name: str) -> str:
+        rows = study.plotted("train").table
+        about = core.summarize(rows, name)
+        if not about.distinct:
+            return ""
+        if about.kind == "date":
+            return str(rows[name][~rows.missing(name)][-1])
+        return about.labels[0] if about.kind == "category" else typed(float(f"{about.median:.12g}"))
+
+    inputs = study.inputs(page.project.model)
+    usual = study.memo.value(
+        ("typical", study.rows_key, tuple(inputs)), lambda: {n: typical(n) for n in inputs}
+    )
+    return {name: entered.get(name, usual[name]) for name in inputs}
+
+
+def _column(page: Page, name: str, text: str) -> Any:
+    kind = page.study.table().kind(name)
+    if kind == "number":
+        return [parse_number(text, name) if text.strip() else np.nan]
+    return Table({name: [text.strip()]}).with_kind(name, kind).column(name)
+
+
+def _form(page: Page) -> Html:
+    study = page.study
+
+    def change(name: str, text: str) -> None:
+        _column(page, name, text)
+        page.change(query=tuple(sorted((dict(page.bench.project.query) | {name: text}).items())))
+
+    def control(name: str, text: str) -> Html:
+        levels = study.levels(name) if study.table().kind(name) == "category" else ()
+        box: Any = Text(page.axis(name), "")
+        if 0 < len(levels) <= _MENU_LEVELS:
+            box = Choice(name, "", {level: level for level in (*levels, text)}, menu=True)
+        return page.view.control(
+            f"input-{study.table().columns.index(name)}", box, text, partial(change, name)
+        )
+
+    return h("div", (control(name, text) for name, text in _entries(page).items()), class_="wb-form")
+
+
+def _prediction(page: Page) -> Child:
+    project, study, view = page.project, page.study, page.view
+    fit = study.fit(project.model)
+    query = Table({name: _column(page, name, text) for name, text in _entries(page).items()})
+    value = fit.predict(query)[0]
+    label = f"Predicted {project.target}"
+    if project.classifies:
+        view.says = f"{label}: {project.class_names[int(value)]}."
+        view.readout(label, project.class_names[int(value)], role="fit")
+        if gives_probabilities(fit):
+            view.readout(f"Probability of {project.positive}", fit.predict_proba(query)[0, 1])
+    elif np.isnan(value):
+        raise InputError("There is no prediction here: the window holds no training row.")
+    else:
+        view.says = f"{label}: {fmt(value)}."
+        view.readout(label, value, role="fit")
+    inverse = explain.inverse(page, fit, query, value)
+    return [
+        view.show_readouts(),
+        _cautions(page, fit, query),
+        inverse,
+        explain.neighbours(page, fit, query),
+        explain.picture(page, fit, query, value),
+    ]
+
+
+def _cautions(page: Page, fit: core.Pipeline, rows: Table) -> Child:
+    train, beyond = page.study.rows().train.table, []
+    for name in page.study.inputs(page.project.model):
+        if train.kind(name) != "category" and rows.kind(name) != "category":
+            seen, asked = train.numbers(name), rows.numbers(name)
+            if (asked < np.fmin.reduce(seen)).any() or (asked > np.fmax.reduce(seen)).any():
+                beyond.append(name)
+    return [
+        note(f"Beyond the training rows' range, where a model is least to be trusted: {listed(beyond, 6)}.")
+        if beyond
+        else None,
+        [
+            note(f"Training never saw {listed(levels, 5)} in “{name}”: its 0/1 columns are all 0.")
+            for name, levels in fit.unseen(rows).items()
+        ],
+    ]
+
+
+def _open(page: Page, file: Upload) -> None:
+    bring(page, file, lambda page, file, _: setattr(page.bench, "new_rows", file))
+
+
+def _predicted(page: Page, file: Upload) -> tuple[Table, dict[str, Any]]:
+    """The file's rows, and the columns to add to them. A row that lacks an input gets no prediction."""
+    project, study = page.project, page.study
+    rows, fit = study.read(file), study.fit(project.model)
+
+    def predicting() -> Job[dict[str, Any]]:
+        typed_rows = rows
+        for name, kind in fit.kinds_.items():
+            if (rows.kind(name), kind) not in ((kind, kind), ("number", "date")):
+                typed_rows = typed_rows.with_kind(name, kind)
+        usable = complete_rows(typed_rows, fit)
+        values, some = np.full(len(rows), np.nan), typed_rows.take(usable)
+        if len(usable):
+            values[usable] = yield from fit.predicting(some)
+        name = f"predicted {project.target}"
+        if not project.classifies:
+            return {name: values}
+        columns = {
+            name: np.array([*project.class_names, ""], dtype=object)[np.nan_to_num(values, nan=2).astype(int)]
+        }
+        if gives_probabilities(fit) and len(usable):
+            values[usable] = yield from scoring(fit, some)
+            columns[f"probability of {project.positive}"] = values
+        return columns
+
+    return rows, study.need("new", study.settled(project.model), "Predicting with", predicting, file)
+
+
+def _file_predictions(page: Page) -> Child:
+    file = page.bench.new_rows
+    if file is None:
+        return None
+    rows, added = _predicted(page, file)
+    inputs = page.study.inputs(page.project.model)[:8]
+    gaps = int(Table(added).missing(next(iter(added))).sum())
+    first = rows.take(slice(0, _SHOWN_ROWS))
+    lines = zip(range(1, len(first) + 1), *added.values(), *(first[name] for name in inputs), strict=False)
+    caption = f"Predictions for {file.name}: the first {len(first)} of {counted(len(rows), 'row')}"
+
+    def download(page: Page) -> None:
+        whole, columns = _predicted(page, file)
+        for name, values in columns.items():
+            while name in whole:
+                name += " (new)"
+            whole = whole.with_column(name, values)
+        spec = page.study.settled(page.project.model)
+        saved = page.study.need(
+            "saved", spec, "Writing the predictions of", lambda: core.writing_csv(whole), file
+        )
+        page.bench.download(f"{PurePath(file.name).stem}-predictions.csv", "text/csv", saved)
+
+    return [
+        table(caption, ["Row", *added, *inputs], lines, digits=6),
+        note(f"No prediction for {counted(gaps, 'row')}, for want of an input or of nearby training rows.")
+        if gaps
+        else None,
+        _cautions(page, page.study.fit(page.project.model), rows),
+        page.action(
+            "download-predictions", "Download all the predictions", partial(page.when_done, download)
+        ),
+    ]

@@ -1,0 +1,59 @@
+// The workbench's records and their files, in a database of this course's own.
+
+import { storageKey } from "./storage.js";
+
+const VERSION = 1;
+let opening;
+
+function result(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** Run `use(works, files)` as one transaction, and resolve to its result once that is safely done. */
+async function transact(mode, use) {
+  opening ??= result(
+    Object.assign(indexedDB.open(storageKey("workbench"), VERSION), {
+      onupgradeneeded({ target: { result: database } }) {
+        database.createObjectStore("works", { keyPath: "id" });
+        database.createObjectStore("files");
+      },
+    }),
+  );
+  const transaction = (await opening).transaction(["works", "files"], mode);
+  const done = new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+  return (await Promise.all([use(transaction.objectStore("works"), transaction.objectStore("files")), done]))[0];
+}
+
+/** Every record, latest first. */
+export async function list() {
+  return (await transact("readonly", (works) => result(works.getAll()))).sort((a, b) => b.time - a.time);
+}
+
+export const file = (digest) => transact("readonly", (_, files) => result(files.get(digest)));
+
+/** Store a record, and those of its files (a Map from digest to Blob) that are not stored yet. */
+export function put(record, blobs) {
+  return transact("readwrite", async (works, files) => {
+    works.put(record);
+    const stored = await sweep(works, files);
+    for (const [digest, blob] of blobs) if (!stored.includes(digest)) files.put(blob, digest);
+  });
+}
+
+export function remove(ids) {
+  return transact("readwrite", async (works, files) => {
+    for (const id of ids) works.delete(id);
+    await sweep(works, files);
+  });
+}
+
+/** Delete the files that no record uses, and return the digests of the rest. */
+async function sweep(works, files) {
+  const used = new Set((await result(works.getAll())).flatMap((work) => work.files));
+  const digests = await result(files.getAllKeys());
+  for (const digest of digests) if (!used.has(digest)) files.delete(digest);
+  return digests.filter((digest) => used.has(digest));
+}
