@@ -30,7 +30,7 @@ def bracketed(value: float) -> str:
 
 class Descent(Figure):
     title = "Shrink, then correct"
-    hint = "The red diamond is the formula’s answer."
+    hint = "The diamond is the formula’s answer."
     code = (core.costs.Cost.gradient, core.descent.batch_descending)
     tries = (
         Try("Run to the end", step=END),

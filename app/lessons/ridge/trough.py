@@ -49,7 +49,7 @@ class Trough(Figure):
         except core.InputError:
             view.says = (
                 "The second equation is just twice the first, so the determinant is 0. Every pair of weights "
-                "on the dark line prices this house perfectly, and nothing chooses among them."
+                "on the line RSS = 0 prices this house perfectly, and nothing chooses among them."
             )
             return
         both.points(w[0], w[1], role="fit", size=13, alpha=1, label="least cost")
