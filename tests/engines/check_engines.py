@@ -112,3 +112,16 @@ def test_it_boots_and_does_the_main_job(start, url, tmp_path):
         tab.settle()
         assert tab.numbers(f"{figure}//*[@data-readout='Your RSS']") != before
         driver.save_screenshot(str(tmp_path / "lesson.png"))
+
+        exercise = "//*[@data-exercise='exercise-rss']"
+        tab.find(exercise)
+        tab.find(f"{exercise}//*[@contenteditable]").click()
+        for code, verdict in [
+            ("a = []; any(a.append(np.ones(10**6)) for _ in range(200))", "out of memory"),
+            ("def rss(y, p): return sum((y - p) ** 2)", "Passed"),
+        ]:
+            keys = ActionChains(driver).key_down(Keys.CONTROL).send_keys("a").key_up(Keys.CONTROL)
+            keys.send_keys(code).key_down(Keys.CONTROL).key_down(Keys.SHIFT).send_keys(Keys.ENTER)
+            keys.key_up(Keys.SHIFT).key_up(Keys.CONTROL).perform()
+            tab.settle()
+            assert verdict in tab.find(f"{exercise}//*[@role='status']").text
