@@ -9,6 +9,7 @@ from core.jobs import Job, part
 from core.penalized import Penalized
 from core.products import lengths
 from core.scaling import EPSILON
+from core.summary import independent_columns
 
 
 class Lasso(Penalized):
@@ -29,7 +30,11 @@ class Lasso(Penalized):
         near = is_optimal(Z, z, price, lams, weights, slack=1e-3) if len(failed) else np.empty(0)
         for done, (k, i) in enumerate(failed):
             # A near miss, or else the answer at a neighbouring λ, leaves few features to move.
-            start = weights[k, i] if near[k, i] else weights[k, i - 1] * (i > 0)
+            start = (
+                weights[k, i]
+                if near[k, i] and is_solvable(Z[k], weights[k, i])
+                else weights[k, i - 1] * (i > 0)
+            )
             repair = repairing(Z[k], z[k], lams[i] / 2 * price[k], start)
             weights[k, i] = yield from part(repair, len(failed) + done, 2 * len(failed))
         return weights
@@ -118,6 +123,11 @@ def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:
         direction = np.sign(correlation[j]) * np.append(-np.linalg.solve(R, inside), 1.0)
         _advance(w, np.append(active, j), direction, excess[j] / max(outside, EPSILON**2))
     return best
+
+
+def is_solvable(Z: Array, w: Array) -> bool:
+    """Whether the features that w uses are independent. Rounding can let one too many into the path."""
+    return bool(independent_columns(Z[:, w != 0], np.full(np.count_nonzero(w), 10 * EPSILON)).all())
 
 
 def with_signs_fixed(Z: Array, z: Array, bound: Array, w: Array) -> tuple[Array, Array, Array]:

@@ -10,7 +10,7 @@ from core.checks import Array, Indices, as_numbers, check_inputs, check_number, 
 from core.errors import InputError
 from core.homotopy import following
 from core.jobs import Job, part, run
-from core.lasso import Lasso, is_optimal, with_signs_fixed
+from core.lasso import Lasso, is_optimal, is_solvable, with_signs_fixed
 from core.linear import Fits
 from core.penalized import Penalized, grid_for
 from core.ridge import Ridge
@@ -141,6 +141,9 @@ def _knotting(Z: Array, z: Array, price: Array) -> Job[tuple[Array, Array]]:
     weights = base + knots[:, None] * slope
     weights[:-1] *= (base[1:] != 0) | (slope[1:] != 0)  # A feature that leaves at a knot is exactly 0 there.
     for s in np.flatnonzero(~is_optimal(Z, z, price, knots, weights[None])[0]):
+        if not is_solvable(Z[0], weights[s]):
+            knots, weights = knots[:s], weights[:s]
+            break
         _, R, fitted = with_signs_fixed(Z[0], z[0], knots[s] / 2 * price[0], weights[s])
         weights[s, weights[s] != 0] = np.linalg.lstsq(R, fitted)[0]
         yield 1.0

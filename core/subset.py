@@ -194,7 +194,7 @@ def _searching(
         )
         found.chosen[k, size[k]], found.weights[k, size[k]] = fits.inside[k, :-1], fits.weights[k]
         found.shares[k, size[k]] = fits.unexplained[k]
-        if visited is not None and (visited or settled[0]):
+        if visited is not None and ((visited[-1][0] != fits.inside[0, :-1]).any() if visited else settled[0]):
             visited.append((fits.inside[0, :-1].copy(), float(fits.unexplained[0])))
         if step % pause == pause - 1:
             yield start + (1 - start) * step / (step + top / 2)

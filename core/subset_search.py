@@ -21,6 +21,8 @@ class Stepper:
 
     def __init__(self, summary: Summary) -> None:
         self.Z, self.length, self.floor = unit_columns(summary)
+        self.noise = summary.noise / self.length
+        self.refused = np.zeros(self.floor.shape, dtype=bool)
         self.V = self.Z.copy()  # (K, D + 1, M). The last is y's: the residual.
         self.inside = np.zeros(self.Z.shape[:2], dtype=bool)
         self.each = np.arange(len(self.Z))
@@ -29,7 +31,7 @@ class Stepper:
     def _measure(self) -> None:
         self.squares = np.einsum("kjm,kjm->kj", self.V, self.V)
         self.products = np.where(self.inside, _times(self.V, self.Z[:, -1]), _times(self.V, self.V[:, -1]))
-        self.addable = ~self.inside & (self.squares > self.floor**2)
+        self.addable = ~(self.inside | self.refused) & (self.squares > self.floor**2)
 
     @property
     def unexplained(self) -> Array:
@@ -54,7 +56,14 @@ class Stepper:
         each = self.each
         v, leaving = self.V[each, j], self.inside[each, j]
         across = _times(self.V, self.Z[each, j])
+        # `across` holds the mix of features inside that comes closest to column j. If their rounding errors,
+        # mixed likewise, could be all that is left of it, then it has nothing real to add.
+        blur = np.einsum("kj,kj->k", np.abs(across) * self.inside, self.noise)
+        if (unreal := moving & ~leaving & (self.squares[each, j] <= blur**2)).any():
+            self.refused[each, j] |= unreal
+            moving = moving & ~unreal
         if leaving.any():
+            self.refused[leaving & moving] = False
             across = np.where(leaving[:, None], -_times(self.Z, v), across)
         shares = np.where(self.inside == leaving[:, None], _times(self.V, v), across)
         turned = v / np.where(moving, self.squares[each, j], np.inf)[:, None]

@@ -133,3 +133,10 @@ def test_thresholding_ridge_loses_both_of_two_redundant_features():
     np.testing.assert_allclose(cut.coef_, ridge.coef_ * [0, 0, 1])
     assert cut.predict(X).mean() == pytest.approx(y.mean())
     assert core.tune(cut, "threshold", None, X, y).best == 0
+
+
+@given(seeds, st.sampled_from(SEARCHES))
+def test_a_barely_independent_column_lets_no_dependent_one_in(seed, search):
+    a, b, c, y = np.random.default_rng(seed).normal(size=(4, 30))
+    X = np.column_stack([a, a + 1e-10 * b, b, c, c + b])
+    assert len(core.Subset(5, search).fit(X, y).chosen_) == 3
