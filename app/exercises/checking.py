@@ -43,9 +43,9 @@ def as_array(value: Any) -> Array | None:
     return array.astype(float) if array.dtype.kind in "biuf" else None
 
 
-def agree(got: Array, expected: Array) -> bool:
-    """Equal in shape, and in value up to the rounding of a sound method."""
-    slack = 1e-9 * (1 + np.abs(expected).max(initial=0))
+def agree(got: Array, expected: Array, slack: float = 0) -> bool:
+    """Equal in shape, and in value up to `slack` and the rounding of a sound method."""
+    slack += 1e-9 * (1 + np.abs(expected).max(initial=0))
     return got.shape == expected.shape and np.allclose(got, expected, rtol=1e-6, atol=slack)
 
 
@@ -71,9 +71,9 @@ def diagnose(exercise: Exercise, trials: list[Trial], failed: Trial) -> str:
     for factor, message in _FACTORS.items():
         if all(agree(result, factor * trial.expected) for trial, result in results):
             return message
-    if np.array_equal(got, np.trunc(expected)):
+    if all(np.array_equal(result, np.trunc(trial.expected)) for trial, result in results):
         return "The decimals are lost. Look for //, int() or an array that was made to hold whole numbers."
-    if np.allclose(got, expected, rtol=1e-3, atol=1e-3):
+    if all(agree(result, trial.expected, slack=5e-3) for trial, result in results):
         return f"It is off by only {fmt(np.abs(got - expected).max(), 2)}. Don't round along the way."
     return ""
 

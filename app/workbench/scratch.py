@@ -10,11 +10,17 @@ from core import InputError
 
 
 def offer(page: Page) -> None:
-    page.view.on("scratch-data", lambda _: page.bench.effects.append(_data(page)))
+    def answer(_: object) -> None:
+        try:
+            _send(page)
+        except Pending:
+            page.when_done(_send)
+
+    page.view.on("scratch-data", answer)
 
 
-def _data(page: Page) -> Effect:
-    """The names that the student's code starts with. The effect's detail says why some are missing."""
+def _send(page: Page) -> None:
+    """Send the names that the student's code starts with. The detail says why any are missing."""
     names: dict[str, Any] = {}
     problem = None
     try:
@@ -22,8 +28,8 @@ def _data(page: Page) -> Effect:
         names |= {"target": page.project.target, "features": list(page.project.all_features)}
         names |= {name: table.take(part.rows) for name, part in page.study.rows().parts.items()}
         names["y"] = page.study.rows().train.y
-    except (Pending, Held):
-        problem = "The workbench is still preparing its data. Run your code again when it has finished."
+    except Held:
+        problem = "The workbench has not read its data yet. Answer its question above, then run this again."
     except InputError as error:
         problem = f"Some of the workbench's data is not available. {error}"
-    return Effect("scratch-data", problem, pickle.dumps(names))
+    page.bench.effects.append(Effect("scratch-data", problem, pickle.dumps(names)))

@@ -67,7 +67,7 @@ export class Pad {
     const turn = (this.#running = {});
     const { code } = this;
     this.#clear();
-    this.#say("Starting Python…");
+    this.#say("Getting ready…");
     this.part(".stop").hidden = false;
     hold("busy", this, true);
     const listen = (message) => {

@@ -8,6 +8,8 @@ from app.exercises.samples import GRID, WAVE, X, features, numbers, powers, scat
 from app.widgets import Plot, View
 from core.checks import Array
 
+_HIGH_WAVE = WAVE + 20  # far from 0, where a penalised intercept shows
+
 
 class Ridge(Exercise):
     def reference(self, H: Array, y: Array, lam: float) -> Array:
@@ -44,7 +46,7 @@ class Ridge(Exercise):
         return core.LeastSquares(intercept=False).fit(np.vstack([H, row]), np.append(y, 0)).coef_
 
     def curve(self, f: Function) -> Curve:
-        return GRID, powers(GRID / 2 - 1, 9) @ f(powers(X / 2 - 1, 9), WAVE, 0.3)
+        return GRID, powers(GRID / 2 - 1, 9) @ f(powers(X / 2 - 1, 9), _HIGH_WAVE, 0.3)
 
     def backdrop(self, view: View) -> Plot:
-        return scatter(view, WAVE, "Degree 9 with λ = 0.3")
+        return scatter(view, _HIGH_WAVE, "Degree 9 with λ = 0.3")
