@@ -86,6 +86,13 @@ class TreeSearch:
         def widen(rough: Array, which: Indices | slice) -> Array:
             return (rough + offset[which] + slack[which]) * doubt[which] * (1 + 1e-7) + slack[which]
 
+        total = len(self.tree.order)
+        if len(self.tree.left) == 1 and len(queries) * total * queries.shape[1] < WORK:  # nothing to skip
+            rough = self._rough(lifted, 0, total)
+            limit = widen(np.partition(rough, k - 1, axis=1)[:, k - 1], slice(None)) - offset
+            asking, points = np.divmod(np.flatnonzero(rough <= limit[:, None]), total)
+            counts = np.bincount(asking)
+            return Candidates(self.tree.order[points], np.cumsum(counts) - counts, counts)
         radius = widen((yield from self._guessing(lifted, homes, k)), slice(None))
         asking, leaves = yield from self._leaves_within(queries, radius)
         found = yield from self._opening(lifted, radius - offset, asking, leaves)

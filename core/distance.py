@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from core.checks import Array, Mask, as_numbers, check_choice, check_finite, counted
+from core.checks import Array, Indices, Mask, as_numbers, check_choice, check_finite, counted
 from core.errors import InputError
 from core.scaling import EPSILON, learn_scaling, spread_of
 
@@ -37,8 +37,9 @@ class Metric:
     def place(self, points: Array) -> Array:
         """Selected rows as coordinates in which the distance is the plain norm, give or take rounding."""
         with np.errstate(over="ignore", invalid="ignore"):
-            placed = (points - self.center) * self.factor
-        if not (np.abs(placed) < 1e140).all():
+            placed = points - self.center
+            placed *= self.factor
+        if not -1e140 < placed.min() <= placed.max() < 1e140:
             raise InputError("A row is too far from the training rows to measure. Check its units.")
         return placed
 
@@ -51,6 +52,25 @@ class Metric:
     def norm(self, steps: Array) -> Array:
         """(Σ_j |step_j|^power)^(1/power), along the last axis."""
         return np.sqrt(self.raised(steps)) if self.power == 2 else self.raised(steps)
+
+    def between(self, queries: Array, points: Array, which: Indices, factors: Array) -> Array:
+        """The norms of the steps from queries, (B, d), to points[which], (B, W), scaled by `factors`.
+
+        Subtracting before scaling keeps the digits of small steps far from the origin.
+        """
+        steps = points.take(which, axis=0)
+        if queries.shape[1] <= 4:  # NumPy is slow along a short last axis, so store that axis first
+            steps = steps.transpose(2, 0, 1).copy().transpose(1, 2, 0)
+        steps -= queries[:, None]
+        steps *= factors[..., None, :]
+        return self.norm(steps)
+
+    def level_ties(self, queries: Array, distances: Array) -> None:
+        """Give each sorted distance, (B, W), that is within rounding of the one before it the same value."""
+        before, after = distances[:, :-1], distances[:, 1:]
+        if ((after != before) & (after < before * (1 + 2e-9))).any():
+            after[after <= before + self.rounding(queries, before)] = 0
+            np.maximum.accumulate(distances, axis=1, out=distances)
 
     def rounding(self, queries: Array, distances: Array) -> Array:
         """How far apart two distances, (Q, W), from the same query, (Q, d), can be and yet be equal.

@@ -75,7 +75,7 @@ def growing(points: Array, leaf_size: int) -> Job[Tree]:
         if len(big) == 0:
             break
         start, stop, sizes = start[big], stop[big], (stop - start)[big]
-        count = min(int(sizes.max()), max(SAMPLE, 2048 // len(big)))
+        count = min(int(sizes.max()), max(SAMPLE, 512 // len(big)))
         spaced = start[:, None] + (np.arange(count) / count * sizes[:, None]).astype(np.intp)
         sample = points.take(order[spaced], axis=0).transpose(0, 2, 1).copy()
         means = np.einsum("bjn->bj", sample) / count

@@ -12,7 +12,7 @@ from core.distinct import Distinct, distinct
 from core.jobs import Job, part
 from core.kdtree import growing
 
-LEAF_SIZE = 192
+LEAF_SIZE = 320
 CELLS = 60_000  # neighbours handled between two yields
 
 
@@ -91,19 +91,19 @@ class Index:
         stretch: Array | None,
         use: Callable[[Found], None],
     ) -> Job[None]:
-        """Sort candidates by exact distance. Subtracting before scaling keeps the digits of small steps."""
+        """Sort the candidates by their exact distances, and pass them on."""
         done = 0
         cells = min(CELLS, 12 * CELLS // queries.shape[1])
         for which, entries, real in padded(candidates.starts, candidates.counts, cells):
             asking, points = block[which], candidates.points[entries]
-            steps = self.data.points.take(points, axis=0)
-            steps -= queries[asking, None]
-            steps *= self.metric.factor if stretch is None else self.metric.factor * stretch[asking, None]
-            distances = np.where(real, self.metric.unit * self.metric.norm(steps), np.inf)
-            nearest_first = np.argsort(distances, axis=1, kind="stable")
+            asked = queries.take(asking, axis=0)
+            factors = self.metric.factor if stretch is None else self.metric.factor * stretch[asking]
+            distances = self.metric.unit * self.metric.between(asked, self.data.points, points, factors)
+            distances[~real] = np.inf
+            nearest_first = np.argsort(distances, axis=1)
             nearest_first += np.arange(0, distances.size, distances.shape[1])[:, None]
             distances = distances.take(nearest_first)
-            _level_ties(distances, self.metric.rounding(queries[asking], distances[:, :-1]))
+            self.metric.level_ties(asked, distances)
             use(Found(asking, points.take(nearest_first), distances))
             done += len(which)
             yield min(1.0, done / len(block))
@@ -113,19 +113,11 @@ def indexing(X: Array, metric: Metric) -> Job[Index]:
     """Arrange the training rows X, (N, d), for searching. Costs O(Nd + N log N)."""
     yield 0.0
     inputs = metric.select(X)
-    data = distinct(inputs, metric.place(inputs))
+    placed = metric.place(inputs)
+    data = distinct(inputs, placed)
     if inputs.shape[1] == 1:
         return Index(metric, data, None)
     yield 0.0
-    placed = metric.place(data.points)
+    placed = placed.take(data.rows[data.first], axis=0)
     tree = yield from growing(placed, LEAF_SIZE)
     return Index(metric, data, TreeSearch(tree, placed, metric))
-
-
-def _level_ties(distances: Array, rounding: Array) -> None:
-    """Give each sorted distance, (B, W), that is within rounding of the one before it the same value."""
-    before, after = distances[:, :-1], distances[:, 1:]
-    tied = after <= before + rounding
-    if (tied & (after != before)).any():
-        after[tied] = 0
-        np.maximum.accumulate(distances, axis=1, out=distances)

@@ -18,6 +18,10 @@ def fill_by_sharing(
     `sums` adds up the `targets` of each point's rows. With `own_points`, query i is training row i, and is
     taken out of its point.
     """
+    if own_points is None and len(data.points) == len(targets):
+        distances = found.distances[:, : k + 1]
+        if (distances[:, 1:] != distances[:, :-1]).all():  # no ties: one point for each place
+            return distances[:, :k], sums.take(found.points[:, :k], axis=0)
     counts, totals = data.counts[found.points], sums.take(found.points, axis=0)
     if own_points is not None:
         own = (found.points == own_points[found.queries, None]) & (found.distances == 0)

@@ -111,7 +111,9 @@ def test_other_parameters_and_votes_validate_like_refitting(name, values, loss, 
 
 @pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
-def test_agrees_with_scikit_learn(distance, weights):
+@pytest.mark.parametrize("leaf_size", [12, 1000])
+def test_agrees_with_scikit_learn(distance, weights, leaf_size, monkeypatch):
+    monkeypatch.setattr(search, "LEAF_SIZE", leaf_size)
     peers = pytest.importorskip("sklearn.neighbors")
     X, y = sample(0, 600, 6)
     ours = {"scale": "none", "distance": distance, "weights": weights}
@@ -200,6 +202,7 @@ def test_kernel_weights_far_from_the_data():
 
 def test_a_block_with_too_many_candidates_is_split(monkeypatch):
     X, y = np.eye(40), np.arange(40.0)  # every row ties with every other
+    monkeypatch.setattr(candidates, "WORK", 1000)
     monkeypatch.setattr(candidates, "MOST_CANDIDATES", 100)
     np.testing.assert_allclose(core.NearestNeighbors(2).fit(X, y).predict(X), (y + (y.sum() - y) / 39) / 2)
 
