@@ -64,7 +64,7 @@ def _share_features(X: Array, degree: int) -> Mask:
         return np.ones(len(X), dtype=bool)
     varied = has_three_values(X.transpose(1, 0, 2)) == has_three_values(X.reshape(-1, X.shape[2]))
     # Outside [−1, 1], Chebyshev's T_p(t) = cosh(p arccosh t), and accuracy falls as that grows.
-    wide = np.ptp(X, axis=1) * (1 + np.cosh(6 / degree)) >= 2 * np.ptp(X, axis=(0, 1))
+    wide = np.ptp(X, axis=1) * (1 + np.cosh(12 / degree)) >= 2 * np.ptp(X, axis=(0, 1))
     return np.asarray((varied & wide).all(axis=1))
 
 

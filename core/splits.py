@@ -58,7 +58,10 @@ def split(
 
 @dataclass(frozen=True, eq=False)
 class RepeatedSplits:
-    """The validation and test MSE, each (V, R), of V values of a parameter on R random splits."""
+    """The validation and test MSE, each (V, R), of V values of a parameter on R random splits.
+
+    Without validation rows, the validation errors are NaN.
+    """
 
     values: list[Any]
     validation: Array
@@ -94,13 +97,14 @@ def repeating_splits(
     values, repeats = check_values(values, name), check_whole(repeats, "repeats", least=1)
     check_size(repeats, len(y), max(len(values), X.shape[1]))
     parts = split(len(y), validation, test, shuffle=False)
-    if not (len(parts.validation) and len(parts.test)):
-        raise InputError("Repeated splits need both a validation and a test fraction above 0.")
+    if not len(parts.test):
+        raise InputError("Repeated splits need a test fraction above 0.")
     order = seeded(seed).random((repeats, len(y))).argsort(axis=1)
     train, held = order[:, : len(parts.train)], order[:, len(parts.train) :]
     squares = (y[held] - (yield from refitting(model, name, values, X[train], y[train], X[held]))) ** 2
     choosing, testing = np.split(squares, [len(parts.validation)], axis=2)
-    return RepeatedSplits(values, choosing.mean(axis=2), testing.mean(axis=2))
+    errors = choosing.mean(axis=2) if choosing.size else np.full(squares.shape[:2], np.nan)
+    return RepeatedSplits(values, errors, testing.mean(axis=2))
 
 
 def repeat_splits(
