@@ -141,6 +141,9 @@ def as_numbers(values: Any, name: str) -> Array:
 
 def check_finite(array: Array, name: str) -> Array:
     """Refuse NaN and infinities, saying where the first one is."""
+    with np.errstate(all="ignore"):
+        if np.isfinite(array.sum()):  # the quick test: one NaN or infinity would spoil the sum
+            return array
     finite = np.isfinite(array)
     if finite.all():
         return array

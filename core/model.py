@@ -33,7 +33,14 @@ class Model:
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from inputs X, (N, d) or (N,), and targets y, (N,)."""
-        return run(self.fitting(X, y))
+        fitted = run(self.fitting(X, y))
+        fitted.warn()
+        return fitted
+
+    def warn(self) -> None:
+        """Give a warning if the fit stopped short of an optimum. A wrapper asks the model that it fitted."""
+        if isinstance(inner := vars(self).get("model_"), Model):
+            inner.warn()
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Predict the target of each row of X."""

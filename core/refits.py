@@ -38,7 +38,7 @@ def refitting(
         if len({each.is_penalized() for each in linear}) == 1:
             widest, swept = max(linear, key=lambda each: each.degree), name or model.swept[0]
             settings = [getattr(each, swept) for each in linear]
-            together = _share_features(X, widest.degree)
+            together = _share_features(X, widest)
             for start in range(0, int(together.sum()), BATCH):
                 sets = np.flatnonzero(together)[start : start + BATCH]
                 job = _together(widest, swept, settings, X[sets], Y[sets], queries[sets])
@@ -58,14 +58,15 @@ def refitting(
     return predictions
 
 
-def _share_features(X: Array, degree: int) -> Mask:
+def _share_features(X: Array, model: LinearModel) -> Mask:
     """The sets, (R,), that get the pooled rows' powers, and cover enough of their range to share a map."""
-    if degree < 2:
+    if model.degree < 2:
         return np.ones(len(X), dtype=bool)
     varied = has_three_values(X.transpose(1, 0, 2)) == has_three_values(X.reshape(-1, X.shape[2]))
     # Outside [−1, 1], Chebyshev's T_p(t) = cosh(p arccosh t), and accuracy falls as that grows.
-    wide = np.ptp(X, axis=1) * (1 + np.cosh(12 / degree)) >= 2 * np.ptp(X, axis=(0, 1))
-    return np.asarray((varied & wide).all(axis=1))
+    # A penalised model keeps the raw powers, which need no map.
+    wide = np.ptp(X, axis=1) * (1 + np.cosh(12 / model.degree)) >= 2 * np.ptp(X, axis=(0, 1))
+    return np.asarray((varied & (wide | model.is_penalized())).all(axis=1))
 
 
 def _together(

@@ -74,12 +74,16 @@ class Simulation:
         return self.low + (self.high - self.low) * (np.arange(points) + 0.5) / points
 
     def true_error(self, fitted: Model, points: int = 1000) -> float:
-        """The generalisation error of a fitted model: its mean squared error over all possible new rows.
+        """The generalisation error of a fitted model, from its predictions at Q values of x."""
+        return float(self.error_of(fitted.predict(self.grid(points))))
 
-        E[(y − ŷ(x))²] = σ² + the average over x of (f(x) − ŷ(x))². Costs Q predictions.
+    def error_of(self, curves: Array) -> Array:
+        """The mean squared error over all possible new rows, for curves ŷ given on the grid, (..., Q).
+
+        E[(y − ŷ(x))²] = σ² + the average over x of (f(x) − ŷ(x))². Costs O(Q) for each curve.
         """
-        x = self.grid(points)
-        return float(self.noise**2 + np.mean((self.truth(x) - fitted.predict(x)) ** 2))
+        truth = self.truth(self.grid(curves.shape[-1]))
+        return self.noise**2 + ((truth - curves) ** 2).mean(axis=-1)
 
 
 def simulate_linear(

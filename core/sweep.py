@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -31,17 +32,17 @@ class Sweep:
     folds: Folds
     loss: Loss
 
-    @property
+    @cached_property
     def mean(self) -> Array:
         """CV(value) = (1/K) Σ error_k, (V,). NaN for an unusable value."""
         return np.where(self.usable, self.errors.mean(axis=1), np.nan)
 
-    @property
+    @cached_property
     def se(self) -> Array:
         """The standard error of each mean, (V,)."""
         return standard_error(self.errors)
 
-    @property
+    @cached_property
     def usable(self) -> Mask:
         """Which values gave every held-out row a prediction, (V,). The others are never chosen."""
         return np.isfinite(self.errors.sum(axis=1))

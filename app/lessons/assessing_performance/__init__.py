@@ -1,0 +1,1 @@
+"""How good is a model? Training, true and test error."""

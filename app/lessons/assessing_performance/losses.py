@@ -1,0 +1,60 @@
+"""Absolute and squared loss on the same misses, one of which can be dragged."""
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Slider, Try, View, fmt
+from app.widgets.weather import HOUR, HOURS, day_plot, usual_temperature
+from core.losses import absolute_cost, squared_cost
+
+TIMES = np.array([1.5, 4.5, 7.5, 10.5, 13.5, 16.5, 19.5, 22.5])
+PREDICTED = usual_temperature(TIMES)
+MISSES = np.array([1.0, -1, 0, 1, -1, 1, -1, 1])
+MOVED = 2
+
+
+class Losses(Figure):
+    title = "Two ways to charge for a miss"
+    hint = "Drag the ringed reading up and down. The curve stays where it is."
+    code = (absolute_cost, squared_cost, core.Loss.from_sums)
+    tries = (
+        Try("Every miss the same size", miss=1),
+        Try("A faulty reading", miss=15),
+        Try("As far below", miss=-6),
+    )
+
+    miss = Slider("Miss of the ringed reading (°C)", 6, -12, 15, step=0.1)
+
+    def move(self, index: int, x: float, y: float) -> None:
+        self.miss = round(float(np.clip(y - PREDICTED[MOVED], -12, 15)), 1)
+
+    def draw(self, view: View) -> None:
+        y = PREDICTED + MISSES
+        y[MOVED] += self.miss
+        plot = day_plot(view)
+        plot.segments(TIMES, y, TIMES, PREDICTED, width=2)
+        plot.line(HOURS, usual_temperature(HOURS), label="prediction", label_at=0.62)
+        plot.points(TIMES, y, size=9, label="readings")
+        view.drag(plot, "miss", "The ringed reading", TIMES[MOVED], y[MOVED], self.move, along="y")
+
+        absolute, squared = (
+            100 * cost / cost.sum() for cost in (absolute_cost(y, PREDICTED), squared_cost(y, PREDICTED))
+        )
+        shares = view.plot(
+            "shares",
+            HOUR,
+            "share of the total loss (%)",
+            x_range=(0, 24),
+            y_range=(0, 100),
+            x_ticks=range(0, 25, 6),
+        )
+        shares.bars(TIMES - 0.55, absolute, width=1, role="other", label="absolute loss")
+        shares.bars(TIMES + 0.55, squared, width=1, role="ink", label="squared loss")
+        view.readout("MAE", core.mae(y, PREDICTED), "°C", "other")
+        view.readout("MSE", core.mse(y, PREDICTED), "°C²", "ink")
+        view.readout("RMSE", core.rmse(y, PREDICTED), "°C", "ink")
+        view.says = (
+            f"The ringed reading is one of {len(y)}. "
+            f"It makes up {fmt(absolute[MOVED], 2)}% of the absolute loss "
+            f"and {fmt(squared[MOVED], 2)}% of the squared loss."
+        )

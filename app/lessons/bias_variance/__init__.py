@@ -1,0 +1,1 @@
+"""Where prediction error comes from: noise, bias and variance."""

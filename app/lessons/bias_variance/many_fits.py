@@ -1,0 +1,43 @@
+"""One sample after another, each with its own fit, and the average fit that builds up."""
+
+import core
+from app.lessons.bias_variance.samples import DEGREES, ROWS, refits
+from app.widgets import Figure, Integer, Seed, Stepper, Try, View, fmt
+from app.widgets.weather import day_plot
+
+SHOWN = 40
+
+
+class ManyFits(Figure):
+    title = "Same town, different readings"
+    hint = f"Press play. Each step takes {ROWS} new readings and fits them."
+    code = (core.split_error, core.Simulation.samples)
+    tries = (
+        Try("Start from one sample", step=0),
+        Try("A flexible curve", degree=10),
+        Try("In between", degree=4),
+    )
+
+    degree = Integer("Degree", 1, DEGREES[0], DEGREES[-1])
+    step = Stepper("Redraw", per_second=3)
+    seed = Seed(0, "New samples")
+
+    def draw(self, view: View) -> None:
+        parts, last = refits(self.seed), view.step("step", SHOWN - 1)
+        fits = parts.fits[self.degree, : last + 1]
+        average, bias2, variance = core.split_error(parts.truth, fits)
+        plot = day_plot(view, truth=True)
+        plot.lines([parts.x] * last, list(fits[:-1]), role="train", alpha=0.2, width=1, label="earlier fits")
+        plot.line(parts.x, fits[-1], role="train", width=2, label="latest fit", label_at=None)
+        plot.points(parts.inputs[last], parts.targets[last], size=7, label="latest readings")
+        plot.line(parts.x, average, width=3.5, label="average fit", label_at=None)
+        off, apart = bias2.mean() ** 0.5, variance.mean() ** 0.5
+        view.readout("Average fit from the truth", off, "°C", "fit")
+        view.readout("Fits from their average", apart, "°C", "train")
+        view.says = (
+            f"The average of these {len(fits)} fits is typically {fmt(off, 2)} °C from the truth, "
+            "and the fits are "
+            f"typically {fmt(apart, 2)} °C from their average."
+            if last
+            else "One sample gives one fit. In real life that is all you see. Step on to take another."
+        )

@@ -1,0 +1,63 @@
+"""Bias and variance at a single input."""
+
+import numpy as np
+
+import core
+from app.lessons.bias_variance.samples import DEGREES, refits
+from app.widgets import Figure, Integer, Seed, Slider, Try, View, fmt
+from app.widgets.weather import TEMPERATURES, day_plot
+
+EDGES = np.linspace(*TEMPERATURES, 61)
+
+
+class OneHour(Figure):
+    title = "A slice through the fits"
+    hint = "Drag the ring along the true curve to choose an hour."
+    code = (core.split_error,)
+    tries = (
+        Try("A flexible curve", degree=10),
+        Try("The same, at the edge of the data", degree=10, hour=0.3),
+        Try("Where the line happens to be right", hour=8.1),
+    )
+
+    degree = Integer("Degree", 1, DEGREES[0], DEGREES[-1])
+    hour = Slider("Time of day (hours)", 14.5, 0.1, 23.9, step=0.2)
+    seed = Seed(0, "New samples")
+
+    def move(self, index: int, x: float, y: float) -> None:
+        self.hour = round(float(np.clip(x, 0.1, 23.9)), 1)
+
+    def draw(self, view: View) -> None:
+        parts = refits(self.seed)
+        at = int(np.abs(parts.x - self.hour).argmin())
+        hour, truth, fits = parts.x[at], parts.truth[at], parts.fits[self.degree]
+        average, bias2, variance = (values.item() for values in core.split_error(truth, fits[:, [at]]))
+
+        plot = day_plot(view, truth=True)
+        plot.lines([parts.x] * 20, list(fits[:20]), role="train", alpha=0.25, width=1, label="fits")
+        plot.line(parts.x, parts.average[self.degree], label="average fit", label_at=None)
+        plot.vline(hour, dash="dotted")
+        view.drag(plot, "hour", "The hour", hour, truth, self.move, role="ink", along="x")
+
+        counts, _ = np.histogram(fits[:, at], EDGES)
+        top = max(1.3 * counts.max(), 20)
+        cut = view.plot("slice", "number of fits", "prediction (°C)", x_range=(0, top), y_range=TEMPERATURES)
+        cut.boxes(0, counts, EDGES[:-1], EDGES[1:], role="train", alpha=0.55)
+        cut.hline(truth, role="truth", width=2, label="truth")
+        cut.hline(average, role="fit", width=2, label="average fit")
+        if abs(truth - average) > 1:
+            cut.arrows(0.92 * top, average, 0.92 * top, truth)
+            cut.text(0.92 * top, (average + truth) / 2, "bias", side="left")
+
+        view.readout("Bias", truth - average, "°C", "fit")
+        view.readout("Bias²", bias2, "°C²", "fit")
+        view.readout("Variance", variance, "°C²", "train")
+        view.formula(
+            f"bias = truth − average fit = {fmt(truth)} − {fmt(average)} ≈ {fmt(truth - average, 2)} °C"
+        )
+        larger = "bias" if bias2 > variance else "variance"
+        view.says = (
+            f"At hour {fmt(hour)} the squared bias is {fmt(bias2, 2)} and the variance is "
+            f"{fmt(variance, 2)}, "
+            f"so here {larger} is the larger trouble."
+        )

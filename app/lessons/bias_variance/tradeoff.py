@@ -1,0 +1,28 @@
+"""Noise, bias² and variance against the degree."""
+
+import core
+from app.lessons.bias_variance.samples import DEGREES, ROWS, refits
+from app.widgets import Figure, Integer, Seed, Slider, Try, View
+from app.widgets.tradeoff import draw_tradeoff
+from app.widgets.weather import ERROR, HOUR, NOISE, TEMPERATURE
+
+
+class Tradeoff(Figure):
+    title = "The trade-off"
+    hint = "Move the degree from one end to the other."
+    code = (core.split_error, core.decomposing)
+    tries = (
+        Try("Mostly bias", degree=1),
+        Try("Mostly variance", degree=10),
+        Try("The same curve with 200 readings", degree=10, rows=200),
+        Try("A noisier town", noise=4),
+    )
+
+    degree = Integer("Degree", 4, DEGREES[0], DEGREES[-1])
+    rows = Integer("Readings N", ROWS, 14, 200, log=True)
+    noise = Slider("Noise σ (°C)", NOISE, 0, 4, step=0.25)
+    seed = Seed(0, "New samples")
+
+    def draw(self, view: View) -> None:
+        parts = refits(self.seed, self.rows, self.noise)
+        draw_tradeoff(view, parts, self.degree, "degree", axes=(HOUR, TEMPERATURE, ERROR))

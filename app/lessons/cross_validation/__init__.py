@@ -1,0 +1,1 @@
+"""Letting every row take a turn at being held out."""

@@ -1,0 +1,87 @@
+"""Choosing ridge's penalty by cross-validation, and the one-standard-error rule."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Figure, Integer, Seed, Slider, Try, View, fmt
+from app.widgets.weather import HOURS, day_plot, town
+from core.validation import standard_error
+
+ROWS, DEGREE = 30, 12
+LAMS = [float(f"{lam:.3g}") for lam in np.geomspace(1e-12, 1e2, 43)]
+MODEL = core.Ridge(degree=DEGREE)
+
+
+@lru_cache(maxsize=4)
+def swept(count: int, shuffle: int, seed: int) -> core.Sweep:
+    return core.tune(MODEL, "lam", LAMS, *town().sample(ROWS, seed), count, seed=shuffle)
+
+
+class CvCurve(Figure):
+    title = "Choosing λ"
+    hint = f"Ridge regression of degree {DEGREE} on {ROWS} readings. Drag the ring along the curve."
+    code = (core.tuning, standard_error)
+    tries = (
+        Try("Apply the one-standard-error rule", pick="one-se"),
+        Try("Almost no penalty", pick="hand", lam=LAMS[0]),
+        Try("A heavy penalty", pick="hand", lam=LAMS[-1]),
+        Try("Leave one out", count=ROWS),
+    )
+
+    pick = Choice("Choose λ by", "best", {"best": "lowest", "one-se": "one SE", "hand": "hand"})
+    lam = Slider("Penalty λ", 1e-3, LAMS[0], LAMS[-1], log=True)
+    count = Integer("Folds K", 5, 2, ROWS)
+    shuffle = Seed(0, "Shuffle again")
+    seed = Seed(7)
+
+    def move(self, index: int, x: float, y: float) -> None:
+        self.pick, self.lam = "hand", float(f"{np.clip(x, LAMS[0], LAMS[-1]):.3g}")
+
+    def draw(self, view: View) -> None:
+        x, y = town().sample(ROWS, self.seed)
+        sweep = swept(self.count, self.shuffle, self.seed)
+        mean, se, best = sweep.mean, sweep.se, sweep.best_index
+        if self.pick == "hand":
+            lam, error = self.lam, core.cross_validate(MODEL.but(lam=self.lam), x, y, sweep.folds).mean
+        else:
+            view.hidden.add("lam")
+            index = best if self.pick == "best" else sweep.one_se_index
+            lam, error = LAMS[index], float(mean[index])
+        limit = mean[best] + se[best]
+
+        curve = view.plot(
+            "curve",
+            "penalty λ",
+            "held-out MSE (°C²)",
+            x_log=True,
+            x_range=(LAMS[0], LAMS[-1]),
+            y_range=(0, 25),
+        )
+        curve.lines(
+            [LAMS] * self.count, list(sweep.errors.T), role="muted", alpha=0.4, width=1, label="each fold"
+        )
+        curve.band(LAMS, mean - se, mean + se, role="validation", label="± one SE")
+        curve.line(LAMS, mean, role="validation", width=3, label="CV(λ)", label_at=None)
+        curve.hline(limit, role="ink", dash="dashed", label="lowest + one SE")
+        curve.vline(lam, dash="dotted")
+        view.drag(curve, "lam", "Penalty λ", lam, error, self.move, role="ink", along="x")
+
+        final = MODEL.but(lam=lam).fit(x, y)
+        plot = day_plot(view, truth=True)
+        plot.points(x, y, size=7, label="readings")
+        plot.line(HOURS, final.predict(HOURS), label="refitted to all", label_at=None)
+        view.readout("λ", lam)
+        view.readout("CV error", error, "°C²", "validation")
+        view.readout("True error", town().true_error(final), "°C²", "truth")
+        view.says = {
+            "best": f"The CV error is lowest at λ = {fmt(lam)}: {fmt(error)}, "
+            f"with a standard error of {fmt(se[best], 2)}.",
+            "one-se": f"λ = {fmt(lam)} is the largest penalty tried whose CV error, {fmt(error)}, "
+            "is no more than "
+            f"{fmt(limit)}: the lowest plus one standard error.",
+            "hand": f"At λ = {fmt(lam)} the CV error is {fmt(error)}, "
+            f"{'within' if error <= limit else 'more than'} one standard error "
+            f"{'of' if error <= limit else 'above'} the curve's lowest point, {fmt(mean[best])}.",
+        }[self.pick]

@@ -1,0 +1,73 @@
+"""Leaving one reading out, by refitting and by the leverage shortcut."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.widgets import Figure, Integer, Seed, Try, View, fmt
+from app.widgets.weather import HOURS, day_plot, town
+from core.checks import Array
+from core.linear_folds import Trial
+
+ROWS = 12
+
+
+@lru_cache(maxsize=4)
+def left_out(degree: int, seed: int) -> tuple[Array, Array, Array, float]:
+    """The readings in time order, each one's prediction by a refit without it, and CV by the shortcut."""
+    x, y = town().sample(ROWS, seed)
+    x, y, model = np.sort(x), y[np.argsort(x)], core.LeastSquares(degree)
+    return x, y, core.held_out_predictions(model, x, y, "loo"), core.cross_validate(model, x, y, "loo").mean
+
+
+class OneFit(Figure):
+    title = "Twelve refits for the price of one"
+    hint = "Choose the reading to leave out, or click near it."
+    code = (core.holding_out, Trial._leaving_one_out)
+    tries = (
+        Try("A reading in the middle", row=6),
+        Try("A straight line", degree=1),
+        Try("A flexible curve", degree=6),
+    )
+
+    row = Integer("Reading left out", ROWS, 1, ROWS)
+    degree = Integer("Degree", 3, 0, 6)
+    seed = Seed(0)
+
+    def draw(self, view: View) -> None:
+        x, y, refitted, shortcut = left_out(self.degree, self.seed)
+        i = self.row - 1
+        model = core.LeastSquares(self.degree).fit(x, y)
+        without = model.but().fit(np.delete(x, i), np.delete(y, i))
+        residual, leverage = y[i] - model.predict(x)[i], model.leverage(x)[i]
+
+        plot = day_plot(view)
+        plot.segments(x[i], y[i], x[i], refitted[i], role="validation", width=2)
+        plot.line(HOURS, model.predict(HOURS), label="fitted to all", label_at=None)
+        plot.line(
+            HOURS,
+            without.predict(HOURS),
+            role="other",
+            dash="dashed",
+            label="refitted without it",
+            label_at=None,
+        )
+        plot.points(np.delete(x, i), np.delete(y, i), size=8, label="readings")
+        plot.points(x[i], y[i], role="validation", size=13, label="left out")
+        view.on_click(plot, "row", lambda at, _: setattr(self, "row", int(np.abs(x - at).argmin()) + 1))
+
+        view.formula(
+            f"reading − refitted curve = {fmt(y[i] - refitted[i])}",
+            f"residual / (1 − leverage) = {fmt(residual, 4)} / (1 − {fmt(leverage, 4)}) = "
+            f"{fmt(residual / (1 - leverage))}",
+        )
+        view.readout("Its leverage", leverage)
+        view.readout(f"CV from {ROWS} refits", core.mse(y, refitted), "°C²", "other")
+        view.readout("CV from one fit", shortcut, "°C²", "fit")
+        view.says = (
+            f"The full fit misses this reading by {fmt(abs(residual))} °C. "
+            "Without the reading to pull on it, the "
+            f"curve misses by {fmt(abs(y[i] - refitted[i]))} °C, "
+            "and the leverage tells us so without a refit."
+        )
