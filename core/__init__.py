@@ -3,6 +3,7 @@
 from core.asymmetric import Expectile as Expectile
 from core.asymmetric import Quantile as Quantile
 from core.baseline import Baseline as Baseline
+from core.classifier import hard_threshold as hard_threshold
 from core.comparison import Comparison as Comparison
 from core.comparison import Difference as Difference
 from core.comparison import compare as compare
@@ -11,6 +12,7 @@ from core.coordinate import coordinate_descent as coordinate_descent
 from core.coordinate import coordinate_step as coordinate_step
 from core.coordinate import rho as rho
 from core.coordinate import soft_threshold as soft_threshold
+from core.costs import log_odds as log_odds
 from core.costs import logistic_cost as logistic_cost
 from core.costs import rss_cost as rss_cost
 from core.costs import sigmoid as sigmoid

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from core.checks import Array, Labels, check_fitted, check_inputs, check_labels
+from core.checks import Array, Indices, Labels, check_fitted, check_inputs, check_labels
 from core.errors import InputError
 from core.iterative import IterativeModel
 from core.jobs import Job, run
@@ -30,12 +30,17 @@ class LinearClassifier(IterativeModel):
 
     def predicting(self, X: Any) -> Job[Labels]:
         score = yield from super().predicting(X)
-        return self.classes_[(score >= 0).astype(np.intp)]
+        return self.classes_[hard_threshold(score)]
 
     def equation(self, names: Sequence[str] | None = None, target: str = "y") -> str:
         """The score as text."""
         check_fitted(self, "classes_")
         return super().equation(names, f"{self.score_name}({target} is {label_text(self.classes_[1])})")
+
+
+def hard_threshold(score: Any) -> Indices:
+    """1 for a score of 0 or more, and 0 for a negative one."""
+    return np.greater_equal(score, 0).astype(np.intp)
 
 
 def two_classes(labels: Labels) -> tuple[Labels, Array]:

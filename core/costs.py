@@ -136,6 +136,12 @@ def sigmoid(score: Any) -> Array:
     return 1 / (1 + np.exp(np.minimum(np.negative(score), 700.0)))  # exp overflows a little past 700.
 
 
+def log_odds(p: float) -> float:
+    """The score that the sigmoid turns into the probability p: log(p / (1 − p))."""
+    p = check_number(p, "p", above=0, below=1)
+    return float(np.log(p / (1 - p)))
+
+
 def with_constant(X: Any) -> Array:
     """The feature matrix H = [1 X], (N, d + 1), whose first weight is the intercept."""
     X = check_inputs(X)

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.basis import Basis
 from core.checks import Array, Labels, check_inputs, check_number
-from core.classifier import LinearClassifier, two_classes
-from core.costs import LogisticCost, penalties, sigmoid
+from core.classifier import LinearClassifier, hard_threshold, two_classes
+from core.costs import LogisticCost, log_odds, penalties, sigmoid
 from core.descent_models import GradientModel
 from core.folds import Folds
 from core.iterative import Frame
@@ -135,9 +135,9 @@ class Logistic(LogisticModel):
             given = check_start(self.start, summary.mean.shape[1])
             start = given if self.lam else given[np.append(True, summary.independent[0, self.basis_.listed])]
         elif not self._literal:
-            # Start from the best fit with no features. All its rows curve alike, so the summary has its Hessian.
+            # Start from the best fit with no features. Its rows curve alike, so the summary has its Hessian.
             p, rows = summary.mean[0, -1], frame.stand_in(summary)[0]
-            start[0] = np.log(p / (1 - p))
+            start[0] = log_odds(p)
             if cost.H.size > LARGE:
                 guess = p * (1 - p) * rows.T @ rows + np.diag(2 * cost.lam)
         return newton_stepping(cost, start, self.step, self.tolerance, self.max_iterations, guess)
@@ -211,6 +211,6 @@ class Logistic(LogisticModel):
             if loss.scores == "probabilities":
                 predicted = sigmoid(scores * (2 * positive[held] - 1))
             else:
-                predicted = classes[(scores >= 0).astype(np.intp)]
+                predicted = classes[hard_threshold(scores)]
             errors[:, k] = loss.from_sums(loss.cost(y[held], predicted).sum(axis=-1), len(held))
         return errors

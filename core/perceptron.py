@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from core.checks import Array, check_number, check_whole, counted
-from core.classifier import LinearClassifier
+from core.classifier import LinearClassifier, hard_threshold
 from core.costs import check_zeros_and_ones
 from core.errors import InputError
 from core.iterative import Frame
@@ -32,8 +32,8 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
     """
     w, step = check_start(start, H.shape[1]), check_number(step, "step", above=0)
     limit = _passes_allowed(max_iterations, H, step)
-    H, positive = np.ascontiguousarray(H), y == 1
-    history = History(w, lambda w: float(np.sum((H @ w >= 0) != positive)), H.size)
+    H = np.ascontiguousarray(H)
+    history = History(w, lambda w: float(np.sum(hard_threshold(H @ w) != y)), H.size)
     began: dict[bytes, int] = {}
     for number in range(1, limit + 1):
         if len(began) > 10_000:
@@ -46,11 +46,11 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
         row, updates = 0, history.updates
         while row < len(H):
             # The weights only change at a mistake, so the rows up to the next one can be checked together.
-            wrong = (H[row : row + 64] @ w >= 0) != positive[row : row + 64]
+            wrong = hard_threshold(H[row : row + 64] @ w) != y[row : row + 64]
             skip = int(wrong.argmax())
             if wrong[skip]:
                 row += skip
-                before, w = w, w + (step if positive[row] else -step) * H[row]
+                before, w = w, w + (step if y[row] else -step) * H[row]
                 history.add(w, before=before, eta=step, row=row)
             row += 1 if wrong[skip] else 64
             yield (number - 1) / limit

@@ -1,0 +1,51 @@
+"""The simulated sales that this lesson fits, and the map of their RSS."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import core
+from app.widgets import Plot, View
+
+Array = NDArray[np.float64]
+WEIGHTS = (-2.0, 7.0)
+START = (5.5, 3.0)
+
+
+class Bowl:
+    """The RSS of every line through some sales."""
+
+    def __init__(self, x: Array, y: Array) -> None:
+        self.x, self.y = x, y
+        self.cost = core.rss_cost(core.with_constant(x), y)
+        self.best = core.fit_line(x, y)
+        self.least = self.best.rss(x, y)
+        self.safe_step = core.safe_step(self.cost)
+        rings = core.rss_contours(x, y, self.least * np.array([1.5, 3, 8, 20, 50, 110]), points=81)
+        self._rings = tuple(zip(*rings, strict=True))
+
+    def draw(self, view: View, key: str, title: str = "", unit: float = 1) -> Plot:
+        """Rings of equal RSS. `unit` is how many times the usual size the slopes are."""
+        slopes = (WEIGHTS[0] * unit, WEIGHTS[1] * unit)
+        plot = view.plot(
+            key, "Intercept w₀", "Slope w₁", x_range=WEIGHTS, y_range=slopes, aspect=1, title=title
+        )
+        plot.polygons(*self._rings, role="muted", alpha=0.05)
+        plot.lines(*self._rings, role="muted", alpha=0.5, width=1)
+        plot.points(self.best.intercept, self.best.slope, role="ink", size=13, hollow=True, label="least RSS")
+        return plot
+
+
+def sales(count: int) -> Bowl:
+    """Floor areas in thousands of square feet, and prices in hundreds of thousands of dollars."""
+    area = np.linspace(0.35, 2.4, count)
+    return Bowl(area, 1.5 + 2 * area + np.random.default_rng(7).normal(0, 0.7, count))
+
+
+SALES = sales(20)
+
+
+def draw_path(plot: Plot, path: Array, role: str = "fit", label: str = "path", dots: bool = True) -> None:
+    plot.line(path[:, 0], path[:, 1], role=role, width=1.5, label=label, label_at=None)
+    if dots:
+        plot.points(path[:60, 0], path[:60, 1], role=role, marker="circle", size=5)
+    plot.points(path[-1, 0], path[-1, 1], role=role, size=13, alpha=1)

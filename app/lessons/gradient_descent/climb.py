@@ -1,0 +1,103 @@
+"""Hill climbing, or descent, on a curve of one weight."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Figure, Slider, Stepper, Try, View, fmt
+from app.widgets.updates import SCHEDULES, factor
+
+WEIGHTS = (0.0, 10.0)
+GRID = np.linspace(*WEIGHTS, 101)
+
+
+@dataclass(frozen=True)
+class Curve:
+    height: Callable[[float], float]
+    slope: Callable[[float], float]
+    heights: tuple[float, float]
+    descend: bool = False
+
+
+CURVES = {
+    "hill": Curve(lambda w: 25 - (w - 5) ** 2, lambda w: -2 * (w - 5), (0, 30)),
+    "bowl": Curve(lambda w: (w - 5) ** 2, lambda w: 2 * (w - 5), (-3, 27), descend=True),
+    "peaks": Curve(
+        lambda w: 12 + 3 * math.cos(1.3 * (w - 7.3)) + 1.2 * w - 0.05 * w * w,
+        lambda w: -3.9 * math.sin(1.3 * (w - 7.3)) + 1.2 - 0.1 * w,
+        (5, 25),
+    ),
+}
+
+
+@lru_cache(maxsize=4)
+def climb(name: str, start: float, alpha: float, schedule: str) -> core.Trace:
+    curve = CURVES[name]
+    return core.hill_climb(curve.height, curve.slope, start, alpha, schedule, 0.01, 60, curve.descend)
+
+
+class Climb(Figure):
+    title = "Find the top by feeling the slope"
+    hint = "Press play, or drag the starting point."
+    code = (core.hill_climb, core.step_size)
+    tries = (
+        Try("Timid steps", alpha=0.01),
+        Try("Bold steps", alpha=0.85),
+        Try("Too bold", alpha=1.05, start=3.5),
+        Try("Too bold, but shrinking", alpha=1.05, start=3.5, schedule="1/sqrt(t)"),
+        Try("Stuck on the lower peak", curve="peaks"),
+    )
+
+    curve = Choice("Curve", "hill", {"hill": "hill", "bowl": "bowl", "peaks": "two peaks"})
+    start = Slider("Start", 0.8, *WEIGHTS, step=0.1)
+    alpha = Slider("Step size α", 0.15, 0.01, 1.2, step=0.01)
+    schedule = Choice("Step η at update t", "fixed", SCHEDULES)
+    update = Stepper("Update", per_second=3)
+
+    def draw(self, view: View) -> None:
+        curve, trace = CURVES[self.curve], climb(self.curve, self.start, self.alpha, self.schedule)
+        i = view.step("update", trace.updates)
+        step, path, heights = trace.steps[i], trace.path[: i + 1, 0], trace.costs[: i + 1]
+        w, slope = path[-1], curve.slope(path[-1])
+
+        plot = view.plot(
+            "curve", "Weight w", "Height g(w)", x_range=WEIGHTS, y_range=curve.heights, height=320
+        )
+        plot.line(GRID, [curve.height(each) for each in GRID], role="ink", width=2)
+        reach = np.array([-0.9, 0.9])
+        plot.line(w + reach, step.cost + slope * reach, role="other", label="slope here", label_at=None)
+        plot.line(path, heights, width=1.25, alpha=0.6)
+        plot.points(path, heights, role="fit", marker="circle", size=7, label="steps so far")
+        plot.points(w, step.cost, role="fit", size=16, alpha=1)
+        view.drag(plot, "start", "Start", self.start, heights[0], self._move, role="fit", along="x")
+
+        sign = "−" if curve.descend else "+"
+        numbers = f"Start at w = {fmt(w)}."
+        if step.gradient is not None and step.eta is not None:
+            numbers = f"{fmt(path[-2])} {sign} {fmt(step.eta)} × {factor(step.gradient[0])} = {fmt(w)}"
+        view.formula(f"w ← w {sign} η g′(w)", numbers)
+        view.readout("Weight w", w, role="fit")
+        view.readout("Slope g′(w)", slope, role="other")
+        view.says = self._ending(trace) if i == trace.updates else _heading(slope, curve.descend)
+
+    def _ending(self, trace: core.Trace) -> str:
+        away = np.abs(trace.path[:, 0] - 5)
+        if self.curve != "peaks" and away[-1] > max(away[-2:][0], away[0]):
+            return f"{trace.message} Each step overshoots and lands further away than the last: it diverges."
+        if self.curve == "peaks" and trace.reason == "converged" and trace.costs[-1] < 20:
+            return f"{trace.message} But there is higher ground to the right, which it can’t feel."
+        return f"{trace.message} It ended at w = {fmt(trace.w[0])}."
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.start = round(x, 1)
+
+
+def _heading(slope: float, descend: bool) -> str:
+    if slope == 0:
+        return "The ground is flat here, so the next step goes nowhere."
+    side = "right" if (slope > 0) != descend else "left"
+    return f"The slope here is {fmt(slope)}, so {'downhill' if descend else 'uphill'} is to the {side}."

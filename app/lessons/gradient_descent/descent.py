@@ -1,0 +1,83 @@
+"""Gradient descent on the RSS, seen as a path, as a moving line and as a falling cost."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.gradient_descent.bowl import SALES, START, WEIGHTS, draw_path
+from app.widgets import Choice, Figure, Slider, Stepper, Try, View, fmt
+from app.widgets.updates import SCHEDULES, gradient_update
+from core.descent import batch_descending
+
+AREA, COSTS = (0.0, 2.6), (3.0, 5000.0)
+
+
+@lru_cache(maxsize=4)
+def descend(start: tuple[float, float], alpha: float, schedule: str, tolerance: float) -> core.Trace:
+    return core.gradient_descent(SALES.cost, start, alpha, schedule, tolerance, max_iterations=200)
+
+
+class Descent(Figure):
+    title = "Walk down the RSS"
+    hint = "Press play, or drag the starting point on the map."
+    code = (batch_descending, core.costs.SquaredCost, core.costs.Cost.gradient)
+    tries = (
+        Try("Small, careful steps", alpha=0.002),
+        Try("Just over the edge", alpha=0.017),
+        Try("Stop too early", tolerance=10),
+        Try("Shrink the steps as α/t", schedule="1/t"),
+    )
+
+    alpha = Slider("Step size α", 0.013, 0.001, 0.02, step=0.0005)
+    schedule = Choice("Step η at update t", "fixed", SCHEDULES)
+    tolerance = Slider("Tolerance ε", 0.1, 0.001, 100, log=True)
+    intercept = Slider("Starting w₀", START[0], *WEIGHTS, step=0.1)
+    slope = Slider("Starting w₁", START[1], *WEIGHTS, step=0.1)
+    update = Stepper("Update", per_second=8)
+
+    def draw(self, view: View) -> None:
+        trace = descend((self.intercept, self.slope), self.alpha, self.schedule, self.tolerance)
+        last = trace.updates
+        if trace.reason == "diverged":  # The rest of such a run is far out of sight.
+            last = min(last, int(np.sum(trace.costs < 4 * COSTS[1])))
+        i = view.step("update", last)
+        step, costs = trace.steps[i], trace.costs[: last + 1]
+
+        plot = SALES.draw(view, "map")
+        draw_path(plot, trace.path[: i + 1])
+        view.drag(plot, "intercept", "Start", self.intercept, self.slope, self._move, role="fit")
+
+        plot = view.plot(
+            "sales", "Floor area (1,000 sq ft)", "Price ($100,000s)", x_range=AREA, y_range=(-2, 14), aspect=1
+        )
+        plot.points(SALES.x, SALES.y, label="sales")
+        plot.line(AREA, SALES.best.predict(AREA), role="ink", width=1, label="best line", label_at=None)
+        plot.line(AREA, core.Line(*step.w).predict(AREA), label="line now", label_at=None)
+
+        plot = view.plot("cost", "Update", "RSS", y_range=COSTS, y_log=True, height=130, wide=True)
+        plot.hline(SALES.least, dash="dashed")
+        plot.line(trace.numbers[: last + 1], costs, alpha=0.25)
+        plot.line(trace.numbers[: i + 1], costs[: i + 1])
+        plot.points(i, step.cost, role="fit", size=11, alpha=1)
+
+        view.formula(*gradient_update(step, "w ← w − η ∇RSS(w)"))
+        length = float(np.linalg.norm(SALES.cost.gradient(step.w)))
+        view.readout("RSS", step.cost, role="fit")
+        view.readout("Least RSS", SALES.least)
+        view.readout("Gradient’s length", length)
+        if i < last:
+            view.says = f"The RSS is {fmt(step.cost)}, and the gradient here is {fmt(length)} long."
+        elif trace.reason == "diverged":
+            view.says = (
+                "Diverged: each step overshoots the valley and lands higher up the other side. The RSS "
+                f"reached {fmt(step.cost)}. A fixed step must stay under {fmt(2 * SALES.safe_step)} for "
+                "these sales."
+            )
+        else:
+            view.says = (
+                f"{trace.message} The RSS is {fmt(step.cost)}; the least possible is {fmt(SALES.least)}."
+            )
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.intercept, self.slope = round(x, 1), round(y, 1)

@@ -1,0 +1,59 @@
+"""The same descent on an input as it was measured, and on the input standardised."""
+
+from functools import cache
+
+import numpy as np
+
+import core
+from app.lessons.gradient_descent.bowl import SALES, START, Bowl, draw_path
+from app.widgets import Choice, Figure, Stepper, Try, View, fmt
+from app.widgets.updates import gradient_update
+from core.scaling import learn_scaling
+
+LIMIT = 400
+UNITS = {"1000": "1,000 sq ft", "100": "100 sq ft", "1": "1 sq ft"}
+
+
+@cache
+def descend(unit: str | None) -> tuple[Bowl, core.Trace]:
+    """Each run starts from the same place on its map, and takes half of its own bowl's safe step."""
+    area = SALES.x[:, None]
+    size = 1.0 if unit is None else int(unit) / 1000
+    x = learn_scaling(area, "standard").apply(area) if unit is None else area / size
+    bowl = Bowl(x[:, 0], SALES.y)
+    start = np.array([-1.0, 6 * size]) if unit is None else np.array([START[0], START[1] * size])
+    return bowl, core.gradient_descent(bowl.cost, start, bowl.safe_step / 2, "fixed", 0.1, LIMIT)
+
+
+class Scaling(Figure):
+    title = "A round bowl is easier than a narrow valley"
+    code = (learn_scaling, core.safe_step)
+    tries = (
+        Try("Where are they after ten updates?", update=10),
+        Try("Measure the area in square feet", unit="1"),
+    )
+
+    unit = Choice("Unit of floor area", "1000", UNITS, menu=True)
+    update = Stepper("Update", per_second=10)
+
+    def draw(self, view: View) -> None:
+        (bowl, measured), (round_bowl, scaled) = descend(self.unit), descend(None)
+        i = view.step("update", measured.updates)
+        now, scaled_now = measured.steps[i], scaled.steps[min(i, scaled.updates)]
+        draw_path(bowl.draw(view, "measured", "As measured", int(self.unit) / 1000), measured.path[: i + 1])
+        draw_path(round_bowl.draw(view, "scaled", "Standardised"), scaled.path[: i + 1], "other")
+        view.formula(
+            "As measured: " + gradient_update(now, "")[1],
+            "Standardised: " + gradient_update(scaled_now, "")[1],
+        )
+        view.readout("RSS as measured", now.cost, role="fit")
+        view.readout("RSS standardised", scaled_now.cost, role="other")
+        view.says = f"Standardised, the gradient falls under the tolerance in {scaled.updates} updates. "
+        if measured.reason == "converged":
+            view.says += f"As measured, it takes {measured.updates} to reach the same line."
+        else:
+            view.says += (
+                f"As measured, it is stopped at the limit of {LIMIT} with an RSS of "
+                f"{fmt(measured.costs[-1])}: a step small enough for the slope, "
+                f"{fmt(bowl.safe_step / 2, 2)}, barely moves the intercept."
+            )

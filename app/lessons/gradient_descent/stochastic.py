@@ -1,0 +1,75 @@
+"""Updates from a few rows at a time, against updates from all of them, for the same number of rows read."""
+
+from functools import lru_cache
+
+import core
+from app.lessons.gradient_descent.bowl import START, draw_path, sales
+from app.widgets import Choice, Figure, Seed, Slider, Stepper, Try, View, fmt
+from app.widgets.updates import SCHEDULES, gradient_update
+from core.descent import stochastic_descending
+
+ROWS, PASSES = 60, 4
+SALES = sales(ROWS)
+BATCH = core.gradient_descent(SALES.cost, START, tolerance=0, max_iterations=PASSES)
+
+
+@lru_cache(maxsize=4)
+def descend(rows: int, alpha: float, schedule: str, seed: int) -> core.Trace:
+    return core.gradient_descent(SALES.cost, START, alpha, schedule, 0, ROWS * PASSES // rows, rows, seed)
+
+
+class Stochastic(Figure):
+    title = "One sale at a time"
+    code = (stochastic_descending, core.step_size)
+    tries = (
+        Try("After reading each sale once", update=ROWS),
+        Try("Bigger steps, more jitter", alpha=0.18),
+        Try("Calm it with shrinking steps", alpha=0.3, schedule="1/sqrt(t)"),
+        Try("Five sales for each update", rows="5", alpha=0.03),
+    )
+
+    rows = Choice("Sales for each update", "1", {"1": "1", "5": "5", "10": "10"})
+    alpha = Slider("Step size α", 0.06, 0.005, 0.4, step=0.005)
+    schedule = Choice("Step η at update t", "fixed", SCHEDULES)
+    seed = Seed(label="New order")
+    update = Stepper("Update", per_second=20)
+
+    def draw(self, view: View) -> None:
+        rows = int(self.rows)
+        trace = descend(rows, self.alpha, self.schedule, self.seed)
+        i = view.step("update", trace.updates)
+        step, passes = trace.steps[i], i * rows // ROWS
+
+        plot = SALES.draw(view, "map")
+        draw_path(plot, trace.path[: i + 1], label="stochastic", dots=False)
+        draw_path(plot, BATCH.path[: passes + 1], "other", "batch")
+
+        plot = view.plot(
+            "cost", "Sales read", "RSS", x_range=(0, ROWS * PASSES), y_range=(15, 3000), y_log=True, aspect=1
+        )
+        plot.hline(SALES.least, dash="dashed", label="least RSS")
+        plot.line(
+            trace.numbers[: i + 1] * rows, trace.costs[: i + 1], width=1.5, label="stochastic", label_at=None
+        )
+        read, costs = BATCH.numbers[: passes + 1] * ROWS, BATCH.costs[: passes + 1]
+        plot.line(
+            [*read.repeat(2)[1:], i * rows], costs.repeat(2), role="other", label="batch", label_at=None
+        )
+
+        source = f"{rows} sales" if rows > 1 else "one sale" if step.row is None else f"sale {step.row + 1}"
+        view.formula(*gradient_update(step, f"w ← w − η × the gradient from {source}"))
+        view.readout("Stochastic RSS", step.cost, role="fit")
+        view.readout("Batch RSS", costs[-1], role="other")
+        view.readout("Least RSS", SALES.least)
+        view.says = (
+            f"After reading {i * rows} of {ROWS * PASSES} sales, stochastic descent has made {i} updates and "
+            f"batch descent {passes}. Their RSS is {fmt(step.cost)} and {fmt(costs[-1])}."
+        )
+        if i == trace.updates and trace.reason == "diverged":
+            view.says = f"Diverged, and stopped after {i} updates: the steps overshoot. Use a smaller α."
+        elif i == trace.updates:
+            view.says = (
+                f"Stopped at the limit of {PASSES} passes through the {ROWS} sales. Stochastic descent made "
+                f"{i} updates and has an RSS of {fmt(step.cost)}; batch descent made {passes} and has "
+                f"{fmt(costs[-1])}."
+            )

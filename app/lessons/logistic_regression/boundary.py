@@ -1,0 +1,68 @@
+"""Editable labelled points over the probabilities that logistic regression gives them."""
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Cloud, Figure, Points, Slider, Try, View, fmt
+from app.widgets.labelled import (
+    CLASSES,
+    NEW_POINT,
+    PLANE,
+    draw_boundary,
+    draw_classes,
+    draw_probabilities,
+    plane,
+)
+from app.widgets.updates import factor
+
+_X = [-3.8, -3, -2.6, -1.8, -1.2, -0.4, 0.6, -2.9, 0.3, 1.2, 1.9, 2.6, 3.3, 3.9, -0.7, 2.4]
+_Y = [0.6, -2.4, 2, -0.6, -3.4, -1.6, -3, -0.9, 3.3, 1.4, -0.5, 2.8, -1.6, 0.9, 3.9, 0.8]
+_LABELS = [0] * 8 + [1] * 8
+APART = Cloud(_X, _Y, _LABELS)
+MIXED = Cloud([*_X, 1.3, -1.1, 0.9, -0.6], [*_Y, 0.3, 0.5, 2.3, -0.6], [*_LABELS, 0, 1, 0, 1])
+CORNERS = Cloud([-3, -2, 2, 3, -3, -2, 2, 3], [-2, -3, 3, 2, 2, 3, -3, -1.5], [0] * 4 + [1] * 4)
+
+
+class Boundary(Figure):
+    title = "A probability for every point of the plane"
+    hint = "Drag a point. Click to add one; double-click to remove it."
+    code = (core.costs.LogisticCost, core.newton.newton_stepping)
+    tries = (
+        Try("Demand 90% before saying 1", threshold=0.9),
+        Try("Classes that no line can split", points=CORNERS),
+        Try("Classes that don’t overlap", points=APART),
+        Try("The same, with a penalty", points=APART, lam=1),
+    )
+
+    points = Points("Points", MIXED, PLANE, PLANE, CLASSES)
+    adding = Choice("A click adds", "1", NEW_POINT)
+    threshold = Slider("Threshold", 0.5, 0.05, 0.95, step=0.05)
+    lam = Slider("Penalty λ", 0, 0, 10, step=0.1)
+
+    def draw(self, view: View) -> None:
+        cloud, plot = self.points, plane(view, "plane")
+        view.editable(plot, "points", new_label=int(self.adding))
+        if np.ptp(cloud.labels) == 0:
+            draw_classes(plot, cloud)
+            view.says = (
+                "Every point is in one class, so there is nothing to tell apart. Add one of the other class."
+            )
+            return
+        model = core.run(core.Logistic(self.lam, scale="none").fitting(cloud.xy, cloud.labels))
+        w, p = np.append(model.intercept_, model.coef_), model.predict_proba(cloud.xy)[:, 1]
+        draw_probabilities(plot, model)
+        shifted = np.array([w[0] - core.log_odds(self.threshold), w[1], w[2]])
+        draw_boundary(plot, shifted, role="ink", width=2, label=f"p = {fmt(self.threshold)}")
+        draw_classes(plot, cloud)
+        wrong = (p >= self.threshold) != cloud.labels
+        plot.points(
+            cloud.x[wrong], cloud.y[wrong], role="fit", marker="circle", size=22, hollow=True, label="wrong"
+        )
+        view.formula(f"p = sigmoid({fmt(w[0])} + {factor(w[1])} x₁ + {factor(w[2])} x₂)")
+        view.readout("Accuracy", core.accuracy(cloud.labels, p >= self.threshold))
+        view.readout("Log loss", core.log_loss(cloud.labels, p))
+        view.says = (
+            f"The boundary puts {len(cloud) - wrong.sum()} of the {len(cloud)} points on the right side."
+        )
+        if model.separable_:
+            view.says = model.trace_.message

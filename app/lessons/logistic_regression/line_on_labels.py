@@ -1,0 +1,48 @@
+"""A least-squares line through passes and fails, and what one keen student does to it."""
+
+import numpy as np
+
+import core
+from app.lessons.logistic_regression.exam import HOURS, PASSED, draw_students, exam_plot
+from app.widgets import Figure, Slider, Toggle, Try, View, fmt
+
+MOST = 40.0
+GRID = np.linspace(0, MOST, 241)
+
+
+class LineOnLabels(Figure):
+    title = "A straight line makes a poor probability"
+    hint = "Drag the keen student along the top."
+    code = (core.fit_line, core.sigmoid)
+    tries = (
+        Try("An ordinary student", keen=9),
+        Try("Fit an S-shaped curve too", curve=True),
+    )
+
+    keen = Slider("Keen student’s hours", 32, 8, 39, step=0.5)
+    curve = Toggle("Show logistic regression", False)
+
+    def draw(self, view: View) -> None:
+        hours, passed = np.append(HOURS, self.keen), np.append(PASSED, 1)
+        line = core.fit_line(hours, passed)
+        plot = exam_plot(view, MOST, margin=0.7)
+        plot.boxes(0, MOST, [-1, 1], [0, 2], role="muted", alpha=0.1, label="impossible")
+        plot.hline(0.5, dash="dotted")
+        plot.line(GRID, line.predict(GRID), role="other", label="straight line", label_at=0.85)
+        draw_students(plot, hours, passed)
+        view.drag(plot, "keen", "Keen student", self.keen, 1, self._move, role="positive", along="x")
+        idle, keen = line.predict([0, self.keen])
+        view.readout("Line at 0 hours", idle, role="other")
+        view.readout("Line at the keen student", keen, role="other")
+        view.says = (
+            f"The line gives the keen student a “chance” of {fmt(keen)}, and someone who doesn’t study at "
+            f"all {fmt(idle, 2)}."
+        )
+        if self.curve:
+            p = core.Logistic().fit(hours, passed).predict_proba(GRID)[:, 1]
+            plot.line(GRID, p, label="logistic", label_at=0.35)
+            view.readout("Curve at 0 hours", p[0], role="fit")
+            view.says += f" The curve stays between 0 and 1, and gives that student {fmt(p[0], 2)}."
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.keen = min(max(round(x, 1), 8), 39)

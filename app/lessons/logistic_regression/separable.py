@@ -1,0 +1,65 @@
+"""Separable labels, whose log-likelihood has no top until a penalty gives it one."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.logistic_regression.exam import GRID, draw_students, exam_plot
+from app.widgets import Figure, Slider, Try, View, fmt
+
+MIDDLE = 5.0
+# The students are placed evenly about MIDDLE, so the best curve of every slope crosses 0.5 there.
+HOURS = MIDDLE + np.array([-4.2, -3.3, -2.5, -1.8, -1.1, -0.5, 0.5, 1.1, 1.8, 2.5, 3.3, 4.2])
+PASSED = (HOURS > MIDDLE).astype(float)
+H = core.with_constant(HOURS - MIDDLE)
+SLOPES = np.linspace(0, 12, 81)
+
+
+@lru_cache(maxsize=4)
+def hill(lam: float) -> tuple[core.costs.LogisticCost, list[float], core.Trace]:
+    cost = core.logistic_cost(H, PASSED, lam)
+    return cost, [-cost.value(np.array([0, slope])) for slope in SLOPES], core.newton_method(cost)
+
+
+class Separable(Figure):
+    title = "A hill with no top"
+    code = (core.costs.LogisticCost, core.costs.Cost.measure)
+    tries = (
+        Try("Steeper still", slope=12),
+        Try("Add a penalty", lam=0.1),
+        Try("Go to its top", lam=0.1, slope=round(float(hill(0.1)[2].w[1]), 2)),
+    )
+
+    slope = Slider("Slope w₁", 4, 0, 12, step=0.1)
+    lam = Slider("Penalty λ", 0, 0, 1, step=0.01)
+
+    def draw(self, view: View) -> None:
+        cost, heights, trace = hill(self.lam)
+        value = -cost.value(np.array([0, self.slope]))
+        exam = exam_plot(view)
+        exam.line(
+            GRID, core.sigmoid(self.slope * (GRID - MIDDLE)), role="other", label="your curve", label_at=None
+        )
+        plot = view.plot(
+            "hill", "Slope w₁", "Log-likelihood − λw₁²", x_range=(0, 12), y_range=(-9, 0.5), height=290
+        )
+        plot.hline(0, dash="dashed", label="perfect")
+        plot.line(SLOPES, heights, role="ink", width=2)
+        view.drag(plot, "slope", "Your slope", self.slope, value, self._move, along="x")
+        view.readout("Height", value, role="other")
+        if trace.reason == "separable":
+            view.says = (
+                f"A slope of {fmt(self.slope)} scores {fmt(value)}. A steeper one always scores closer to 0, "
+                "so no slope is best."
+            )
+        else:
+            best = trace.w[1]
+            exam.line(GRID, core.sigmoid(best * (GRID - MIDDLE)), label="best curve", label_at=None)
+            plot.points(best, -trace.costs[-1], role="fit", size=14, alpha=1, label="top")
+            view.readout("Best slope", best, role="fit")
+            view.says = f"With the penalty the hill has a top, at a slope of {fmt(best)}."
+        draw_students(exam, HOURS, PASSED)
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.slope = round(x, 1)

@@ -1,0 +1,84 @@
+"""One threshold on the probabilities, seen as a confusion matrix and as a point on the ROC curve."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.lessons.logistic_regression.exam import Array
+from app.widgets import Figure, Seed, Slider, Try, View, fmt, table
+
+PATIENTS = 200
+
+
+@lru_cache(maxsize=4)
+def screening(gap: float, share: float, seed: int) -> tuple[Array, Array, Array, core.Roc]:
+    """Fit to one simulated group of patients, and give the labels, probabilities and ROC of another."""
+    rng = np.random.default_rng(seed)
+    ill = (np.arange(PATIENTS) < round(share * PATIENTS)).astype(float)
+    seen, new = gap * ill + rng.normal(size=(2, PATIENTS))
+    p = core.Logistic(lam=0.1).fit(seen, ill).predict_proba(new)[:, 1]
+    return ill, p, ill + rng.uniform(-0.33, 0.33, PATIENTS), core.roc_curve(ill, p)
+
+
+class Threshold(Figure):
+    title = "Catch more illness, or raise fewer false alarms"
+    hint = "Drag the threshold."
+    code = (core.confusion_matrix, core.roc_curve, core.log_loss)
+    tries = (
+        Try("Miss almost nobody", threshold=0.08),
+        Try("Only when nearly sure", threshold=0.9),
+        Try("A useless test", gap=0),
+        Try("A rare illness and a weak test", share=0.05, gap=0.6),
+    )
+
+    threshold = Slider("Threshold", 0.5, 0, 1, step=0.01)
+    gap = Slider("How telling the test is", 1.7, 0, 4, step=0.1)
+    share = Slider("Share who are ill", 0.4, 0.05, 0.95, step=0.05)
+    seed = Seed(1)
+
+    def draw(self, view: View) -> None:
+        ill, p, rows, roc = screening(self.gap, self.share, self.seed)
+        counts = core.confusion_matrix(ill, p >= self.threshold)
+
+        plot = view.plot(
+            "patients",
+            "Predicted chance of illness",
+            "True state",
+            x_range=(-0.02, 1.02),
+            y_range=(-0.5, 1.5),
+            y_ticks={0: "well", 1: "ill"},
+            aspect=1,
+        )
+        plot.boxes(self.threshold, 1.1, -1, 2, role="fit", alpha=0.08, label="flagged as ill")
+        for label, role in enumerate(("negative", "positive")):
+            plot.points(p[ill == label], rows[ill == label], role=role, size=6 + label, alpha=0.7)
+        plot.vline(self.threshold, role="fit", width=2)
+        view.drag(plot, "threshold", "Threshold", self.threshold, 0.5, self._move, role="fit", along="x")
+
+        ends = (-0.02, 1.02)
+        plot = view.plot(
+            "roc", "False positive rate", "True positive rate", x_range=ends, y_range=ends, aspect=1
+        )
+        plot.line([0, 1], [0, 1], role="muted", dash="dashed", width=1, label="guessing", label_at=0.55)
+        plot.line(roc.false_positive_rate, roc.true_positive_rate, role="test", label="ROC", label_at=None)
+        plot.points(
+            counts.false_positive_rate, counts.recall, role="fit", size=15, alpha=1, label="your threshold"
+        )
+
+        cells = [
+            ["Ill", f"{counts.true_positives} true positives", f"{counts.false_negatives} false negatives"],
+            ["Well", f"{counts.false_positives} false positives", f"{counts.true_negatives} true negatives"],
+        ]
+        view.below.append(table("Confusion matrix", ["Truly", "Flagged as ill", "Not flagged"], cells))
+        view.readout("Accuracy", counts.accuracy)
+        view.readout("Log loss", core.log_loss(ill, p))
+        view.readout("AUC", roc.auc, role="test")
+        view.says = (
+            f"A threshold of {fmt(self.threshold)} catches {counts.true_positives} of the {int(ill.sum())} "
+            f"ill patients, and alarms {counts.false_positives} of the {int(PATIENTS - ill.sum())} who are "
+            f"well. It is right {fmt(100 * counts.accuracy)}% of the time."
+        )
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.threshold = min(max(round(x, 2), 0), 1)

@@ -1,0 +1,47 @@
+"""The hard threshold and the sigmoid, and the error that each leaves for the update."""
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Figure, Slider, Try, View, fmt
+
+SCORES = (-6.0, 6.0)
+GRID = np.linspace(*SCORES, 121)
+
+
+class HardThreshold(Figure):
+    title = "The same update, with a different prediction"
+    hint = "Drag the point along the score."
+    code = (core.hard_threshold, core.sigmoid)
+    tries = (
+        Try("Only just wrong", score=-0.2),
+        Try("Badly wrong", score=-5),
+        Try("Safely right", score=5),
+    )
+
+    score = Slider("The point’s score", 0.8, *SCORES, step=0.1)
+    label = Choice("Its true label y", "1", {"0": "0", "1": "1"})
+
+    def draw(self, view: View) -> None:
+        y, hard, soft = (
+            int(self.label),
+            float(core.hard_threshold(self.score)),
+            float(core.sigmoid(self.score)),
+        )
+        plot = view.plot("rule", "Score", "Prediction ŷ", x_range=SCORES, y_range=(-0.1, 1.1), height=260)
+        plot.line([SCORES[0], 0, 0, SCORES[1]], [0, 0, 1, 1], role="other", label="perceptron", label_at=0.15)
+        plot.line(GRID, core.sigmoid(GRID), label="logistic", label_at=0.68)
+        plot.segments(self.score, [hard, soft], self.score, y, dash="dotted", width=2)
+        plot.points(self.score, hard, role="other", size=12, alpha=1)
+        plot.points(self.score, soft, role="fit", size=12, alpha=1)
+        view.drag(plot, "score", "The point", self.score, y, self._move, role="ink", along="x")
+        view.readout("Perceptron’s y − ŷ", y - hard, role="other")
+        view.readout("Logistic’s y − ŷ", y - soft, role="fit")
+        view.says = (
+            "The point is on the right side, so the perceptron ignores it. Logistic still takes"
+            if y == hard
+            else "The point is on the wrong side, so the perceptron takes a full step. Logistic takes"
+        ) + f" {fmt(100 * abs(y - soft))}% of a step."
+
+    def _move(self, index: int, x: float, y: float) -> None:
+        self.score = round(x, 1)

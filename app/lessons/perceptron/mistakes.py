@@ -1,0 +1,104 @@
+"""The perceptron correcting one mistake at a time, beside logistic regression on the same points."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from app.widgets import Choice, Cloud, Figure, Points, Stepper, Try, View, fmt
+from app.widgets.labelled import (
+    CLASSES,
+    NEW_POINT,
+    PLANE,
+    draw_boundary,
+    draw_classes,
+    draw_probabilities,
+    draw_sides,
+    plane,
+)
+from app.widgets.stepper import END
+from app.widgets.updates import factor, vector
+from core.perceptron import correcting
+
+ETA, PASSES, PENALTY = 0.5, 20, 0.1
+_X = [-3.5, 2.5, -3, 0.5, -3.5, 4, -1.5, 4.5, 2, 0, 2.5, -1.5]
+_Y = [1, 1, -1.5, 4, -2.5, -2, -3.5, 0, -2.5, 0.5, 3.5, 4]
+_LABELS = [0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1]
+APART = Cloud(_X, _Y, _LABELS)
+REVERSED = Cloud(_X[::-1], _Y[::-1], _LABELS[::-1])
+STRAY = Cloud([*_X, 3], [*_Y, 1.5], [*_LABELS, 0])
+CORNERS = Cloud([-2.5, -2.5, 2.5, 2.5], [-2.5, 2.5, -2.5, 2.5], [0, 1, 1, 0])
+
+
+@lru_cache(maxsize=4)
+def fits(rows: tuple[tuple[float, ...], ...]) -> tuple[core.Trace, core.Logistic | None]:
+    X, labels = np.array(rows)[:, :2], np.array(rows)[:, 2]
+    trace = core.train_perceptron(core.with_constant(X), labels, step=ETA, max_iterations=PASSES)
+    return trace, core.Logistic(PENALTY, scale="none").fit(X, labels) if np.ptp(labels) else None
+
+
+class Mistakes(Figure):
+    title = "Learning from one mistake at a time"
+    hint = "Step through the updates. Drag a point, click to add one, or double-click to remove it."
+    code = (correcting,)
+    tries = (
+        Try("Run to the finish", update=END),
+        Try("The same points in reverse order", points=REVERSED, update=END),
+        Try("One point on the wrong side", points=STRAY, update=END),
+        Try("Four corners", points=CORNERS, update=END),
+    )
+
+    points = Points("Points", APART, PLANE, PLANE, CLASSES)
+    adding = Choice("A click adds", "1", NEW_POINT)
+    update = Stepper("Update", default=2, per_second=1.5)
+
+    def draw(self, view: View) -> None:
+        cloud = self.points
+        trace, logistic = fits(tuple(map(tuple, cloud.rows())))
+        i = view.step("update", len(trace.steps) - 1)
+        step = trace.steps[i]
+        self._draw_perceptron(view, step)
+
+        plot = plane(view, "logistic", "Logistic regression, finished")
+        if logistic is not None:
+            draw_probabilities(plot, logistic)
+            w = np.append(logistic.intercept_, logistic.coef_)
+            draw_boundary(plot, w, role="ink", width=2, label="p = 0.5")
+        draw_classes(plot, cloud)
+
+        view.readout("Points wrong now", step.cost)
+        numbers = "Start at w = (0, 0, 0)."
+        view.says = "With all weights 0 every score is 0, so every point is called class 1."
+        if step.row is not None and step.before is not None:
+            x, y, label = cloud.rows()[step.row]
+            change = f"{ETA} × {factor(2 * label - 1)} × {vector([1, x, y])}"
+            numbers = f"{vector(step.before)} + {change} = {vector(step.w)}"
+            view.says = (
+                f"The ringed point is class {fmt(label)} but was called {fmt(1 - label)}, so the update "
+                f"pulls the weight vector {'towards' if label else 'away from'} it."
+            )
+        view.formula("w ← w + η (y − ŷ) x", numbers)
+        if i == len(trace.steps) - 1:
+            view.says = trace.message
+        if logistic is None:
+            view.says += " With only one class, logistic regression has nothing to fit."
+
+    def _draw_perceptron(self, view: View, step: core.Step) -> None:
+        cloud, plot = self.points, plane(view, "perceptron", "Perceptron")
+        before = step.w if step.before is None else step.before
+        draw_sides(plot, step.w)
+        draw_boundary(plot, before, role="muted", width=1.5, dash="dashed", label="before")
+        draw_boundary(plot, step.w, role="ink", width=2)
+        draw_classes(plot, cloud)
+        for (x0, y0), (x1, y1), role in (
+            ((0, 0), before[1:], "muted"),
+            (before[1:], step.w[1:], "fit"),
+            ((0, 0), step.w[1:], "ink"),
+        ):
+            if (x0, y0) != (x1, y1):
+                plot.arrows(x0, y0, x1, y1, role=role)
+        plot.text(step.w[1], step.w[2], "w", side="above right")
+        if step.row is not None:
+            x, y = cloud.xy[step.row]
+            plot.points(x, y, role="fit", marker="circle", size=24, hollow=True, label="mistake")
+        view.editable(plot, "points", new_label=int(self.adding))

@@ -1,0 +1,25 @@
+"""A solver's update, written out with its real numbers."""
+
+from collections.abc import Iterable
+
+from app.widgets.numbers import fmt
+from core import Step
+
+SCHEDULES = {"fixed": "α", "1/sqrt(t)": "α/√t", "1/t": "α/t"}
+
+
+def vector(values: Iterable[float]) -> str:
+    return f"({', '.join(map(fmt, values))})"
+
+
+def factor(value: float) -> str:
+    """A number that can follow a sign: bracketed if it is negative."""
+    return f"({fmt(value)})" if value < 0 else fmt(value)
+
+
+def gradient_update(step: Step, rule: str, climbing: bool = False) -> tuple[str, str]:
+    """The rule in symbols, and the same with the numbers of this step. Climbing turns the gradient round."""
+    if step.before is None or step.gradient is None or step.eta is None:
+        return rule, f"Start at w = {vector(step.w)}."
+    sign, gradient = ("+", -step.gradient) if climbing else ("−", step.gradient)
+    return rule, f"{vector(step.before)} {sign} {fmt(step.eta)} × {vector(gradient)} = {vector(step.w)}"
