@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from core.checks import Array, check_choice, check_data, check_whole, counted, seeded
+from core.checks import Array, as_numbers, check_choice, check_data, check_whole, counted, seeded
 from core.costs import penalties
 from core.jobs import Job, run
 from core.scaling import EPSILON
@@ -25,7 +25,8 @@ def rho(H: Any, y: Any, w: Any) -> Array:
 
 def soft_threshold(rho: Any, threshold: Any) -> Any:
     """Move ρ towards 0 by the threshold, stopping at 0: exactly 0 from −threshold to +threshold."""
-    return rho - np.minimum(np.maximum(rho, np.negative(threshold)), threshold)
+    rho = rho if isinstance(rho, float) else as_numbers(rho, "rho")
+    return (rho - threshold) * (rho > threshold) + (rho + threshold) * (rho < -threshold)
 
 
 def coordinate_step(H: Any, y: Any, w: Any, j: int, lam: float = 0.0, intercept: bool = True) -> float:
@@ -86,19 +87,26 @@ def sweeping(
         units, tolerance = length, 1e-10 * spread + 64 * EPSILON * float(np.linalg.norm(y)) + 1e-300
     else:
         units = np.ones(D)
-    history = History(w, lambda w: float(np.sum((y - H @ w) ** 2) + lam @ np.abs(w)), H.size)
+    history = History(w, lambda w: float(np.sum((y - H @ w) ** 2) + lam @ np.abs(w)))
+    each = list(zip(H.T, z.tolist(), lam.tolist(), units.tolist(), strict=True))
     for sweep in range(1, limit + 1):
         residual, largest = y - H @ w, 0.0
+        cost = float(residual @ residual + lam @ np.abs(w))
         for j in rng.permutation(D).tolist() if order == "random" else range(D):
             if order == "greedy":
                 best = soft_threshold(residual @ H + w * z, lam / 2) / divisor
                 j = int((np.abs(best - w) * np.where(z > 0, length, 1.0)).argmax())
-            rho_j = float(H[:, j] @ residual + w[j] * z[j])
-            before, w = w, w.copy()
-            w[j] = soft_threshold(rho_j, lam[j] / 2) / divisor[j]
-            residual -= (w[j] - before[j]) * H[:, j]
-            largest = max(largest, abs(w[j] - before[j]) * units[j])
-            history.add(w, before=before, coordinate=j, rho=rho_j)
+            (h, z_j, lam_j, unit), before, old = each[j], w, w.item(j)
+            rho_j = float(h.dot(residual)) + old * z_j
+            new = soft_threshold(rho_j, lam_j / 2) / z_j if z_j else 0.0
+            if new != old:
+                w = w.copy()
+                w[j] = new
+                residual -= (new - old) * h
+                # As a function of w_j alone, the cost is z_j w_j² − 2ρ_j w_j + λ|w_j| plus a constant.
+                cost += (new - old) * (z_j * (new + old) - 2 * rho_j) + lam_j * (abs(new) - abs(old))
+                largest = max(largest, abs(new - old) * unit)
+            history.add(w, max(cost, 0.0), before=before, coordinate=j, rho=rho_j)
             if H.size > 10_000:
                 yield (sweep - 1) / limit
         if largest < tolerance:

@@ -32,7 +32,6 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
     """
     w, step = check_start(start, H.shape[1]), check_number(step, "step", above=0)
     limit = _passes_allowed(max_iterations, H, step)
-    H = np.ascontiguousarray(H)
     history = History(w, lambda w: float(np.sum(hard_threshold(H @ w) != y)), H.size)
     began: dict[bytes, int] = {}
     for number in range(1, limit + 1):
@@ -43,16 +42,18 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
                 f"Pass {number:,} would start from the same weights as pass {first:,}, so it cycles for ever."
             )
             return history.end("cycle", f"{message} No boundary separates these classes.", number - 1)
-        row, updates = 0, history.updates
+        row, ahead, updates = 0, 32, history.updates
         while row < len(H):
             # The weights only change at a mistake, so the rows up to the next one can be checked together.
-            wrong = hard_threshold(H[row : row + 64] @ w) != y[row : row + 64]
+            wrong = hard_threshold(H[row : row + ahead] @ w) != y[row : row + ahead]
             skip = int(wrong.argmax())
             if wrong[skip]:
                 row += skip
                 before, w = w, w + (step if y[row] else -step) * H[row]
                 history.add(w, before=before, eta=step, row=row)
-            row += 1 if wrong[skip] else 64
+                row, ahead = row + 1, max(ahead // 2, 32)
+            else:
+                row, ahead = row + ahead, min(2 * ahead, 4096)
             yield (number - 1) / limit
         if history.updates == updates:
             message = f"Converged after {counted(updates, 'update')}: a whole pass made no mistake."

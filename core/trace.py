@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ Reason = Literal["converged", "limit", "diverged", "separable", "cycle"]
 MOST_STEPS_KEPT = 2000
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """Where a solver stood after `number` updates, with the numbers that went into the last of them."""
 
     number: int

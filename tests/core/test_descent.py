@@ -123,6 +123,7 @@ def test_coordinate_descent_meets_the_lassos_conditions(seed, order, lam):
     assert (pull * trace.w)[1:] == pytest.approx(lam * np.abs(trace.w[1:]), abs=1e-6)
     assert (np.diff(trace.costs) <= 1e-10).all()
     step = trace.steps[3]
+    assert step.cost == pytest.approx(np.sum((y - H @ step.w) ** 2) + lam * np.abs(step.w[1:]).sum())
     assert step.rho == pytest.approx(core.rho(H, y, step.before)[step.coordinate])
     assert step.w[step.coordinate] == pytest.approx(
         core.coordinate_step(H, y, step.before, step.coordinate, lam)

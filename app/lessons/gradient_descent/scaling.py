@@ -2,26 +2,25 @@
 
 from functools import cache
 
-import numpy as np
-
 import core
-from app.lessons.gradient_descent.bowl import SALES, START, Bowl, draw_path
+from app.lessons.gradient_descent.bowl import SALES, Bowl, draw_path
 from app.widgets import Choice, Figure, Stepper, Try, View, fmt
 from app.widgets.updates import gradient_update
 from core.scaling import learn_scaling
 
-LIMIT = 400
+LIMIT, START = 400, core.Line(-1.5, 6)
 UNITS = {"1000": "1,000 sq ft", "100": "100 sq ft", "1": "1 sq ft"}
 
 
 @cache
 def descend(unit: str | None) -> tuple[Bowl, core.Trace]:
-    """Each run starts from the same place on its map, and takes half of its own bowl's safe step."""
+    """Each run starts from the same line, and takes half of its own bowl's safe step."""
     area = SALES.x[:, None]
     size = 1.0 if unit is None else int(unit) / 1000
     x = learn_scaling(area, "standard").apply(area) if unit is None else area / size
     bowl = Bowl(x[:, 0], SALES.y)
-    start = np.array([-1.0, 6 * size]) if unit is None else np.array([START[0], START[1] * size])
+    line = core.fit_line(bowl.x, START.predict(SALES.x))
+    start = [line.intercept, line.slope]
     return bowl, core.gradient_descent(bowl.cost, start, bowl.safe_step / 2, "fixed", 0.1, LIMIT)
 
 

@@ -26,6 +26,6 @@ def exam_plot(view: View, most: float = 10, margin: float = 0.08) -> Plot:
     )
 
 
-def draw_students(plot: Plot, hours: Array = HOURS, passed: Array = PASSED) -> None:
-    plot.points(hours[passed == 0], 0, role="negative", label="failed", size=10)
-    plot.points(hours[passed == 1], 1, role="positive", label="passed", size=12)
+def draw_students(plot: Plot, hours: Array = HOURS, passed: Array = PASSED, named: bool = True) -> None:
+    plot.points(hours[passed == 0], 0, role="negative", label="failed" if named else None, size=10)
+    plot.points(hours[passed == 1], 1, role="positive", label="passed" if named else None, size=12)

@@ -42,7 +42,7 @@ class LineOnLabels(Figure):
             p = core.Logistic().fit(hours, passed).predict_proba(GRID)[:, 1]
             plot.line(GRID, p, label="logistic", label_at=0.35)
             view.readout("Curve at 0 hours", p[0], role="fit")
-            view.says += f" The curve stays between 0 and 1, and gives that student {fmt(p[0], 2)}."
+            view.says += f" The curve stays between 0 and 1, and gives the idle one {fmt(p[0], 2)}."
 
     def _move(self, index: int, x: float, y: float) -> None:
         self.keen = min(max(round(x, 1), 8), 39)

@@ -54,7 +54,7 @@ class Race(Figure):
             gaps.line(trace.numbers, gap, role=role, width=1.5, label=name, label_at=None)
             gaps.points(k, gap[k], role=role, size=12, alpha=1)
             view.readout(f"{name}’s log-likelihood", -trace.steps[k].cost, role=role)
-        draw_students(exam)
+        draw_students(exam, named=False)
 
         step, jump = ascent.steps[min(i, ascent.updates)], NEWTON.steps[min(i, NEWTON.updates)]
         newton = f"Start at w = {vector(jump.w)}."

@@ -59,7 +59,7 @@ class Separable(Figure):
             plot.points(best, -trace.costs[-1], role="fit", size=14, alpha=1, label="top")
             view.readout("Best slope", best, role="fit")
             view.says = f"With the penalty the hill has a top, at a slope of {fmt(best)}."
-        draw_students(exam, HOURS, PASSED)
+        draw_students(exam, HOURS, PASSED, named=False)
 
     def _move(self, index: int, x: float, y: float) -> None:
         self.slope = round(x, 1)

@@ -35,8 +35,8 @@ class HardThreshold(Figure):
         plot.points(self.score, hard, role="other", size=12, alpha=1)
         plot.points(self.score, soft, role="fit", size=12, alpha=1)
         view.drag(plot, "score", "The point", self.score, y, self._move, role="ink", along="x")
-        view.readout("Perceptron’s y − ŷ", y - hard, role="other")
-        view.readout("Logistic’s y − ŷ", y - soft, role="fit")
+        view.readout("Perceptron’s error", y - hard, role="other")
+        view.readout("Logistic’s error", y - soft, role="fit")
         view.says = (
             "The point is on the right side, so the perceptron ignores it. Logistic still takes"
             if y == hard
