@@ -13,7 +13,7 @@ def test_climbing_reaches_the_nearest_peak_unless_it_overshoots(site):
     assert "diverges" in figure.says
     figure.click("Stuck on the lower peak")
     assert figure.readout("Weight w") < 4
-    figure.drag("start", 0, (0.6, 0.5))
+    figure.drag("origin", 0, (0.6, 0.5))
     assert figure.readout("Weight w") > 7
     assert figure.readout("Slope g′(w)") == approx(0, abs=0.01)
 

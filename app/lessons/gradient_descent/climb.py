@@ -47,19 +47,19 @@ class Climb(Figure):
     tries = (
         Try("Timid steps", alpha=0.01),
         Try("Bold steps", alpha=0.85),
-        Try("Too bold", alpha=1.05, start=3.5),
-        Try("Too bold, but shrinking", alpha=1.05, start=3.5, schedule="1/sqrt(t)"),
+        Try("Too bold", alpha=1.05, origin=3.5),
+        Try("Too bold, but shrinking", alpha=1.05, origin=3.5, schedule="1/sqrt(t)"),
         Try("Stuck on the lower peak", curve="peaks"),
     )
 
     curve = Choice("Curve", "hill", {"hill": "hill", "bowl": "bowl", "peaks": "two peaks"})
-    start = Slider("Start", 0.8, *WEIGHTS, step=0.1)
+    origin = Slider("Start", 0.8, *WEIGHTS, step=0.1)
     alpha = Slider("Step size α", 0.15, 0.01, 1.2, step=0.01)
     schedule = Choice("Step η at update t", "fixed", SCHEDULES)
     update = Stepper("Update", per_second=3)
 
     def draw(self, view: View) -> None:
-        curve, trace = CURVES[self.curve], climb(self.curve, self.start, self.alpha, self.schedule)
+        curve, trace = CURVES[self.curve], climb(self.curve, self.origin, self.alpha, self.schedule)
         i = view.step("update", trace.updates)
         step, path, heights = trace.steps[i], trace.path[: i + 1, 0], trace.costs[: i + 1]
         w, slope = path[-1], curve.slope(path[-1])
@@ -73,7 +73,7 @@ class Climb(Figure):
         plot.line(path, heights, width=1.25, alpha=0.6)
         plot.points(path, heights, role="fit", marker="circle", size=7, label="steps so far")
         plot.points(w, step.cost, role="fit", size=16, alpha=1)
-        view.drag(plot, "start", "Start", self.start, heights[0], self._move, role="fit", along="x")
+        view.drag(plot, "origin", "Start", self.origin, heights[0], self._move, role="fit", along="x")
 
         sign = "−" if curve.descend else "+"
         numbers = f"Start at w = {fmt(w)}."
@@ -93,7 +93,7 @@ class Climb(Figure):
         return f"{trace.message} It ended at w = {fmt(trace.w[0])}."
 
     def _move(self, index: int, x: float, y: float) -> None:
-        self.start = round(x, 1)
+        self.origin = round(x, 1)
 
 
 def _heading(slope: float, descend: bool) -> str:
