@@ -19,9 +19,7 @@ def text_of(course):
 
 def test_a_course_without_solutions_shows_neither_them_nor_the_code_that_matches():
     shown, hidden = text_of(Course()), text_of(Course(solutions=False))
-    placed = [words for words in all_exercises().values() if words["starter"] in shown]
-    assert placed
-    for words in placed:
+    for words in all_exercises().values():
         assert words["starter"] in hidden
         assert words["solution"] in shown
         assert words["solution"] not in hidden

@@ -5,7 +5,6 @@ import pytest
 from playwright.sync_api import expect
 
 import core
-from app.publish.course import all_lessons
 from app.publish.exercises import all_exercises, figure_id_of
 from tests.site.hosting import Plain, serve
 from tests.site.pad import Pad
@@ -185,7 +184,7 @@ def test_an_embed_waits_then_works_without_storage_and_ends_a_loop_by_itself(new
 
 
 def test_every_solution_passes_in_the_pages_python(site, pad):
-    keys = [key for key in all_exercises() if key.partition("/")[0] in all_lessons()]
+    keys = list(all_exercises())
     requests = [
         {"exercise": figure_id_of(key), "code": all_exercises()[key]["solution"], "check": True}
         for key in keys

@@ -14,8 +14,8 @@ _LABELS = (_POINTS @ [0.6, 1] > 0.5).astype(int)
 
 
 class PerceptronUpdate(Exercise):
-    def reference(self, w: Array, h: Array, y: int, eta: float) -> Array:
-        return core.train_perceptron(h[None], np.array([y]), start=w, step=eta, max_iterations=1).w
+    def reference(self, w: Array, x: Array, y: int, eta: float) -> Array:
+        return core.train_perceptron(x[None], np.array([y]), start=w, step=eta, max_iterations=1).w
 
     def cases(self, rng: np.random.Generator) -> Cases:
         yield Case([0, -1], [1, 2], 1, 0.5)
@@ -28,25 +28,25 @@ class PerceptronUpdate(Exercise):
             yield Case(numbers(rng, 4), features(rng, 1, 4)[0], label, 0.1)
 
     @mistake("A score of exactly 0 must predict 1. Use >=, not >.")
-    def strict(self, w: Array, h: Array, y: int, eta: float) -> Array:
-        return -self.reference(-w, h, 1 - y, eta)  # mirrored, a score of 0 falls on the other side
+    def strict(self, w: Array, x: Array, y: int, eta: float) -> Array:
+        return -self.reference(-w, x, 1 - y, eta)  # mirrored, a score of 0 falls on the other side
 
     @mistake("A sign is flipped, so each mistake gets worse. The error is y − ŷ.")
-    def flipped(self, w: Array, h: Array, y: int, eta: float) -> Array:
-        return 2 * w - self.reference(w, h, y, eta)
+    def flipped(self, w: Array, x: Array, y: int, eta: float) -> Array:
+        return 2 * w - self.reference(w, x, y, eta)
 
     @mistake("The step size is missing. Multiply the change by eta.")
-    def no_step(self, w: Array, h: Array, y: int, eta: float) -> Array:
-        return self.reference(w, h, y, 1)
+    def no_step(self, w: Array, x: Array, y: int, eta: float) -> Array:
+        return self.reference(w, x, y, 1)
 
     @mistake("That compares the label with the score itself. Turn the score into a 0 or a 1 first.")
-    def no_threshold(self, w: Array, h: Array, y: int, eta: float) -> Array:
-        return w - eta * core.rss_cost(h[None], np.array([y])).gradient(w) / 2
+    def no_threshold(self, w: Array, x: Array, y: int, eta: float) -> Array:
+        return w - eta * core.rss_cost(x[None], np.array([y])).gradient(w) / 2
 
     def curve(self, f: Function) -> Curve:
         w = np.array([1.0, -1.0, 0.5])
-        for h, label in 5 * list(zip(core.with_constant(_POINTS), _LABELS.tolist(), strict=True)):
-            w = f(w, h, label, 0.2)
+        for x, label in 5 * list(zip(core.with_constant(_POINTS), _LABELS.tolist(), strict=True)):
+            w = f(w, x, label, 0.2)
         ends = np.linspace(-4.5, 4.5, 19)
         return ends, -(w[0] + w[1] * ends) / w[2]
 
