@@ -46,7 +46,7 @@ class Frame:
         Z = np.empty((len(H), 1 + width), order="F")
         Z[:, 0] = self.constant
         in_order = np.array_equal(self.columns, np.arange(H.shape[1]))
-        for rows in row_slices(*H.shape):
+        for rows in row_slices(len(H), H.shape[1] + 1):
             scaled = (
                 Z[rows, 1:]
                 if self.rotation is None

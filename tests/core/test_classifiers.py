@@ -207,3 +207,10 @@ def test_tied_rows_do_not_send_the_separation_check_round_in_circles():
     rng = np.random.default_rng(0)
     for order in (rng.permutation(11) for _ in range(10)):
         assert quietly(core.Logistic(), X[order], y[order]).separable_
+
+
+@pytest.mark.parametrize("kind", [core.Logistic, core.GradientAscent])
+@pytest.mark.parametrize("lam", [0, 1])
+@pytest.mark.parametrize(("degree", "x"), [(0, [1, 2, 3]), (1, [0.1] * 3)])
+def test_with_no_features_the_probability_is_the_share(kind, lam, degree, x):
+    assert kind(lam, degree=degree).fit(x, [0, 1, 1]).predict_proba([7])[0] == pytest.approx([1 / 3, 2 / 3])
