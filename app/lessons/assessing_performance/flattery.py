@@ -61,7 +61,7 @@ class Flattery(Figure):
         for j, (label, role) in enumerate(
             (("On the rows that chose", "validation"), ("On untouched rows", "test"))
         ):
-            medians.line(counts, typical[:, j], role=role, label=label.lower(), label_at=0.7)
+            medians.line(counts, typical[:, j], role=role, label=label.lower(), label_at=0.9)
             medians.points(self.tried, typical[self.tried - 1, j], role=role, size=10)
             view.readout(label, typical[self.tried - 1, j], "°C²", role)
         view.readout("Splits flattered", 100 * flattered.mean(), "%")
@@ -75,3 +75,5 @@ class Flattery(Figure):
             "rows that "
             f"chose it than on untouched rows in {share}. Without a choice it would be about half."
         )
+        if beyond := int(np.sum(np.maximum(chose, untouched) > 16)):
+            view.says += f" Dots beyond the frame: {beyond}."
