@@ -58,7 +58,8 @@ export function turnedTo(page) {
   });
 }
 
-function fullPage() {
+/** This page's address without the keys that make it an embed. */
+export function fullPage() {
   const { route, keys } = readFragment(location.hash);
   for (const key of ["embed", "prompt", "hide", "lock", "theme"]) keys.delete(key);
   return `${location.href.split("#")[0]}#/${route}?${keys}`;
