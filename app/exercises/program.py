@@ -42,7 +42,7 @@ class Printer(io.TextIOBase):
 
     def __init__(self, show: Callable[[int | None, str], object]) -> None:
         self._show = show
-        self._pending = ""
+        self._pending: list[str] = []  # the pieces of a line that has not ended
         self._line: int | None = None
         self._lines = self._characters = 0
 
@@ -52,7 +52,11 @@ class Printer(io.TextIOBase):
             frame = frame.f_back
         self._line = frame.f_lineno if frame else self._line
         room = max(0, MOST_CHARACTERS - self._characters)
-        *lines, self._pending = (self._pending + text[:room]).split("\n")
+        *lines, rest = text[:room].split("\n")
+        if lines:
+            lines[0] = "".join([*self._pending, lines[0]])
+            self._pending.clear()
+        self._pending.append(rest)
         if shown := lines[: max(0, MOST_LINES - self._lines)]:
             self._show(self._line, "\n".join(shown))
         self._lines += len(lines)
@@ -62,8 +66,8 @@ class Printer(io.TextIOBase):
         return len(text)
 
     def finish(self) -> None:
-        if self._pending:
-            self._show(self._line, self._pending)
+        if text := "".join(self._pending):
+            self._show(self._line, text)
 
 
 class Program:

@@ -51,13 +51,14 @@ def test_the_starter_runs_and_fails_without_being_blamed_for_a_mistake(key):
 
 
 @pytest.mark.parametrize(("key", "name"), MISTAKES)
-def test_each_mistake_gets_its_own_message(key, name):
+def test_each_mistake_gets_its_own_message_and_shows_in_the_plot(key, name):
     old, new = ANSWERS[key][name]
     assert old in WORDS[key]["solution"]
     report = check(key, WORDS[key]["solution"].replace(old, new))
     assert report["passed"] is False
     assert report["diagnosis"] == exercise(key).mistakes[name].message, report
-    assert plotted(key, report)
+    # The order of the columns changes no fit, and along one input all distances are the same.
+    assert ("lies on" in plotted(key, report)) == (name in ("descending", "manhattan"))
 
 
 @every_exercise

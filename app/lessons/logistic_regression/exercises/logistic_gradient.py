@@ -45,7 +45,7 @@ class LogisticGradient(Exercise):
 
     def backdrop(self, view: View) -> Plot:
         title = "After 40 steps of gradient ascent"
-        plot = view.plot("result", "x", "Probability of a 1", x_range=(0, 4), title=title, height=240)
+        plot = view.plot("result", "x", "p(x)", x_range=(0, 4), title=title, height=240)
         for label, role in enumerate(("negative", "positive")):
             plot.points(X[label == _LABELS], label, role=role, label=f"y = {label}", size=7)
         return plot

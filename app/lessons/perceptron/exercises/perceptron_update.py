@@ -8,7 +8,7 @@ from app.exercises.samples import features, numbers
 from app.widgets import Plot, View
 from core.checks import Array
 
-_POINTS = numbers(np.random.default_rng(4), 30, 2)
+_POINTS = np.vstack([[2, 1], numbers(np.random.default_rng(4), 30, 2)])
 _POINTS = _POINTS[np.abs(_POINTS @ [0.6, 1] - 0.5) > 0.6]
 _LABELS = (_POINTS @ [0.6, 1] > 0.5).astype(int)
 
@@ -44,7 +44,7 @@ class PerceptronUpdate(Exercise):
         return w - eta * core.rss_cost(x[None], np.array([y])).gradient(w) / 2
 
     def curve(self, f: Function) -> Curve:
-        w = np.array([1.0, -1.0, 0.5])
+        w = np.array([0.0, 1.0, -2.0])  # the first point lies exactly on this boundary
         for x, label in 5 * list(zip(core.with_constant(_POINTS), _LABELS.tolist(), strict=True)):
             w = f(w, x, label, 0.2)
         ends = np.linspace(-4.5, 4.5, 19)
