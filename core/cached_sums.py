@@ -59,7 +59,7 @@ class SumTree:
     def solving(self, block: Block, stops: Stops, bandwidth: float) -> Job[Array]:
         """A block's fits, (2, 1, B). Those that the sums can't settle are done exactly."""
         sums = yield from part(self.adding(block, stops, bandwidth), 0, 10 / 9)
-        fits, redo = self.smoother.solve(block, sums[None])
+        fits, redo = self.smoother.solve(block, sums[None], np.array([bandwidth]))
         if redo.any():
             exact = self.smoother.fitting(block[np.flatnonzero(redo)], np.array([bandwidth]))
             fits[:, :, redo[0]] = yield from part(exact, 9, 10)

@@ -39,7 +39,7 @@ class Metric:
         with np.errstate(over="ignore", invalid="ignore"):
             placed = points - self.center
             placed *= self.factor
-        if not -1e140 < placed.min() <= placed.max() < 1e140:
+        if not -1e60 < placed.min() <= placed.max() < 1e60:
             raise InputError("A row is too far from the training rows to measure. Check its units.")
         return placed
 

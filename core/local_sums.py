@@ -13,6 +13,7 @@ import numpy as np
 from core.checks import Array, Indices, Mask
 
 MOST_TERMS = 32  # beyond this, the D²/2 products cost more than they save
+FARTHEST = 300  # widths of its window between a query and the shared centre; beyond, the digits are gone
 TRUSTED = 1e-5  # the fraction of a term's sum of squares that must be its own
 
 

@@ -12,7 +12,7 @@ from core.jobs import Job, part
 from core.kdtree import growing
 from core.kernels import EDGE, FAINT, UNDERFLOW, kernel_weights, relative_weights
 from core.local_fit import fit_at_queries, term_factors, terms
-from core.local_sums import MOST_TERMS, fit_from_sums, products
+from core.local_sums import FARTHEST, MOST_TERMS, fit_from_sums, products
 
 BLOCK = 128  # queries that share a centre
 CELLS = 32_768  # pairs of a query and a point held at once
@@ -98,16 +98,19 @@ class Smoother:
             for some in np.array_split(
                 np.arange(len(sums)), min(len(sums), 1 + len(sums) * count**3 // 50_000)
             ):
-                fits[:, some], redo[some] = self.solve(block, sums[some])
+                fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
                 yield 0.8
         redoing = self._redoing(block, bandwidths, near, reach, fits, redo)
         yield from part(redoing, 4, 5) if count <= MOST_TERMS else redoing
         return fits
 
-    def solve(self, block: Block, sums: Array) -> tuple[Array, Mask]:
+    def solve(self, block: Block, sums: Array, bandwidths: Array) -> tuple[Array, Mask]:
         """The fits, (2, V, B), from sums about the block's centre, (V, B, m); and which to redo, (V, B)."""
-        at = np.tile(terms(self.steps(block.queries.T, block.center), self.degree), len(sums))
+        steps = self.steps(block.queries.T, block.center)
+        at = np.tile(terms(steps, self.degree), len(sums))
         predicted, leverage, trusted = fit_from_sums(sums.reshape(at.shape[1], -1).T, at)
+        if self.degree > 0:
+            trusted &= (self.metric.norm(steps.T) < FARTHEST * bandwidths[:, None]).ravel()
         fits = np.where(trusted, [predicted, leverage], np.nan).reshape(2, len(sums), -1)
         no_data = (sums[:, :, 0] == 0) & (self.kernel != "gaussian")
         return fits, ~trusted.reshape(no_data.shape) & ~no_data

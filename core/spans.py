@@ -10,7 +10,7 @@ from core.checks import Array, Indices, Mask
 from core.jobs import Job, part
 from core.kernels import EDGE, kernel_weights
 from core.local_fit import fit_at_queries, terms
-from core.local_sums import fit_from_sums
+from core.local_sums import FARTHEST, fit_from_sums
 
 CELLS = 32_768  # pairs of a query and a point held at once
 
@@ -61,6 +61,7 @@ class Spans:
                 sums[:, block] = yield from part(job, start / len(at[block]), len(at) / len(at[block]))
             else:
                 sums[:, block] = self._sums(queries[block], radius[block], points, center, unit)
+                sums[:, block][:, np.abs(at[block]) * unit > FARTHEST * radius[block]] = np.nan
                 yield stop / len(queries)
             start = stop
         smooth, _, trusted = fit_from_sums(sums, terms(at[None], 1))

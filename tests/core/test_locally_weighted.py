@@ -105,6 +105,17 @@ def test_crowded_queries_on_one_input_follow_the_definition(degree, offset):
         np.testing.assert_allclose(errors[:, i], abs(y[i] - np.array(left_out)), atol=1e-10)
 
 
+@pytest.mark.parametrize(
+    "model", [core.LocallyWeighted(0.5), core.LocallyWeighted(0.5, degree=2), core.Lowess(0.2, 0)]
+)
+def test_a_far_cluster_does_not_disturb_a_near_one(model):
+    X, y = sample(0, 50, 1)
+    X = np.round(X * 1024) / 1024
+    both = np.vstack([X, X + 2.0**40])
+    fitted = model.fit(both, np.tile(y, 2)).predict(both)
+    np.testing.assert_allclose(fitted, np.tile([model.local_fit(x).prediction for x in X], 2), atol=1e-9)
+
+
 def test_a_quadratic_in_many_inputs_is_recovered():
     X = np.random.default_rng(0).normal(size=(205, 8))
     y = X[:, 0] * X[:, 7] - X[:, 3] ** 2 + X.sum(axis=1)
