@@ -20,6 +20,7 @@ test-engines: $(READY)
 
 bench: browser
 	$(BIN)/python -m tests.benchmarks.native
+	$(BIN)/python -m tests.benchmarks.in_browser
 	$(BIN)/python -m tests.benchmarks.page
 
 lint: $(READY)

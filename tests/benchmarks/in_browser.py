@@ -1,0 +1,51 @@
+"""The tuning jobs inside the page's worker, against the peers running natively.
+
+python -m tests.benchmarks.in_browser [WORD ...]
+"""
+
+import inspect
+import json
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
+
+from tests.benchmarks import jobs
+from tests.benchmarks.native import print_races
+from tests.site.browser import launch
+from tests.site.driver import Site
+from tests.site.hosting import built_site, serve
+from tests.site.tour import python
+
+
+class InBrowser:
+    """A job whose call runs in the worker. Its time includes the message there and back."""
+
+    def __init__(self, site, job):
+        self.site, self.job = site, job
+
+    def __getattr__(self, name):
+        return getattr(self.job, name)
+
+    def ours(self):
+        python(self.site, f"call = JOBS[{jobs.JOBS.index(self.job)}].ours()")
+        return lambda: json.loads(python(self.site, "json.dumps(np.asarray(call(), dtype=float).tolist())"))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    chosen = [job for job in jobs.JOBS if job.kind == "tuning" and all(w in job.name for w in sys.argv[1:])]
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        serve(built_site(Path(scratch))) as origin,
+        sync_playwright() as playwright,
+        launch(playwright) as browser,
+        threadpool_limits(1),
+    ):
+        site = Site(browser, f"{origin}/").open()
+        python(site, inspect.getsource(jobs) + "\nimport json")
+        print_races("Tuning in the browser", [InBrowser(site, job) for job in chosen], time.perf_counter)
