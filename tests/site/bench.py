@@ -58,11 +58,11 @@ class Bench(FigureDriver):
             self.click(button)
         return download.value.path().read_bytes()
 
-    def add(self, kind, **settings):
+    def add(self, kind, settings=()):
         """Add a model, and type or choose its settings by their labels."""
         self.step("Models")
         self.choose("Add a model", kind)
-        self.set(settings)
+        self.set(dict(settings))
 
     def set(self, settings):
         self.show("More settings")

@@ -1,5 +1,8 @@
 """The workbench's main job, by real clicks, against native core."""
 
+import io
+
+import openpyxl
 import pytest
 
 import core
@@ -50,13 +53,11 @@ def test_fit_tune_and_compare_equal_native_core(site):
 
 
 def test_a_long_job_asks_first_can_be_cancelled_and_offers_a_sample(site):
-    bench = open_bench(site)
-    bench.click("Data")
-    bench.step("Features")
-    bench.click("All")
-    bench.choose("Add a model", "k-NN")
-    bench.click("Choose by cross-validation")
-    bench.click("Compare")
+    tuned = {"kind": "knn", "tune": "k", "grid": "1 to 100"}
+    features = core.load("houses").columns[3:]
+    bench = open_bench(
+        site, features=features, models=[{"kind": "least_squares"}, tuned], folds=20, tab="compare"
+    )
     assert "would take about" in bench.element.locator(".wb-notice").inner_text()
 
     bench.element.get_by_role("button", name="Run it anyway").click()
@@ -68,3 +69,85 @@ def test_a_long_job_asks_first_can_be_cancelled_and_offers_a_sample(site):
     bench.run_if_asked()
     assert "Every model uses a sample of 2,000 of the 17,290 training rows" in bench.element.inner_text()
     assert {"Least squares", "k-NN"} < bench.table("Cross-validation error").keys()
+
+
+def test_dropped_pasted_and_drawn_data(site):
+    bench = open_bench(site)
+    site.page.evaluate(
+        """() => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File(["x;y\\r\\n1,5;4\\r\\n2,5;6\\r\\n3,5;8\\r\\n4,5;10\\r\\n5,5;12"], "dropped.csv"));
+          document.querySelector(".wb-results").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }"""
+    )
+    site.settle()
+    assert "semicolon" in bench.element.inner_text()
+    bench.click("Fit")
+    assert bench.weights() == pytest.approx([1, 2])
+
+    bench.step("Data")
+    bench.show("Paste cells")
+    bench.element.get_by_role("textbox", name="Cells to paste").fill("x\ty\n1\t3\n2\t6\n3\t9\n4\t12")
+    bench.click("Use these cells")
+    assert bench.weights() == pytest.approx([0, 3], abs=1e-9)
+
+    bench.choose("Data set", "Draw points")
+    slope = bench.weights()[1]
+    bench.drag("points", 8, (0.9, 0.1))
+    assert bench.weights()[1] < slope - 0.3
+    bench.click("Undo")
+    assert bench.weights()[1] > slope - 0.3
+
+
+def test_a_workbook_is_read_in_the_page(site):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [("x", "y"), *((x, 3 * x - 2) for x in range(10))]:
+        book.active.append(row)
+    book.save(saved)
+    bench = open_bench(site)
+    bench.step("Data")
+    bench.upload(("book.xlsx", saved.getvalue()))
+    bench.click("Fit")
+    assert bench.weights() == pytest.approx([-2, 3])
+
+
+def test_hostile_column_names_stay_text(site):
+    names = ["<img src=x onerror=alert(1)>", "=1+1", '"); print("']
+    header = ",".join('"' + name.replace('"', '""') + '"' for name in names)
+    rows = "".join(f"{i},{i * i % 7},{i % 5},{i + i % 3}\n" for i in range(30))
+    bench = open_bench(site)
+    bench.step("Data")
+    bench.upload((f"{names[0]}.csv", f"{header},y\n{rows}".encode()))
+    for tab in ("Data", "Predict", "Fit"):
+        bench.click(tab)
+        assert all(name in bench.element.locator(".wb-results").inner_text() for name in names)
+    bench.pick(names[:1])
+    bench.element.locator(".frame").first.hover(force=True)
+    assert bench.element.locator(".x-label").first.text_content() == names[0]
+    assert site.page.locator('img[src="x"]').count() == 0
+
+
+def test_ten_times_the_houses_load_fit_and_tune_while_the_page_answers(site):
+    houses = core.load("houses")
+    header, body = houses.to_csv().split(b"\n", 1)
+    bench = open_bench(site, models=[{"kind": "ridge", "tune": "lam"}], features=FEATURES, tab="tune")
+    bench.step("Data")
+    bench.element.locator("[data-send=upload]").set_input_files(
+        {"name": "many.csv", "mimeType": "text/csv", "buffer": header + b"\n" + body * 10}
+    )
+    bench.element.get_by_role("progressbar", name="Reading many.csv").wait_for()
+    bench.element.locator("#wb-step-split summary").click()
+    bench.element.locator("#wb-step-split .wb-body").first.wait_for()
+    bench.site.settle()
+    bench.run_if_asked()
+    assert "216,130 rows" in bench.element.inner_text()
+
+    many = core.Table.stack([houses] * 10)
+    train = many.take(core.split(len(many), validation=0, test=0.2)[0])
+    for kind, model in (("Ridge", core.Ridge()), ("Lasso", core.Lasso())):
+        if kind == "Lasso":
+            bench.add(kind)
+            bench.choose("Parameter", "Penalty λ")
+            bench.run_if_asked()
+        sweep = core.tune(core.Pipeline(FEATURES, model), "lam", None, train, train["price"])
+        assert bench.readout("Its MSE") == pytest.approx(sweep.mean.min(), rel=1e-9)

@@ -1,0 +1,124 @@
+"""The workbench keeps work in the browser, and never at the cost of other work."""
+
+import json
+import re
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+from tests.site.bench import bench_on, open_bench
+
+
+def line(slope):
+    rows = "".join(f"{x},{slope * x + 1}\n" for x in range(20))
+    return f"slope {slope}.csv", f"x,y\n{rows}".encode()
+
+
+def work_on(bench, slope):
+    bench.step("Data")
+    bench.upload(line(slope))
+    bench.click("Fit")
+    expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
+
+
+def slope_of(bench):
+    return round(bench.weights()[1], 6)
+
+
+def test_work_survives_reloads_links_and_other_tabs_until_it_is_cleared(new_site):
+    site = new_site()
+    bench = bench_on(site.open("workbench"))
+    work_on(bench, 2)
+    site.page.reload()
+    assert slope_of(bench_on(site.settle())) == 2
+
+    first, site.page = site.page, site.context.new_page()
+    bench = bench_on(site.open("workbench"))
+    assert slope_of(bench) == 2
+    work_on(bench, 3)
+    first.close()
+
+    bench = open_bench(site, data="concrete")
+    assert "Concrete strength" in bench.element.inner_text()
+    bench = bench_on(site.open("workbench"))
+    assert slope_of(bench) == 3
+
+    bench.show("Save and open")
+    bench.click("Work kept in this browser…")
+    site.page.get_by_role("button", name="Open slope 2.csv").click()
+    expect(bench.element).to_contain_text("slope 2.csv · 20 rows")
+    assert slope_of(bench_on(site.settle())) == 2
+
+    bench.show("Save and open")
+    bench.click("Work kept in this browser…")
+    for label in ("Delete all of it", "Really delete"):
+        site.page.get_by_role("button", name=label).click()
+    expect(bench.element).to_contain_text("21,613 rows")
+    stored = site.page.evaluate(
+        """async () => {
+          const { name } = (await indexedDB.databases()).find(({ name }) => name.endsWith("workbench"));
+          const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+          const transaction = (await done(indexedDB.open(name))).transaction(["works", "files"]);
+          return Promise.all(["works", "files"].map((store) => done(transaction.objectStore(store).count())));
+        }"""
+    )
+    assert stored == [0, 0]
+
+
+def test_a_job_that_was_running_when_the_page_went_is_not_run_again(new_site):
+    site = new_site()
+    endless = {"kind": "descent", "tolerance": 0, "step": 1e-12, "max_iterations": 10**8}
+    bench = open_bench(site, data="concrete", models=[endless])
+    bench.element.get_by_role("button", name="Run it anyway").click()
+    bench.element.get_by_role("progressbar").wait_for()
+    site.page.reload()
+    bench = bench_on(site.settle())
+    assert "has not been run again" in bench.element.inner_text()
+    bench.type("Most iterations", 5)
+    bench.click("Resume")
+    assert len(bench.weights()) == 9
+
+
+def test_a_failed_save_is_announced_and_the_download_reopens(site):
+    bench = open_bench(site)
+    site.page.evaluate(
+        """() => {
+          const { put } = IDBObjectStore.prototype;
+          globalThis.mend = () => (IDBObjectStore.prototype.put = put);
+          IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError"); };
+        }"""
+    )
+    try:
+        bench.step("Data")
+        bench.upload(line(4))
+        expect(bench.element.get_by_role("alert")).to_contain_text("could not store your work")
+        saved = bench.download("Download a project file")
+    finally:
+        site.page.evaluate("void mend()")
+
+    bench = open_bench(site)
+    bench.show("Save and open")
+    bench.upload(("mine.fitlab", saved), "Open a project file…")
+    bench.click("Fit")
+    assert slope_of(bench) == 4
+    site.page.keyboard.press("Control+z")
+    expect(bench.element).to_contain_text("21,613 rows")
+
+
+def test_an_embed_keeps_work_of_its_own(site):
+    bench = open_bench(site)
+    work_on(bench, 5)
+    embed = "workbench?" + urlencode(
+        {"v": 1, "embed": 1, "s": json.dumps({"workbench": {"data": "concrete"}})}
+    )
+
+    def open_embed():
+        site.page.evaluate("hash => (location.hash = hash)", f"#/{embed}")
+        site.page.get_by_role("button", name="Start", exact=True).click()
+        return bench_on(site)
+
+    bench = open_embed()
+    assert "Concrete strength" in bench.element.inner_text()
+    work_on(bench, 6)
+    assert slope_of(bench_on(site.open("workbench"))) == 5
+    assert slope_of(open_embed()) == 6
