@@ -90,8 +90,7 @@ class _Shifted(Block):
         if by_rows:
             np.subtract(H, self.origin[:-1], out=A[:, 1:-1])
         else:
-            A[:, 1:-1] = H
-            A[:, 1:-1] -= self.origin[:-1]
+            np.subtract(H.T, self.origin[:-1, None], out=A.T[1:-1])
         np.subtract(y, self.origin[-1], out=A[:, -1])
         return A
 
