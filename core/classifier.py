@@ -32,10 +32,11 @@ class LinearClassifier(IterativeModel):
         score = yield from super().predicting(X)
         return self.classes_[hard_threshold(score)]
 
-    def equation(self, names: Sequence[str] | None = None, target: str = "y") -> str:
+    def equation(self, names: Sequence[str] | None = None, target: str = "ŷ") -> str:
         """The score as text."""
         check_fitted(self, "classes_")
-        return super().equation(names, f"{self.score_name}({target} is {label_text(self.classes_[1])})")
+        label = "y" if target == "ŷ" else target  # The score is about the true label, not a prediction.
+        return super().equation(names, f"{self.score_name}({label} is {label_text(self.classes_[1])})")
 
 
 def hard_threshold(score: Any) -> Indices:

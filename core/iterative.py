@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -116,12 +116,11 @@ class IterativeModel(LinearModel):
         intercept = self.level_ - weights @ (self.summary_.mean[0, frame.columns] - frame.center)
         return np.append(intercept / frame.constant, weights * np.where(weights, frame.spread, 0.0))
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from X and y, with a FitWarning if the solver found no optimum."""
-        reason = super().fit(X, y).trace_.reason
+    def warn(self) -> None:
+        """Issue a FitWarning if the solver found no optimum. Asking for every update is not a failure."""
+        reason = self.trace_.reason
         if reason != "converged" and not (reason == "limit" and self.tolerance == 0):
-            warnings.warn(self.trace_.message, FitWarning, stacklevel=2)
-        return self
+            warnings.warn(self.trace_.message, FitWarning, stacklevel=3)
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
         """Why the solver stopped, unless it converged, and which features depend on others."""

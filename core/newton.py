@@ -7,8 +7,8 @@ import numpy as np
 
 from core.checks import Array, check_number, counted
 from core.costs import Cost
-from core.jobs import Job, part
-from core.products import lengths
+from core.jobs import Job
+from core.products import between, lengths
 from core.scaling import EPSILON
 from core.trace import History, Trace, check_start, check_stopping
 
@@ -46,7 +46,7 @@ def newton_stepping(
         if hessian is None:
             # Far from the optimum the curvature can vanish, and a flat bowl has no bottom to jump to.
             curvature = cost.curvature(slope) + (1e-12 if value > len(slope) else 0.0)
-            hessian, age = (yield from part(cost.curving(curvature), t - 1, t + 3)), 0
+            hessian, age = (yield from between(cost.curving(curvature), (t - 1) / (t + 3), t / (t + 4))), 0
         direction = solve_symmetric(hessian, gradient)
         stalls = stalls + 1 if abs(gradient @ direction) <= 4 * EPSILON * value else 0
         before = w

@@ -214,3 +214,8 @@ def test_tied_rows_do_not_send_the_separation_check_round_in_circles():
 @pytest.mark.parametrize(("degree", "x"), [(0, [1, 2, 3]), (1, [0.1] * 3)])
 def test_with_no_features_the_probability_is_the_share(kind, lam, degree, x):
     assert kind(lam, degree=degree).fit(x, [0, 1, 1]).predict_proba([7])[0] == pytest.approx([1 / 3, 2 / 3])
+
+
+def test_a_wrapper_passes_the_warning_on():
+    with pytest.warns(core.FitWarning, match="no finite optimum"):
+        core.Tuned(core.Logistic(), "degree", [1], folds=2).fit(np.arange(8), np.arange(8) > 3)
