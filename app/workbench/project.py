@@ -16,7 +16,7 @@ LOSSES = {
     "classes": {"error-rate": "Error rate", "log-loss": "Log loss"},
 }
 FIRST_MODELS = {"number": (ModelSpec("least_squares"),), "classes": (ModelSpec("logistic"),)}
-TABS = {name: name.capitalize() for name in ("data", "fit", "tune", "compare", "predict")}
+TABS = {name: name.capitalize() for name in ("data", "fit", "tune", "compare", "predict", "export")}
 COLUMN_TYPE = Choice("Type", "number", {"number": "Number", "category": "Category", "date": "Date"})
 SOURCES = ("data", "validation_data", "test_data")
 

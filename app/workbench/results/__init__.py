@@ -2,6 +2,7 @@
 
 from app.widgets import Html, h
 from app.widgets.controls import button
+from app.workbench import export
 from app.workbench.page import Page
 from app.workbench.project import SETTINGS, TABS
 from app.workbench.results import compare, data, fit, predict, tune
@@ -13,6 +14,7 @@ DRAW = {
     "tune": tune.draw,
     "compare": compare.draw,
     "predict": predict.draw,
+    "export": export.panel,
 }
 
 

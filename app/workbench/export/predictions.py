@@ -1,0 +1,52 @@
+"""Predictions as a CSV file."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+import core
+from app.workbench.rows import PARTS
+from app.workbench.study import Study, gives_probabilities
+from core import Job, Table
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """The name, numbered if it is taken."""
+    return next(n for i in range(len(taken) + 1) if (n := f"{name} {i + 1}" if i else name) not in taken)
+
+
+def beside(table: Table, columns: Mapping[str, Any]) -> Table:
+    """The table with more columns, none of which replaces one of its own."""
+    for name, values in columns.items():
+        table = table.with_column(unused(name, table.columns), values)
+    return table
+
+
+def all_predictions(study: Study) -> bytes:
+    """The rows in use, in the table's order, each with its part, its target and every model's prediction."""
+    project, parts, shown = study.project, study.rows().parts, study.visible_parts()
+    rows = np.concatenate([parts[part].rows for part in shown])
+    order = np.argsort(rows)
+
+    def gathered(pieces: list[Any], labels: bool = False) -> Any:
+        values = np.concatenate(pieces)[order]
+        return np.array(project.class_names, dtype=object)[values] if labels else values
+
+    columns = {
+        "row": rows[order] + 1,
+        "part": gathered([np.full(len(parts[part]), PARTS[part].lower(), dtype=object) for part in shown]),
+        "actual": gathered([parts[part].y for part in shown], project.classifies),
+    }
+    for name, spec in zip(project.names, project.models, strict=True):
+        predicted = [study.predictions(spec, part) for part in shown]
+        columns[f"predicted by {name}"] = gathered(predicted, project.classifies)
+        if project.classifies and gives_probabilities(study.fit(spec)):
+            scores = [study.scores(spec, part) for part in shown]
+            columns[f"probability of {project.positive} by {name}"] = gathered(scores)
+    table = study.table()
+
+    def writing() -> Job[bytes]:
+        return core.writing_csv(beside(table[rows[order]], columns))
+
+    return study.memo.need(("saved", "predictions", project), "Writing the predictions", writing)

@@ -1,0 +1,104 @@
+"""The report: one HTML file with no script, which loads nothing."""
+
+import core
+from app.widgets import Html, h, table
+from app.widgets.html import Child
+from app.workbench.page import Page
+from app.workbench.results import conventions
+from app.workbench.rows import PARTS
+from app.workbench.sources import Bundled, Simulated, Upload
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_STYLE = """
+body { max-width: 45rem; margin: 2.5rem auto; padding: 0 1rem; color: #1f2630; background: white;
+  font: 1rem/1.55 system-ui, sans-serif; overflow-wrap: anywhere; }
+h1 { font-size: 1.8rem; line-height: 1.2; }
+h2 { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid #d9d7d2; font-size: 1.3rem; }
+h2, h3, caption { break-after: avoid; }
+h2 small { display: block; color: #565e69; font-size: 0.9rem; font-weight: normal; }
+h3 { font-size: 1rem; }
+svg { display: block; max-width: 100%; height: auto; margin: 1rem 0; }
+svg, tr { break-inside: avoid; }
+.table { margin: 1rem 0; overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 0.9rem; overflow-wrap: normal; }
+caption { padding-bottom: 0.3rem; font-weight: 600; text-align: left; }
+th, td { padding: 0.25rem 0.6rem; border-bottom: 1px solid #e9e7e2; text-align: left; }
+.numeric { font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; }
+.highlight, .wb-verdict { font-weight: 600; }
+.wb-note, footer { color: #565e69; font-size: 0.875rem; }
+.wb-equation { padding: 0.6rem 0.8rem; background: #f5f4f0; }
+.problem, .wb-notice { padding-left: 0.8rem; border-left: 3px solid #c43d0b; }
+.unseen { display: none; }
+footer { margin-top: 3rem; }
+"""
+
+
+def report(page: Page) -> str:
+    """Raises Pending until every result is there."""
+    project, study = page.project, page.study
+    study.rows()
+    # The slow parts come first, so that nothing is drawn twice while they are waited for.
+    comparison = page.drawn("compare")[0]
+    sections: list[Child] = []
+    for i, spec in enumerate(project.models):
+        sections += [page.drawn(tab, i)[0] for tab in (["fit", "tune"] if spec.tune else ["fit"])]
+    title = f"Predicting {project.target}: {project.data.title}"
+    head = h(
+        "head",
+        h("meta", charset="utf-8"),
+        h("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        h("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        h("title", title),
+        h("style", Html(_STYLE)),
+    )
+    footer = h("footer", "Made with Fitlab. Point at a number to see it at full precision.")
+    body = h("body", h("main", h("h1", title), _data(page), _models(page), comparison, sections), footer)
+    return "<!doctype html>\n" + h("html", head, body, lang="en")
+
+
+def _data(page: Page) -> Child:
+    project, study = page.project, page.study
+    sentences = []
+    for source in filter(None, study.sources):
+        if isinstance(source, Bundled):
+            about = core.DATASETS[source.name]
+            sentences.append(f"{about.description} Credit: {about.credit}. Licence: {about.licence}.")
+        elif isinstance(source, Upload):
+            sentences.append(" ".join([f"From the file “{source.name}”.", *study.read(source).notes]))
+        elif isinstance(source, Simulated):
+            sentences.append(
+                f"Simulated from the shape “{source.shape}” "
+                f"with noise σ = {source.noise:g} and seed {source.seed}."
+            )
+    sentences += [f"“{name}” is treated as a {kind}." for name, kind in project.types]
+    if project.classifies:
+        sentences.append(
+            f"The positive class is “{project.positive}”, and the other “{project.class_names[0]}”."
+        )
+    sentences += conventions.of_rows(study.rows())
+    order = f"at random with seed {project.seed}" if project.shuffle else "in file order"
+    way = {"fractions": order, "column": f"by the column “{project.split_column}”", "files": "by file"}[
+        project.split
+    ]
+    sizes = [(PARTS[name], len(part)) for name, part in study.rows().parts.items() if len(part)]
+    return [
+        h("h2", "The data"),
+        (h("p", sentence) for sentence in sentences),
+        table(f"The rows, split {way}", ["Part", "Rows"], sizes),
+    ]
+
+
+def _models(page: Page) -> Child:
+    project = page.project
+    lines = [
+        (name, conventions.settings_of(spec), ", ".join(project.features_of(spec)))
+        for name, spec in zip(project.names, project.models, strict=True)
+    ]
+    leaks = page.study.leaks(project.all_features)
+    return [
+        table("The models", ["Model", "Settings", "Features"], lines),
+        [
+            h("p", f"“{leak}” is computed from the target, so the errors are too hopeful.", class_="problem")
+            for leak in leaks
+        ],
+    ]
