@@ -154,7 +154,7 @@ def _reading(table: Table) -> str:
         f"TEXT = {literal(texts)}",
         "TARGET = COLUMNS[1]",
         'data = pd.read_csv(FOLDER / "data.csv", header=0, names=COLUMNS, dtype=dict.fromkeys(TEXT, object),',
-        '                   keep_default_na=False, na_values=[""], float_precision="round_trip")',
+        '                   keep_default_na=False, na_values=[""])',
     ]
     for name in texts:
         if guarded := {as_text(level): level for level in table.levels(name) if as_text(level) != level}:

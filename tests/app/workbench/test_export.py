@@ -21,6 +21,7 @@ from app.workbench.export.predictions import beside
 from app.workbench.export.sklearn_models import lacking
 from app.workbench.export.svg import svg, ticks
 from app.workbench.kinds import KINDS
+from app.workbench.project import MOST_MODELS
 from app.workbench.study import Study
 from app.workbench.workbench import Workbench
 
@@ -363,3 +364,14 @@ def test_marks_sit_on_their_ticks_and_nan_leaves_a_gap():
     assert float(point.get("cy")) == pytest.approx(float(labels["100"]["y"]) - 4)
     assert picture.find(".//{*}g/{*}g/{*}path").get("d").count("M") == 2
     assert list(ticks(plot.y).values()) == ["1", "10", "100", "1,000"]
+
+
+@pytest.mark.parametrize("button", ["report", "csv"])
+def test_the_most_models_fit_in_the_pages_memory_of_results(button):
+    models = [{"kind": "ridge", "lam": lam + 2} for lam in range(MOST_MODELS)]
+    bench = opened(
+        project(*models, data={"simulated": {"rows": 9000}}, features=["x"], validation=0.3, test=0.3)
+    )
+    bench.handle(f"export-{button}", None)
+    bench.settle(30)  # If one model's results pushed out another's, this would never finish.
+    assert [effect for effect in bench.effects if effect.kind == "download"]
