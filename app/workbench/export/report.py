@@ -37,11 +37,12 @@ def report(page: Page) -> str:
     """Raises Pending until every result is there."""
     project, study = page.project, page.study
     study.rows()
-    # The slow parts come first, so that nothing is drawn twice while they are waited for.
-    comparison = page.drawn("compare")[0]
-    sections: list[Child] = []
-    for i, spec in enumerate(project.models):
-        sections += [page.drawn(tab, i)[0] for tab in (["fit", "tune"] if spec.tune else ["fit"])]
+    comparison = _printed(page, "compare", 0)
+    sections = [
+        _printed(page, tab, i)
+        for i, spec in enumerate(project.models)
+        for tab in (["fit", "tune"] if spec.tune else ["fit"])
+    ]
     title = f"Predicting {project.target}: {project.data.title}"
     head = h(
         "head",
@@ -54,6 +55,12 @@ def report(page: Page) -> str:
     footer = h("footer", "Made with Fitlab. Point at a number to see it at full precision.")
     body = h("body", h("main", h("h1", title), _data(page), _models(page), comparison, sections), footer)
     return "<!doctype html>\n" + h("html", head, body, lang="en")
+
+
+def _printed(page: Page, tab: str, model: int) -> Html:
+    """A finished section is remembered, since the report is begun again after every job that it waits for."""
+    key = ("printed", page.project, frozenset(page.bench.opened), tab, model)
+    return page.study.memo.value(key, lambda: page.drawn(tab, model)[0])
 
 
 def _data(page: Page) -> Child:
