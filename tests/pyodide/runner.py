@@ -20,6 +20,7 @@ TOOLS = {
 def pytest_in_pyodide(*arguments):
     """The exit code and the output."""
     wheels = [wheel("numpy"), wheel("packaging"), *(wheel(name, *pin) for name, pin in TOOLS.items())]
+    wheels += map(wheel, ("chardet", "et_xmlfile", "openpyxl"))  # read_table loads these when it needs them
     files = {
         path: w.read(path)
         for w in wheels
