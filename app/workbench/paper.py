@@ -19,6 +19,11 @@ class PaperView(View):
     def button(self, name: str, label: Child, press: Callable[[], object], **attributes: object) -> Html:
         return Html("")
 
+    def show(self, plot: Plot) -> Html:
+        from app.workbench.export.svg import svg
+
+        return svg(plot, self.says)
+
     def show_data(self, name: str, *plots: Plot) -> Html:
         return Html("")
 
