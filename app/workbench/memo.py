@@ -13,7 +13,7 @@ T = TypeVar("T")
 Key = tuple[Hashable, ...]  # the kind of result, then everything that it depends on
 
 LONG_SECONDS = 15  # a job expected to take longer waits for the student's go-ahead
-_TRIAL_SECONDS = 0.8  # how long a job runs before its pace is judged
+_TRIAL_SECONDS = 0.5  # how long a job runs before its pace is judged
 _DRAW_SECONDS = 0.08  # work done within one draw, so that a quick job never shows a progress bar
 _KEPT = {
     "file": 6,
@@ -115,10 +115,15 @@ class Memo:
     def _timed(self, key: Key, job: Callable[[], Job[Any]]) -> Job[None]:
         """Run a job and keep its result, unless its pace shows that it is long and has no go-ahead."""
         progress = Progress(_started(job))
+        slow_since = None
         while not self._step(key, progress):
-            seconds = progress.seconds_left if progress.seconds > _TRIAL_SECONDS else None
-            if seconds and seconds > LONG_SECONDS and key not in self._approved:
-                self._long[key] = seconds + progress.seconds
+            left = progress.seconds_left or 0
+            if key in self._approved or left <= LONG_SECONDS or progress.seconds < _TRIAL_SECONDS:
+                slow_since = None
+            elif slow_since is None:
+                slow_since = progress.seconds
+            elif progress.seconds > 2 * slow_since:  # so it was not just a slow start, such as a download
+                self._long[key] = left + progress.seconds
                 return
             yield progress.fraction
 

@@ -42,7 +42,7 @@ class Workbench(Figure):
         self.shown_before: Shown = {}
         self._said: set[str] = set()
         self._input: tuple[str, Any] = ("", None)
-        self._deferred: tuple[str, Callable[[Page], object]] | None = None
+        self._deferred: dict[str, Callable[[Page], object]] = {}  # by the input that asked
 
     # State
 
@@ -72,20 +72,22 @@ class Workbench(Figure):
         self.keeper.touched |= self.project != before
 
     def undo(self) -> None:
-        self.project, self._deferred = self.history.undo(self.project), None
+        self.project = self.history.undo(self.project)
+        self._deferred.clear()
 
     def redo(self) -> None:
         self.project = self.history.redo(self.project)
 
     def start_over(self) -> None:
         self.reset()
-        self.refused = self.new_rows = self._deferred = None
+        self.refused = self.new_rows = None
+        self._deferred.clear()
 
     def defer(self, act: Callable[[Page], object]) -> None:
         """Try `act` on each draw until it has the results that it needs. Its error goes under the input."""
         self.memo.forgive()
         self.memo.crashed = False
-        self._deferred = (self._input[0], act)
+        self._deferred[self._input[0]] = act
 
     def typed(self, name: str, otherwise: str) -> str:
         """What a text box shows: text that was just refused stays, so that it can be corrected."""
@@ -143,24 +145,21 @@ class Workbench(Figure):
         return Page(self, view, Study(self.project, self.memo, unfinished))
 
     def _try_deferred(self, view: View) -> Child:
-        """Go on with the deferred action. Returns the question to put, if its job waits for an answer."""
-        if self._deferred is None:
-            return None
-        (name, act), before = self._deferred, self.project
-        page = Page(self, view, Study(before, self.memo)) if before.task else self._page(view)
-        try:
-            act(page)
-        except Pending:
-            return None
-        except Held as held:
-            if held.reason != "cancelled":
-                return [page.ask("deferred", held), view.button("never-mind", "Never mind", self._forget)]
-        except InputError as error:
-            self.problems[name] = str(error)
-        self._forget()
-        self.history.record(before, self.project)
-        self.keeper.touched |= self.project != before
+        """Go on with the deferred actions in turn. Returns the question to put, if a job waits for one."""
+        for name, act in list(self._deferred.items()):
+            before = self.project
+            page = Page(self, view, Study(before, self.memo)) if before.task else self._page(view)
+            try:
+                act(page)
+            except Pending:
+                break
+            except Held as held:
+                if held.reason != "cancelled":
+                    drop = view.button("never-mind", "Never mind", self._deferred.clear)
+                    return [page.ask("deferred", held), h("div", drop)]
+            except InputError as error:
+                self.problems[name] = str(error)
+            del self._deferred[name]
+            self.history.record(before, self.project)
+            self.keeper.touched |= self.project != before
         return None
-
-    def _forget(self) -> None:
-        self._deferred = None

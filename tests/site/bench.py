@@ -52,6 +52,7 @@ class Bench(FigureDriver):
             self.element.locator("label", has_text=button).click()
         chooser.value.set_files(file)
         self.site.settle()
+        self.run_if_asked()
 
     def download(self, button):
         with self.page.expect_download() as download:

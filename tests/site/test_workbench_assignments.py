@@ -146,8 +146,8 @@ def test_week_6_nearest_neighbours(assignment, answers, reference):
     settings, expected = answers["w6_knn"]["settings"], answers["w6_knn"]["expected"]
     bench = assignment(settings["train"], settings["validation"], settings["test"], settings["features"])
     bench.choose("Error measure", "RSS")
-    bench.add("k-NN", {"Neighbours k": 10, "Scaling": COURSE_NORM, "Tied neighbours": "First row wins"})
     bench.click("Predict")
+    bench.add("k-NN", {"Neighbours k": 10, "Scaling": COURSE_NORM, "Tied neighbours": "First row wins"})
     bench.upload(reference / settings["test"], "Open a file to predict…")
     shown = [row["predicted price"] for row in bench.table("Predictions for").values()]
     assert shown[:10] == pytest.approx(expected["predictions_test0to9_k10"])
