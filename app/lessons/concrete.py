@@ -1,6 +1,6 @@
 """The batches of concrete that the lessons on selecting features share, under short names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
@@ -20,9 +20,9 @@ def concrete() -> tuple[Array, Array]:
     return np.column_stack([table[name] for name in about.features]), table[about.target]
 
 
-def named(features: Iterable[int]) -> str:
+def named(features: Iterable[int], among: Sequence[str] = NAMES) -> str:
     """Features in a sentence: cement, slag and age."""
-    names = [NAMES[j] for j in features] or ["nothing"]
+    names = [among[j] for j in features] or ["nothing"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

@@ -29,6 +29,12 @@ def fmt(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def dollars(thousands: float) -> str:
+    """An amount given in thousands of dollars, to three digits: $250, −$46,000."""
+    amount = round(float(f"{1000 * thousands:.3g}"))
+    return f"{'−' if amount < 0 else ''}${fmt(abs(amount))}"
+
+
 def number(value: float, digits: int = 3) -> Html:
     """A rounded number that carries its full precision, shown on hover."""
     exact = repr(float(value)) if math.isfinite(value) else None

@@ -8,7 +8,7 @@ from app.widgets.plot import Plot
 from app.widgets.view import View
 
 SHOWN = 20
-AXES = ("input x", "target y", "mean squared error")
+AXES = ("Input x", "Target y", "Mean squared error")
 
 
 def draw_tradeoff(
@@ -29,19 +29,20 @@ def draw_tradeoff(
         view.says = "Some fits have no prediction in places, so their error can't be worked out."
     elif index == best:
         view.says = (
-            f"This is the best balance: bias² {fmt(bias2, 2)} and variance {fmt(variance, 2)} give the "
-            f"lowest expected error, {fmt(parts.expected[index])}."
+            f"This is the best balance: noise {fmt(parts.noise)}, bias² {fmt(bias2, 2)} and variance "
+            f"{fmt(variance, 2)} add up to the lowest expected error, {fmt(parts.expected[index])}."
         )
     else:
-        bias_is, variance_is = f"bias² ({fmt(bias2, 2)})", f"variance ({fmt(variance, 2)})"
-        cause = (
-            f"{bias_is} outweighs {variance_is}: the average fit misses the truth."
-            if bias2 > variance
-            else f"{variance_is} outweighs {bias_is}: each fit follows its own sample."
-        )
+        # The larger part need not be the one to cure: what counts is which has grown since the best value.
+        if bias2 - parts.bias2[best] > variance - parts.variance[best]:
+            name, part, meaning = "bias²", parts.bias2, "the average fit is further from the truth"
+        else:
+            name, part, meaning = "variance", parts.variance, "the fits disagree more"
+        setting = label.partition(" (")[0].split()[-1].lower()
         view.says = (
-            f"Here {cause} The expected error is {fmt(parts.expected[index])}; "
-            f"it is lowest, {fmt(parts.expected[best])}, at {fmt(parts.values[best])}."
+            f"The expected error is {fmt(parts.expected[index])} here, and lowest, {fmt(parts.expected[best])},"
+            f" at {setting} = {fmt(parts.values[best])}. The extra is mostly {name}, "
+            f"{fmt(part[index], 2)} against {fmt(part[best], 2)}: {meaning}."
         )
 
 

@@ -12,9 +12,9 @@ def vector(values: Iterable[float]) -> str:
     return f"({', '.join(map(fmt, values))})"
 
 
-def factor(value: float) -> str:
+def factor(value: float, digits: int = 3) -> str:
     """A number that can follow a sign: bracketed if it is negative."""
-    return f"({fmt(value)})" if value < 0 else fmt(value)
+    return f"({fmt(value, digits)})" if value < 0 else fmt(value, digits)
 
 
 def gradient_update(step: Step, rule: str, climbing: bool = False) -> tuple[str, str]:

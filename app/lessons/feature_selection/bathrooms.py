@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.concrete import named
 from app.widgets import Figure, Seed, Slider, Toggle, Try, View, fmt
 from core.checks import Array
 
@@ -28,10 +29,6 @@ def best_subset(seed: int, showers: bool, size: int) -> tuple[list[int], float]:
     X, y = houses(seed, showers)
     model = core.Subset(size, "all").fit(X[TRAIN], y[TRAIN])
     return model.chosen_, core.rmse(y[TEST], model.predict(X[TEST]))
-
-
-def listed(features: list[int]) -> str:
-    return ", ".join(NAMES[j] for j in features) or "nothing"
 
 
 class Bathrooms(Figure):
@@ -71,7 +68,9 @@ class Bathrooms(Figure):
         chosen, rival = best_subset(self.seed, self.showers, len(kept))
         view.readout("Test RMSE, cut ridge", error, "thousand", role="fit")
         view.readout("Best subset, same size", rival, "thousand", role="other")
-        view.formula(f"Cut ridge keeps: {listed(kept)}", f"The best subset of that size: {listed(chosen)}")
+        view.formula(
+            f"Cut ridge keeps: {named(kept, NAMES)}", f"The best subset of that size: {named(chosen, NAMES)}"
+        )
         pair = keeps[SHOWERS - 1 : SHOWERS + 1]
         shares = f"{fmt(sizes[SHOWERS - 1], 2)} and {fmt(sizes[SHOWERS], 2)}"
         if not self.showers:

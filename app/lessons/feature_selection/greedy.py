@@ -10,6 +10,7 @@ from app.lessons.feature_selection.subsets import ERRORS, cloud_plot, subsets
 from app.widgets import Choice, Figure, Stepper, Try, View, fmt
 from app.widgets.stepper import END
 from core.subset import SubsetSearch
+from core.textbook import stepwise_options, subset_rss
 
 
 @cache
@@ -20,9 +21,14 @@ def searched(search: str) -> tuple[SubsetSearch, list[int]]:
     return found, [every.index(start), *(every.index(step.subset) for step in found.steps)]
 
 
+@cache
+def options_from(subset: tuple[int, ...], adding: bool) -> dict[int, float]:
+    return stepwise_options(*concrete(), subset, adding)
+
+
 class Greedy(Figure):
     title = "One greedy move at a time"
-    code = (core.subset_search.forward, core.subset_search.backward)
+    code = (stepwise_options, subset_rss)
     tries = (
         Try("Forward’s first choice", step=1),
         Try("Backward goes wrong elsewhere", search="backward", step=5),
@@ -85,9 +91,8 @@ class Greedy(Figure):
         """The options that the latest move was chosen from; at the start, those of the first move."""
         every, at = subsets(), max(moves - 1, 0)
         move = searched(self.search)[0].steps[at]
-        inside = every.all.features(route[at])
-        options = [j for j in range(len(NAMES)) if (j in inside) != move.added]
-        errors = every.errors[[route[at] ^ (1 << j) for j in options]]
+        rss = options_from(every.all.features(route[at]), move.added)
+        options, errors = list(rss), every.error_of(list(rss.values()))
         verb = "adding" if move.added else "dropping"
         plot = feature_plot(view, "options", f"RMSE after {verb} it (MPa)", (ERRORS[0], 18.2), height=340)
         plot.vline(every.errors[route[at]], dash="dashed", label="before the move")

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-import core
+from app.lessons.concrete import concrete
 from app.lessons.feature_selection.subsets import cloud_plot, subsets
 from app.widgets import Figure, Toggle, Try, View, fmt
+from core.textbook import least_squares_weights, subset_rss
 
 SWITCHES = ("cement", "slag", "fly_ash", "water", "plasticiser", "gravel", "sand", "age")
 
@@ -16,7 +17,7 @@ def only(*names: str) -> dict[str, bool]:
 class Pick(Figure):
     title = "Which measurements would you keep?"
     hint = "Tick features, or click a dot."
-    code = (core.trying_all_subsets, core.subset_search.enumerating)
+    code = (subset_rss, least_squares_weights)
     tries = (
         Try("The best three", **only("cement", "plasticiser", "age")),
         Try("The best four", **only("cement", "slag", "water", "age")),
@@ -35,7 +36,7 @@ class Pick(Figure):
     def draw(self, view: View) -> None:
         every = subsets()
         i = every.all.index([j for j, name in enumerate(SWITCHES) if getattr(self, name)])
-        size, error = int(every.sizes[i]), every.errors[i]
+        size, error = int(every.sizes[i]), every.error_of(subset_rss(*concrete(), every.all.features(i)))
         best = every.best[size]
         plot = cloud_plot(view, alpha=0.45)
         plot.points(every.across[i], error, role="other", marker="circle", size=12, alpha=1, label="yours")
@@ -60,8 +61,8 @@ class Pick(Figure):
             )
         else:
             view.says = (
-                f"Your choice ranks {1 + np.sum(rivals < error)} "
-                f"among the {len(rivals)} subsets of size {size}. "
+                f"Your choice is number {1 + np.sum(rivals < every.errors[i])} "
+                f"of the {len(rivals)} subsets of size {size}. "
                 f"The best of them has an RMSE {fmt(error - every.errors[best], 2)} MPa lower."
             )
 

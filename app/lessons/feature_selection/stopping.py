@@ -7,6 +7,7 @@ import numpy as np
 import core
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
 from core.checks import Array
+from core.textbook import least_squares_weights, stepwise_options, subset_rss
 
 TRUTH = np.array([2.0, -1.6, 1.3, 1.0] + [0.0] * 16)
 REAL = np.count_nonzero(TRUTH)
@@ -20,17 +21,21 @@ def study(seed: int) -> tuple[Array, Array, Array]:
     X, y = core.simulate_linear(2 * ROWS, TRUTH, noise=1, seed=seed)
     train, held = slice(ROWS), slice(ROWS, None)
     weights, errors = np.zeros((len(SIZES), len(TRUTH))), np.empty((2, len(SIZES)))
-    for size, subset in enumerate(core.search_subsets(X[train], y[train], "forward").subsets):
-        columns = list(subset) or [0]
-        model = core.LeastSquares(degree=min(size, 1)).fit(X[train, columns], y[train])
-        weights[size, list(subset)] = model.coef_
-        errors[:, size] = [core.rmse(y[rows], model.predict(X[rows, columns])) for rows in (train, held)]
+    subset: list[int] = []
+    for size in SIZES:
+        if size:
+            options = stepwise_options(X[train], y[train], subset)
+            subset.append(min(options, key=options.__getitem__))
+        H = np.column_stack([np.ones(len(y)), X[:, subset]])
+        w = least_squares_weights(H[train], y[train])
+        weights[size, subset] = w[1:]
+        errors[:, size] = [core.rmse(y[rows], H[rows] @ w) for rows in (train, held)]
     return weights, errors[0], errors[1]
 
 
 class Stopping(Figure):
     title = "When should the search stop?"
-    code = (core.subset_search.forward,)
+    code = (stepwise_options, subset_rss)
     tries = (
         Try("Stop at four", size=4),
         Try("Stop too soon", size=2),

@@ -32,7 +32,7 @@ def run(lam: float, order: str, seed: int) -> Trace:
 
 class Coordinate(Figure):
     title = "Each ρ meets the soft threshold"
-    code = (core.soft_threshold, core.coordinate.sweeping)
+    code = (core.rho, core.soft_threshold, core.coordinate_step)
     tries = (
         Try("A feature too weak to enter", step=3),
         Try("Run to the end", step=END),
@@ -65,13 +65,14 @@ class Coordinate(Figure):
         bars.points(trace.w, PLACES, role="ink", size=6, hollow=True, label="where it ends")
         view.readout("Features used", int(np.count_nonzero(now.w)), role="fit")
         view.readout("Cost", now.cost)
-        if now.coordinate is None or now.rho is None:
+        if now.coordinate is None or now.before is None:
             view.formula("Every w = 0", f"λ/2 = {fmt(half)}")
             view.says = "Every weight starts at zero. Take a step."
             return
 
-        j, rho = now.coordinate, now.rho
-        new = float(now.w[j])
+        j, (H, y) = now.coordinate, normalised()
+        rho = float(core.rho(H, y, now.before)[j])
+        new = core.coordinate_step(H, y, now.before, j, self.lam, intercept=False)
         plot.segments(rho, ENDS[0], rho, new, role="ink", dash="dotted")
         plot.points(rho, new, role="ink", size=11, alpha=1)
         plot.text(rho, new, NAMES[j], side="above left" if rho < 0 else "below right")

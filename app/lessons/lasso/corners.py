@@ -23,9 +23,9 @@ def same_size(w: Array, lasso: bool) -> tuple[Array, Array]:
 class Corners(Figure):
     title = "A diamond has corners"
     hint = "Drag the least-squares point around."
-    code = (core.weight_sizes, core.ridge_weights, core.lasso.is_optimal)
+    code = (core.weight_sizes, core.ridge_weights, core.ridge_contours)
     tries = (
-        Try("A small λ: touching an edge", lam=0.5),
+        Try("A small λ: touching an edge", lam=1.2),
         Try("The other corner", w1=-1.1, w2=2.4),
         Try("A large λ: the diamond vanishes", lam=6),
     )

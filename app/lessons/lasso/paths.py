@@ -32,7 +32,7 @@ def weights_at(path: Path, lam: float) -> Array:
 class Paths(Figure):
     title = "One penalty shrinks, the other also selects"
     hint = "Move λ, or drag either ring."
-    code = (core.tracing_lasso_path, core.ridge.by_decomposing)
+    code = (core.tracing_lasso_path, core.weight_sizes)
     tries = (
         Try("Almost no penalty", lam=1),
         Try("The last feature standing", lam=14000),
@@ -68,11 +68,11 @@ class Paths(Figure):
             used = np.flatnonzero(now[name])
             plot.points(at, now[name][used], role="ink", size=6, alpha=1, tips=[NAMES[j] for j in used])
             view.readout(f"{name}: features used", len(used))
-        rows = ([name, *weights] for name, weights in now.items())
+        rows = ([name, *weights, core.weight_sizes(weights).l1] for name, weights in now.items())
         view.below.append(
             table(
                 f"Weights at λ = {fmt(self.lam)}",
-                ["Model", *NAMES],
+                ["Model", *NAMES, "‖w‖₁"],
                 rows,
                 digits=2,
             )
@@ -87,4 +87,4 @@ class Paths(Figure):
                 if len(kept)
                 else "Every lasso weight is exactly 0."
             )
-            view.says = f"{lasso} Ridge still uses {np.count_nonzero(now['Ridge'])} of the 8 features."
+            view.says = f"{lasso} Ridge has {len(NAMES) - np.count_nonzero(now['Ridge']) or 'no'} zeros."

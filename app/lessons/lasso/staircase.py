@@ -20,7 +20,7 @@ def run(correlation: float) -> Trace:
 
 class Staircase(Figure):
     title = "One weight at a time"
-    code = (core.coordinate.sweeping,)
+    code = (core.rho, core.coordinate.sweeping)
     tries = (
         Try("Run to the end", step=END),
         Try("Unrelated features", correlation=0, step=END),
@@ -44,19 +44,19 @@ class Staircase(Figure):
         view.readout("w₁", now.w[0], role="other")
         view.readout("w₂", now.w[1], role="other")
         view.readout("RSS", round(now.cost, 12))
-        if now.coordinate is None or now.rho is None:
+        if now.coordinate is None or now.before is None:
             view.formula("w₁ = 0", "w₂ = 0")
             view.says = "Both weights start at zero. Take a step."
             return
         j, other = NAMES[now.coordinate], NAMES[1 - now.coordinate]
-        held = fmt(now.w[1 - now.coordinate])
+        held, rho = fmt(now.w[1 - now.coordinate]), core.rho(H, y, now.before)[now.coordinate]
         view.formula(
             f"w{j} ← ρ{j} = h{j}ᵀy − (h{j}ᵀh{other}) w{other}",
-            f"= {fmt((y @ H)[now.coordinate])} − {fmt(self.correlation)} × {held} = {fmt(now.rho)}",
+            f"= {fmt((y @ H)[now.coordinate])} − {fmt(self.correlation)} × {held} = {fmt(rho)}",
         )
         view.says = (
             trace.message
             if i == last
             else f"Holding w{other} at {held}, the step slides w{j} "
-            f"to the lowest point on that line, {fmt(now.rho)}."
+            f"to the lowest point on that line, {fmt(rho)}."
         )

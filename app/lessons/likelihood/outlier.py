@@ -30,7 +30,7 @@ class Outlier(Figure):
         plot.points(x, y, size=10, label="made-up students")
         view.editable(plot, "students")
         squares, absolute = core.fit_line(x, y), core.Quantile(0.5).fit(x, y)
-        plot.line(ENDS, squares.predict(ENDS), label="Gaussian")
+        plot.line(ENDS, squares.predict(ENDS), label="Gaussian", label_at=0.01)
         plot.line(ENDS, absolute.predict(ENDS), role="other", dash="dashed", label="Laplace")
 
         cost = view.plot(

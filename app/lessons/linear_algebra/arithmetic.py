@@ -5,15 +5,14 @@ from functools import partial
 import numpy as np
 
 import core
-from app.widgets import Choice, Figure, Html, Integer, Slider, Try, View, fmt, h
+from app.widgets import Choice, Figure, Html, Integer, Slider, Try, View, fmt, h, updates
 from app.widgets.matrix import LARGEST_SIDE, Lit, Matrix, brackets, matrix_row
 
 OPERATIONS = {"AB": "AB", "BA": "BA", "A + B": "A + B", "cA": "cA"}
 SQUARE, SWAP = [[1, 2], [3, 4]], [[0, 1], [1, 0]]
 
 
-def factor(value: float) -> str:
-    return f"({fmt(value, 4)})" if value < 0 else fmt(value, 4)
+factor = partial(updates.factor, digits=4)
 
 
 class Arithmetic(Figure):
@@ -22,7 +21,7 @@ class Arithmetic(Figure):
     code = (core.matrix_product, core.product_terms, core.matrix_sum, core.scalar_multiple)
     tries = (
         Try("Shapes that don't fit", b=[[50], [20]]),
-        Try("Multiply by the identity", b=np.eye(3)),
+        Try("Multiply by the identity", b=np.eye(3), column=1),
         Try("AB swaps columns…", a=SQUARE, b=SWAP),
         Try("…but BA swaps rows", a=SQUARE, b=SWAP, operation="BA"),
         Try("Add the zero matrix", a=SQUARE, b=np.zeros((2, 2)), operation="A + B"),
@@ -74,7 +73,7 @@ class Arithmetic(Figure):
         view.formula(f"{working} = {fmt(result[i, j], 4)}")
         view.readout(f"Row {i + 1}, column {j + 1}", result[i, j], role="train")
         source = f"row {i + 1} of {first.upper()} times column {j + 1} of {second.upper()}, added up"
-        source = source if is_product else "worked out from the same place alone"
+        source = source if is_product else "it uses only the entries in that same place"
         view.says = (
             f"The entry of {self.operation} in row {i + 1}, column {j + 1} is {fmt(result[i, j], 4)}: "
             f"{source}."

@@ -27,7 +27,9 @@ class Derivative(Figure):
 
     def draw(self, view: View) -> None:
         values, slopes = np.ravel(M(self.t)), core.matrix_derivative(M, self.t).round(6)
-        plot = view.plot("entries", "t", "Value of the entry", x_range=(-2.5, 2.5), y_range=(-5, 7))
+        plot = view.plot(
+            "entries", "t", "Value of the entry", x_range=(-2.5, 2.5), y_range=(-5, 7), height=380
+        )
         for i, name in enumerate(np.ravel(NAMES)):
             plot.line(TIMES, CURVES[i], role=series(i), width=1.75, label=str(name))
         rise = 0.3 * slopes.ravel()

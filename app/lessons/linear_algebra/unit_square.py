@@ -16,7 +16,7 @@ LETTER = np.array(
 class UnitSquare(Figure):
     title = "The determinant is an area"
     hint = "Drag the tip of either column."
-    code = (core.determinant, core.inverse)
+    code = (core.determinant, core.inverse, core.matrices._eliminate)
     tries = (
         Try("Flatten it", a=2, b=1, c=1, d=0.5),
         Try("Nearly flat", a=2, b=1, c=1, d=0.51),
@@ -46,7 +46,8 @@ class UnitSquare(Figure):
             plot.polygons([x], [y], role=role, outline=True, label=label)
             plot.line(*core.matrix_product(M, LETTER), role=role, width=2)
         plot.arrows(0, 0, A[0], A[1], role="other")
-        plot.text(A[0], A[1] + 0.15, ["(a, c)", "(b, d)"], role="other")
+        plot.text(self.a + 0.05, self.c - 0.05, "(a, c)", role="other", side="below right")
+        plot.text(self.b - 0.05, self.d + 0.05, "(b, d)", role="other", side="above left")
         view.drag(plot, "a", "Columns of A", A[0], A[1], self._move)
 
         area = core.determinant(A)

@@ -5,8 +5,10 @@ from functools import cache
 import numpy as np
 
 import core
-from app.widgets import Figure, Integer, Toggle, Try, View, fmt
-from core.least_squares import Triangular, triangular
+from app.widgets import Figure, Integer, Toggle, Try, View
+from app.widgets.numbers import dollars
+from core.checks import Array
+from core.textbook import least_squares_weights
 
 COUNTS = np.arange(1, 7)
 BAND = 150  # square feet either side
@@ -20,19 +22,16 @@ def houses() -> core.Table:
 
 
 @cache
-def model(with_area: bool) -> core.Pipeline:
-    features = ["bedrooms", "sqft_living"] if with_area else ["bedrooms"]
-    return core.Pipeline(features, core.LeastSquares()).fit(houses(), houses()["price"])
-
-
-def dollars(amount: float) -> str:
-    return f"${fmt(round(abs(amount), -3))}"
+def weights(with_area: bool) -> Array:
+    """The intercept, the weight on bedrooms, and the weight on floor area if it is in the model."""
+    H = core.with_constant(np.column_stack([houses()["bedrooms"], houses()["sqft_living"]]))
+    return least_squares_weights(H if with_area else H[:, :2], houses()["price"])
 
 
 class Bedrooms(Figure):
     title = "Is a bedroom worth anything?"
     hint = "21,613 King County sales (published by harlfoxem; CC0)."
-    code = (Triangular, triangular)
+    code = (core.with_constant, least_squares_weights)
     tries = (
         Try("Bedrooms alone", with_area=False),
         Try("Small houses", area=1300),
@@ -52,9 +51,7 @@ class Bedrooms(Figure):
             x_ticks=COUNTS.tolist(),
             height=340,
         )
-        grid = core.Table(
-            {"bedrooms": COUNTS.astype(float), "sqft_living": np.full(len(COUNTS), float(self.area))}
-        )
+        grid = core.with_constant([[count, self.area] for count in COUNTS])
         similar = np.abs(houses()["sqft_living"] - self.area) <= BAND
         groups = [(False, np.ones_like(similar), "muted", "all houses", "bedrooms alone")]
         if self.with_area:
@@ -71,11 +68,12 @@ class Bedrooms(Figure):
             )
             enough = count >= FEWEST
             plot.points(COUNTS[enough], total[enough] / count[enough] / 1000, role=role, size=11, label=who)
-            plot.line(COUNTS, model(with_area).predict(grid) / 1000, role=role, label=name)
-            view.readout(f"Weight, {name}", model(with_area).coef_[0], "$", role=role)
-        view.says = f"Across all houses, one more bedroom goes with {dollars(model(False).coef_[0])} more."
+            w = weights(with_area)
+            plot.line(COUNTS, grid[:, : len(w)] @ w / 1000, role=role, label=name)
+            view.readout(f"Weight, {name}", w[1], "dollars", role=role)
+        view.says = f"Across all houses, one more bedroom goes with {dollars(weights(False)[1] / 1000)} more."
         if self.with_area:
             view.says += (
                 " Between houses of the same floor area, the model puts it at "
-                f"{dollars(model(True).coef_[0])} less."
+                f"{dollars(-weights(True)[1] / 1000)} less."
             )

@@ -5,7 +5,7 @@ import numpy as np
 import core
 from app.widgets import Cloud, Figure, Integer, Points, Try, View, fmt, h
 from app.widgets.matrix import matrix_row, show_matrix
-from core.least_squares import Triangular, triangular
+from core.textbook import least_squares_weights, polynomial_features
 
 FERTILISER, HARVEST = (0.0, 4.0), (0.0, 10.0)
 GRID = np.linspace(*FERTILISER, 160)
@@ -16,7 +16,7 @@ SHOWN_ROWS = 7
 class Powers(Figure):
     title = "A curve from a linear model"
     hint = "Change the degree, or drag a field."
-    code = (Triangular, triangular)
+    code = (polynomial_features, least_squares_weights)
     tries = (
         Try("A straight line", degree=1),
         Try("The constant alone", degree=0),
@@ -47,15 +47,15 @@ class Powers(Figure):
                 f"{D} weights need fields at {D} different values of x, and there are {len(np.unique(x))}. "
                 "Many curves fit equally well. Lower the degree, or click to add a field."
             )
-        H = np.vander(x, D, increasing=True)
-        model = core.LeastSquares(intercept=False).fit(H, y)
-        predicted = model.predict(H)
+        H = polynomial_features(x, self.degree)
+        w = least_squares_weights(H, y)
+        predicted = H @ w
         plot.segments(x, y, x, predicted, alpha=0.6)
         plot.line(
             GRID,
-            model.predict(np.vander(GRID, D, increasing=True)),
+            polynomial_features(GRID, self.degree) @ w,
             label=f"degree {self.degree}",
-            label_at=0.85,
+            label_at=None,
         )
         rows = f", first {SHOWN_ROWS} rows" if len(x) > SHOWN_ROWS else ""
         view.below.append(
@@ -63,7 +63,7 @@ class Powers(Figure):
                 "The predictions as a product",
                 show_matrix(f"H, {len(x)} × {D}{rows}", H[:SHOWN_ROWS], NAMES[:D]),
                 h("span", "×", class_="sign"),
-                show_matrix("w", model.coef_[:, None]),
+                show_matrix("w", w[:, None]),
                 h("span", "=", class_="sign"),
                 show_matrix("ŷ", predicted[:SHOWN_ROWS, None], ["harvest"]),
             )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import core
 from app.widgets import Figure, Integer, Try, View, fmt
-from core.least_squares import Triangular, triangular
+from core.textbook import least_squares_weights, polynomial_features
 
 YEARS = (1958, 2002)
 WINDOW = 4
@@ -24,21 +24,16 @@ def record() -> core.Table:
 
 @cache
 def fitted(degree: int, waves: int) -> NDArray[Any]:
-    features = [f"(t - 1980)^{power}" for power in range(1, degree + 1)] + [f"season(t, 1, {waves})"] * (
-        waves > 0
-    )
-    model = (
-        core.Pipeline(features, core.LeastSquares())
-        if features
-        else core.Pipeline(["t"], core.LeastSquares(degree=0))
-    )
-    return model.fit(record(), record()["co2"]).predict(record())
+    H = polynomial_features(record()["t"] - 1980, degree)
+    if waves:
+        H = np.hstack([H, core.encode(record(), [f"season(t, 1, {waves})"])[0]])
+    return H @ least_squares_weights(H, record()["co2"])
 
 
 class Seasons(Figure):
     title = "A trend plus a season"
     hint = "Weekly CO₂ at Mauna Loa (Keeling and Whorf; public domain)."
-    code = (Triangular, triangular)
+    code = (polynomial_features, least_squares_weights)
     tries = (
         Try("The trend alone", waves=0),
         Try("Force a straight trend", degree=1),
@@ -69,6 +64,6 @@ class Seasons(Figure):
         view.readout("Typical miss", error, "ppm", role="train")
         season = "a yearly cycle" if self.waves else "no season"
         view.says = (
-            f"With {TRENDS[self.degree]} and {season}, the model describes {len(y):,} weeks to within "
-            f"about {fmt(error, 2)} ppm."
+            f"With {TRENDS[self.degree]} and {season}, the model's typical miss over {len(y):,} weeks "
+            f"is {fmt(error, 2)} ppm."
         )

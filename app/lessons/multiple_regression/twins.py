@@ -31,7 +31,7 @@ class Twins(Figure):
         names = {0: "listed area", 1: "surveyed area"}
         bars = view.plot(
             "weights",
-            "",
+            "Feature",
             "Weight ($1,000s per 100 sq ft)",
             x_range=(-0.7, 1.7),
             y_range=(-35, 55),
@@ -43,7 +43,7 @@ class Twins(Figure):
             "valley",
             "Weight on listed area",
             "Least RSS with that weight",
-            x_range=(-30, 50),
+            x_range=(-32, 52),
             y_range=(0, 250_000),
         )
         valley.line(
@@ -53,7 +53,7 @@ class Twins(Figure):
         view.readout("Sum of the weights", self.weight + other, role="other")
         view.readout("RSS", rss, role="train")
         view.says = f"The weights {fmt(self.weight)} and {fmt(other)} give an RSS of {fmt(rss)}. " + (
-            "The columns differ, so the curve has one lowest point: the best weights are unique."
+            "The columns differ, so the RSS curve has one lowest point: only one pair of weights is best."
             if self.disagreement
             else "So does every other pair with the same sum: the data can't tell the columns apart."
         )

@@ -8,6 +8,7 @@ import core
 from app.lessons.ridge.houses import ENDS, PRICES, RISES, H
 from app.widgets import Figure, Plot, Slider, Stepper, Try, View, fmt
 from app.widgets.stepper import END
+from app.widgets.updates import factor
 from app.widgets.weights import draw_rings, weight_map
 from core.costs import SquaredCost
 from core.trace import Step, Trace
@@ -24,14 +25,10 @@ def run(lam: float, eta: float) -> Trace:
     return core.gradient_descent(cost_of(lam), start=START, step=eta, tolerance=0.01, max_iterations=150)
 
 
-def bracketed(value: float) -> str:
-    return f"({fmt(value)})" if value < 0 else fmt(value)
-
-
 class Descent(Figure):
     title = "Shrink, then correct"
     hint = "The diamond is the formula’s answer."
-    code = (core.costs.Cost.gradient, core.descent.batch_descending)
+    code = (core.descent.batch_descending, core.costs.Cost.gradient, core.ridge_weights)
     tries = (
         Try("Run to the end", step=END),
         Try("No penalty, so no shrinking", lam=0, step=END),
@@ -40,7 +37,7 @@ class Descent(Figure):
 
     lam = Slider("Penalty λ", 3, 0, 12, step=0.5)
     eta = Slider("Step size η", 0.05, 0.005, 0.12, step=0.005)
-    step = Stepper("Step", 1, per_second=2)
+    step = Stepper("Update", 1, per_second=2)
 
     def draw(self, view: View) -> None:
         trace = run(self.lam, self.eta)
@@ -54,7 +51,7 @@ class Descent(Figure):
         plot.line(path[:, 0], path[:, 1], role="ink", width=1.25)
         plot.points(path[:, 0], path[:, 1], role="ink", size=6)
 
-        costs = view.plot("costs", "Step", "Cost, RSS + λ‖w‖²", aspect=1, y_log=trace.reason == "diverged")
+        costs = view.plot("costs", "Update", "Cost, RSS + λ‖w‖²", aspect=1, y_log=trace.reason == "diverged")
         costs.line(trace.numbers, trace.costs, role="muted", width=1.5)
         costs.points(now.number, now.cost, role="ink", size=9, alpha=1)
         view.readout("w₁", now.w[0])
@@ -71,9 +68,9 @@ class Descent(Figure):
 
     def _explain(self, view: View, plot: Plot, now: Step) -> None:
         keep = 1 - 2 * self.eta * self.lam
-        factor = f"1 − 2ηλ = 1 − 2 × {fmt(self.eta)} × {fmt(self.lam)} = {fmt(round(keep, 9))}"
+        shrink = f"1 − 2ηλ = 1 − 2 × {fmt(self.eta)} × {fmt(self.lam)} = {fmt(round(keep, 9))}"
         if now.before is None:
-            view.formula(factor, f"w₁ = {fmt(now.w[0])}", f"w₂ = {fmt(now.w[1])}")
+            view.formula(shrink, f"w₁ = {fmt(now.w[0])}", f"w₂ = {fmt(now.w[1])}")
             view.says = "These are the starting weights, an arbitrary guess. Take a step."
             return
         shrunk = keep * now.before
@@ -86,15 +83,15 @@ class Descent(Figure):
                 if np.abs(end - start).max() > 0.05:
                     plot.arrows(start[0], start[1], end[0], end[1], role=role, label=label)
         view.formula(
-            factor,
+            shrink,
             *(
-                f"{name} ← {fmt(round(keep, 9))} × {bracketed(old)}  "
+                f"{name} ← {fmt(round(keep, 9))} × {factor(old)}  "
                 f"{'−' if change < 0 else '+'} {fmt(abs(change))} = {fmt(new)}"
                 for name, old, change, new in zip(("w₁", "w₂"), now.before, correction, now.w, strict=True)
             ),
         )
         view.says = (
-            f"Step {now.number} multiplies both weights by {fmt(round(keep, 9))}, "
+            f"Update {now.number} multiplies both weights by {fmt(round(keep, 9))}, "
             "then adds the correction that "
             f"least squares would make. The cost is now {fmt(now.cost)}."
         )

@@ -8,10 +8,11 @@ import core
 from app.lessons.ridge.wave import WORLD
 from app.widgets import Choice, Figure, Seed, Slider, Try, View, fmt
 from core.checks import Array
+from core.textbook import least_squares_weights, ridge_with_intercept
 
-ROWS, DEGREE = 15, 1
+ROWS = 15
 ENDS = np.array([0.0, 1.0])
-TREATMENTS: dict[str, bool | str] = {"penalised": "penalized", "free": True, "centred": "centered"}
+TREATMENTS = {"penalised": "penalized", "free": "free", "centred": "centered"}
 
 
 @lru_cache(maxsize=2)
@@ -23,7 +24,7 @@ def sample(seed: int) -> tuple[Array, Array]:
 
 class Intercept(Figure):
     title = "Raise every y by the same amount"
-    code = (core.Ridge.problem,)
+    code = (ridge_with_intercept, least_squares_weights)
     tries = (
         Try("Leave w₀ out of the penalty", treatment="free"),
         Try("Centre y first", treatment="centred"),
@@ -37,15 +38,18 @@ class Intercept(Figure):
 
     def draw(self, view: View) -> None:
         x, y = sample(self.seed)
-        ridge = core.Ridge(self.lam, DEGREE, intercept=TREATMENTS[self.treatment])
-        before = ridge.fit(x, y).predict(ENDS)
-        raised = y + self.shift
-        after = ridge.fit(x, raised).predict(ENDS)
+        raised, scaling = y + self.shift, core.learn_scaling(x[:, None], "standard")
+        scaled, ends = scaling.apply(x[:, None])[:, 0], scaling.apply(ENDS[:, None])[:, 0]
+        first, second = (
+            core.Line(*ridge_with_intercept(scaled, targets, self.lam, TREATMENTS[self.treatment]))
+            for targets in (y, raised)
+        )
+        before, after = first.predict(ends), second.predict(ends)
 
-        plot = view.plot("lines", "Input x", "Output y", x_range=(0, 1), y_range=(-2, 12), height=330)
+        plot = view.plot("lines", "Input x", "Target y", x_range=(0, 1), y_range=(-2, 12), height=330)
         plot.points(x, y, alpha=0.3, size=7)
         plot.line(ENDS, before, role="muted", width=1.5, label="fit before the shift", label_at=0.02)
-        plot.segments(x, ridge.predict(x), x, raised, alpha=0.5, label="residuals")
+        plot.segments(x, second.predict(scaled), x, raised, alpha=0.5, label="residuals")
         plot.line(ENDS, after, label="fit after", label_at=0.98)
         plot.points(x, raised, label="shifted points")
 

@@ -9,6 +9,7 @@ from app.lessons.ridge.wave import GRID, WORLD, curve_of, wave_plot
 from app.widgets import Figure, Seed, Try, View, fmt
 from app.widgets.weights import mark_penalty, penalty_slider
 from core.checks import Array
+from core.textbook import polynomial_features, ridge_with_intercept
 
 ROWS, DEGREE, SEED = 13, 10, 3
 LAMS = np.geomspace(1e-14, 1e4, 91)
@@ -36,7 +37,7 @@ def study(seed: int) -> tuple[Array, Array, core.Ridge, Array]:
 class Shrink(Figure):
     title = "Calm the curve"
     hint = "Move λ, or drag the ring on the path."
-    code = (core.weight_sizes, core.ridge.by_decomposing)
+    code = (ridge_with_intercept, core.weight_sizes)
     tries = (
         Try("No penalty at all", lam=0),
         Try("A millionth is already a lot", lam=1e-6),
@@ -52,14 +53,16 @@ class Shrink(Figure):
         plot = wave_plot(view, x, y, wide=True)
         plot.line(GRID, curve_of(plain), role="muted", width=1.25, label="least squares", label_at=None)
         plot.line(GRID, curve_of(model), label="ridge", label_at=None)
-        self._draw_weights(view, model.scaled_coef_, plain.scaled_coef_, path)
+        powers = polynomial_features(x, DEGREE)[:, 1:]
+        weights = ridge_with_intercept(core.learn_scaling(powers, "standard").apply(powers), y, self.lam)[1:]
+        self._draw_weights(view, weights, plain.scaled_coef_, path)
 
         rss, least = core.rss(y, model.predict(x)), core.rss(y, plain.predict(x))
-        size, error = core.weight_sizes(model.scaled_coef_).squared, WORLD.true_error(model)
+        size, error = core.weight_sizes(weights).squared, WORLD.true_error(model)
         view.readout("Training RSS", rss, role="train")
         view.readout("Size ‖w‖²", size, role="fit")
         view.readout("True error (MSE)", error, role="truth")
-        largest = np.abs(model.scaled_coef_).max()
+        largest = np.abs(weights).max()
         if self.lam == 0:
             view.says = f"This is least squares. It chases the noise with weights as large as {fmt(largest)}."
         elif largest < 0.02:
@@ -68,7 +71,7 @@ class Shrink(Figure):
             )
         else:
             view.says = (
-                f"The penalty cuts the largest weight from {fmt(np.abs(plain.scaled_coef_).max())} to "
+                f"The penalty takes the largest weight from {fmt(np.abs(plain.scaled_coef_).max())} to "
                 f"{fmt(largest)}. The RSS goes from {fmt(least)} to {fmt(rss)}, and the true error, on new "
                 f"points, from {fmt(WORLD.true_error(plain))} to {fmt(error)}."
             )
@@ -93,7 +96,7 @@ class Shrink(Figure):
             y_ticks=TICKS,
             height=220,
         )
-        plot.lines([LAMS] * DEGREE, list(squashed(path.T)), role="fit", alpha=0.5, label="paths")
+        plot.lines([LAMS] * DEGREE, list(squashed(path.T)), role="fit", alpha=0.5)
         at = mark_penalty(view, plot, self.lam)
         plot.points(
             at,

@@ -22,7 +22,7 @@ def decomposition(seed: int) -> core.Decomposition:
 
 class Tradeoff(Figure):
     title = "λ trades variance for bias"
-    code = (core.split_error, core.ridge.by_decomposing)
+    code = (core.split_error, core.decomposing)
     tries = (
         Try("Too little penalty", power=-10),
         Try("Too much penalty", power=2),
@@ -34,3 +34,4 @@ class Tradeoff(Figure):
     def draw(self, view: View) -> None:
         index = int(np.abs(POWERS - self.power).argmin())
         draw_tradeoff(view, decomposition(self.seed), index, "Penalty λ", log=True)
+        view.plots["errors"].x.ticks = (1e-9, 1e-6, 1e-3, 1, 1e3)

@@ -12,7 +12,7 @@ GRID = np.linspace(0, 1, 241)
 
 def wave_plot(view: View, x: Array, y: Array, *, wide: bool = False) -> Plot:
     plot = view.plot(
-        "curve", "Input x", "Output y", x_range=(0, 1), y_range=(-2.2, 2.2), height=270, wide=wide
+        "curve", "Input x", "Target y", x_range=(0, 1), y_range=(-2.2, 2.2), height=270, wide=wide
     )
     plot.line(GRID, WORLD.truth(GRID), role="truth", width=1.75, label="truth", label_at=None)
     plot.points(x, y, label="training points", size=8 if len(x) < 50 else 4)

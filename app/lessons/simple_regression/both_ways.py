@@ -3,8 +3,9 @@
 import numpy as np
 
 import core
-from app.lessons.simple_regression.sales import ENDS, PRICE, dollars, price_plot, sales
+from app.lessons.simple_regression.sales import ENDS, PRICE, price_plot, sales
 from app.widgets import Choice, Figure, Slider, Try, View, fmt
+from app.widgets.numbers import dollars
 
 
 class BothWays(Figure):
@@ -27,7 +28,7 @@ class BothWays(Figure):
         line = core.fit_line(sample.x, sample.y)
         plot = price_plot(view)
         plot.points(sample.x, sample.y, label="sales", alpha=0.5, size=7)
-        plot.line(ENDS, line.predict(ENDS), label="price from area", label_at=0.02)
+        plot.line(ENDS, line.predict(ENDS), label="price from area", label_at=1)
         view.hidden = {"price" if self.known == "area" else "area"}
         if self.known == "area":
             price = float(line.predict(self.area))
@@ -49,7 +50,7 @@ class BothWays(Figure):
             role="other",
             dash="dashed",
             label="area from price",
-            label_at=0.95,
+            label_at=0.02,
         )
         plot.arrows([0, inverted], self.price, inverted, [self.price, 0], width=1.5)
         plot.arrows(regressed, self.price, regressed, 0, role="other", width=1.5)

@@ -1,8 +1,8 @@
 """The numbers that the prose quotes."""
 
-from app.lessons.simple_regression.sales import dollars
 from app.lessons.simple_regression.your_line import BEST, LEAST
 from app.widgets import fmt
+from app.widgets.numbers import dollars
 
 
 def facts() -> dict[str, str]:

@@ -3,8 +3,9 @@
 import numpy as np
 
 import core
-from app.lessons.simple_regression.sales import AREA, ENDS, PRICE, dollars, price_plot
+from app.lessons.simple_regression.sales import AREA, ENDS, PRICE, price_plot
 from app.widgets import Cloud, Figure, Points, Try, View, fmt
+from app.widgets.numbers import dollars
 
 _AREAS = [600, 750, 900, 1050, 1200, 1350, 1500, 1650, 1800]
 _PRICES = [250, 235, 330, 305, 395, 370, 455, 440, 510]
@@ -46,12 +47,18 @@ class Leverage(Figure):
             return
         i = max(without, key=lambda i: without[i].rss(x, line.predict(x)))
         plot.line(
-            ENDS, without[i].predict(ENDS), role="other", dash="dashed", label="without the ringed sale"
+            ENDS,
+            without[i].predict(ENDS),
+            role="other",
+            dash="dashed",
+            label="without the ringed sale",
+            label_at=0.72,
         )
         plot.points(x[i], y[i], role="other", marker="circle", size=22, hollow=True)
         view.readout("Slope without it", without[i].slope, role="other")
         view.readout("Its leverage", leverage[i])
         view.says += (
             f" Without the ringed sale, whose leverage is {fmt(leverage[i], 2)}, "
-            f"it would add {dollars(without[i].slope)}."
+            f"it would add {dollars(without[i].slope)}, and its price for that house would move by "
+            f"{dollars(abs(without[i].predict(x[i]) - line.predict(x[i])))}."
         )

@@ -1,8 +1,9 @@
 """The true line, the noise around it, and the estimate that one sample gives."""
 
 import core
-from app.lessons.simple_regression.sales import ENDS, TRUTH, dollars, price_plot, sales
+from app.lessons.simple_regression.sales import ENDS, TRUTH, price_plot, sales
 from app.widgets import Figure, Integer, Seed, Slider, Try, View
+from app.widgets.numbers import dollars
 
 
 class Noise(Figure):
@@ -17,14 +18,14 @@ class Noise(Figure):
 
     count = Integer("Sales N", 12, 2, 300, log=True)
     noise = Slider("Typical noise ($1,000s)", 130, 0, 200, step=5)
-    seed = Seed(3)
+    seed = Seed(1)
 
     def draw(self, view: View) -> None:
         sample = sales(self.count, self.noise, self.seed)
         line = core.fit_line(sample.x, sample.y)
         plot = price_plot(view, prices=(-200, 1400))
         plot.segments(sample.x, TRUTH.predict(sample.x), sample.x, sample.y, alpha=0.55, label="noise ε")
-        plot.line(ENDS, TRUTH.predict(ENDS), role="truth", label="truth f(x)")
+        plot.line(ENDS, TRUTH.predict(ENDS), role="truth", label="truth f(x)", label_at=0.01)
         plot.line(ENDS, line.predict(ENDS), label="fitted line")
         plot.points(sample.x, sample.y, label="sales", size=8 if self.count < 60 else 5)
         view.readout("True slope", TRUTH.slope, role="truth")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.widgets import Cloud, Plot, View, fmt
+from app.widgets import Cloud, Plot, View
 from core import Line
 
 AREA = (0.0, 4000.0)
@@ -25,9 +25,3 @@ def price_plot(view: View, prices: tuple[float, float] = PRICE, aspect: float | 
     if aspect is not None:
         plot.options["aspect"] = aspect
     return plot
-
-
-def dollars(thousands: float) -> str:
-    """Thousands of dollars in words that a reader can say: $250, −$46,000."""
-    amount = round(float(f"{1000 * thousands:.3g}"))
-    return f"{'−' if amount < 0 else ''}${fmt(abs(amount))}"

@@ -11,7 +11,7 @@ MISSES = np.linspace(-1, 1, 81)
 
 class TiltedCost(Figure):
     title = "Tilt the cost"
-    code = (core.Quantile.fitting, core.Expectile.fitting)
+    code = (core.asymmetric_loss, core.Quantile, core.Expectile)
     tries = (
         Try("Both mistakes cost the same", q=0.5),
         Try("Guessing low is the disaster", q=0.9),
@@ -31,7 +31,15 @@ class TiltedCost(Figure):
         plot = price_plot(view, prices=(-100, 1300))
         plot.points(sample.x, sample.y, label="sales", size=7, alpha=0.7)
         level = core.fit_line(sample.x, sample.y)
-        plot.line(ENDS, level.predict(ENDS), role="muted", dash="dashed", width=1.75, label="least squares")
+        plot.line(
+            ENDS,
+            level.predict(ENDS),
+            role="muted",
+            dash="dashed",
+            width=1.75,
+            label="least squares",
+            label_at=None,
+        )
         plot.line(ENDS, model.predict(ENDS), label="quantile line" if absolute else "expectile line")
 
         ticks = {-0.6: "guessed high", 0: "0", 0.6: "guessed low"}
@@ -44,9 +52,7 @@ class TiltedCost(Figure):
             x_ticks=ticks,
             height=340,
         )
-        shape.line(
-            MISSES, np.where(MISSES > 0, self.q, 1 - self.q) * np.abs(MISSES) ** (1 if absolute else 2)
-        )
+        shape.line(MISSES, core.asymmetric_loss(self.q, squared=not absolute).cost(MISSES, 0 * MISSES))
         shape.summary = f"Guessing low has weight {fmt(self.q)}, and guessing high {fmt(1 - self.q)}."
 
         view.readout("Sales below the line", 100 * below / len(sample), "%", role="fit")

@@ -5,6 +5,7 @@ import numpy as np
 import core
 from app.lessons.simple_regression.sales import AREA, ENDS, PRICE, price_plot, sales
 from app.widgets import Figure, Slider, Toggle, Try, View, fmt
+from app.widgets.weights import draw_rings
 
 SALES = sales(10, 90, seed=5)
 BEST = core.fit_line(SALES.x, SALES.y)
@@ -20,7 +21,7 @@ class YourLine(Figure):
     code = (core.Line.rss, core.fit_line)
     tries = (
         Try("Ignore floor area: a flat line", intercept=round(float(SALES.y.mean())), slope=0),
-        Try("Too steep, yet not too bad", intercept=-100, slope=0.32),
+        Try("Too steep, yet not too bad", intercept=-20, slope=0.26),
         Try(
             "Jump to the best line",
             intercept=round(BEST.intercept, 1),
@@ -44,8 +45,7 @@ class YourLine(Figure):
             view.says = f"Your squares add up to {fmt(rss)}. No line does noticeably better."
         else:
             view.says = (
-                f"Your squares add up to {fmt(rss)}, which is {fmt(rss / LEAST)} times the least possible. "
-                "Shrink the biggest square first."
+                f"Your squares add up to {fmt(rss)}, which is {fmt(rss / LEAST)} times the least possible."
             )
 
     def _draw_sales(self, view: View, line: core.Line) -> None:
@@ -72,9 +72,7 @@ class YourLine(Figure):
     def _draw_map(self, view: View) -> None:
         plot = view.plot("map", "Intercept w₀", "Slope w₁", x_range=INTERCEPTS, y_range=SLOPES, aspect=ASPECT)
         rings = core.rss_contours(SALES.x, SALES.y, LEAST * np.array([1.5, 3, 6, 12, 24, 48]))
-        w0, w1 = zip(*rings, strict=True)
-        plot.polygons(w0, w1, role="fit", alpha=0.055)
-        plot.lines(w0, w1, role="fit", alpha=0.55, width=1, label="equal RSS")
+        draw_rings(plot, rings, "equal RSS", "fit")
         plot.points(BEST.intercept, BEST.slope, role="fit", size=11, alpha=1, label="least RSS")
         plot.summary = "Rings of equal RSS around the best line, with a dot for your line."
         view.drag(
