@@ -2,7 +2,7 @@
 
 Each fold's rows are summarised once. A training set is the other folds pooled, and its own summary gives its
 own scaling and its fits for every value of a parameter. The held-out RSS comes from the fold's summary too.
-The result is that of K × V plain refits, in O(ND² + KD³).
+The result is that of K × V plain refits, in O(ND² + KD³). The rare fit that hangs on rounding is refitted.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from core.checks import Array, Indices, Mask
 from core.folds import Folds
 from core.jobs import Job, part
 from core.losses import Loss
+from core.model import Model
 from core.products import WORK_PER_STEP, between, row_slices, stack_slices
 from core.summary import Summary, summarising, summarising_rows
 
@@ -50,10 +51,20 @@ class Trial:
         for done, group in enumerate(groups):
             own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
             job = self._pooling(own, [self.folds.held_out(k) for k in group.tolist()])
-            costs[:, group] = yield from between(part(job, done, len(groups)), start, 1)
+            costs[:, group] = yield from between(part(job, done, len(groups)), start, 0.9)
         # A mean over one row changes nothing, and with N folds would be a slow pass over V × N numbers.
         as_is = self.folds.leave_one_out and self.loss.combine == "mean"
-        return costs if as_is else self.loss.from_sums(costs, self.folds.sizes)
+        errors = costs if as_is else self.loss.from_sums(costs, self.folds.sizes)
+        return (yield from between(self._refitting(errors), 0.9, 1)) if groups else errors
+
+    def _refitting(self, errors: Array) -> Job[Array]:
+        """Fill in each error that is NaN by the definition: a fit to that fold's training rows."""
+        gaps = np.argwhere(np.isnan(errors)).tolist()
+        for done, (v, k) in enumerate(gaps):
+            fold, value = self.folds.only(k), [self.values[v]]
+            job = Model.validating(self.model, self.X, self.y, fold, self.loss, self.name, value)
+            errors[v, k] = (yield from part(job, done, len(gaps))).item()
+        return errors
 
     def _leaving_one_out(self, basis: Basis) -> Job[Array]:
         """Every row's cost, (V, N), from one fit, by the leave-one-out identity for linear smoothers:
@@ -66,7 +77,7 @@ class Trial:
         summary = yield from between(summarising_rows(X, y, basis), 0, 0.3)
         costs = np.empty((len(self.values), len(y)))
         smoother = self.model.smoother(summary, basis, self.name, self.values)
-        if smoother is None:
+        if smoother is None or self.model.doubtful(summary, basis, self.name, self.values).any():
             return np.full_like(costs, np.nan)
         directions, target, shortfall = smoother
         constant = bool(self.model.intercept)
@@ -123,12 +134,16 @@ class Trial:
             uses = ~np.eye(len(held), len(held) + len(rest), dtype=bool)
             summary = yield from between(summarising(blocks + rest, uses, origin, basis.blur), 0, 0.6)
             V = np.empty((len(held), len(self.values), len(origin) + 1))
+            doubtful = np.empty(V.shape[:2], dtype=bool)
             for some in stack_slices(len(held), 2 * summary.centered.shape[1] ** 2 * len(origin)):
                 start, stop = (0.6 + 0.35 * k / len(held) for k in (some.start, some.stop))
-                V[some] = yield from between(self._solving(summary[some], basis, origin), start, stop)
+                sets = summary[some]
+                V[some] = yield from between(self._solving(sets, basis, origin), start, stop)
+                doubtful[some] = self.model.doubtful(sets, basis, self.name, self.values)
             costs = np.empty((len(self.values), len(held)))
             for k, rows in enumerate(held):
                 costs[:, k] = yield from between(self._costing(blocks[k], self.y[rows], V[k]), 0.95, 0.95)
+            costs[doubtful.T] = np.nan
             return costs
 
         def halving(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:

@@ -27,6 +27,8 @@ from core.scaling import EPSILON
 
 # A column's rounding error is that of storing numbers of its size, plus this many roundings of its length.
 ARITHMETIC = 200
+# Where rounding errors could make up this share of a direction, they reach the seventh digit of a fit.
+DOUBTFUL = 1e-4
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Summary:
     mean: Array  # (K, D + 1): of each feature, then of y
     centered: Array  # (K, M, D + 1): rows that stand in for the centred [H y]; a triangle if M = D + 1
     noise: Array  # (K, D + 1): the length of the rounding error that each column may carry
-    found: Mask | None = None  # `independent`, if it came for free
+    found: Mask | None = None  # `independent`, if it came for free and beyond doubt
 
     def __getitem__(self, chosen: Any) -> "Summary":
         found = None if self.found is None else self.found[chosen]
@@ -49,13 +51,21 @@ class Summary:
         return lengths(self.centered)
 
     @cached_property
+    def _doubts(self) -> Array:
+        return self._doubts_in(self.centered)
+
+    @cached_property
+    def _uncentered_doubts(self) -> Array:
+        return self._doubts_in(self.uncentered)
+
+    @cached_property
     def independent(self) -> Mask:
         """(K, D): false for a feature that is a combination of the constant and earlier features."""
-        return self._independent_in(self.centered) if self.found is None else self.found
+        return self._doubts < 1 if self.found is None else self.found
 
-    def _independent_in(self, stack: Array) -> Mask:
+    def _doubts_in(self, stack: Array) -> Array:
         pairs = zip(stack, self.noise, strict=True)
-        return np.array([independent_columns(A[:, :-1], noise[:-1]) for A, noise in pairs])
+        return np.array([rounding_shares(A[:, :-1], noise[:-1]) for A, noise in pairs])
 
     @property
     def uncentered(self) -> Array:
@@ -64,9 +74,17 @@ class Summary:
 
     def independent_given(self, constant: bool) -> Mask:
         """Which features are independent, (K, D), with or without the constant coming before them."""
-        return (
-            self.independent if constant or self.independent.all() else self._independent_in(self.uncentered)
-        )
+        return self.independent if constant or self.independent.all() else self._uncentered_doubts < 1
+
+    def doubtful_given(self, constant: bool) -> Mask:
+        """Which features, (K, D), are so near the edge of dependence that rounding decides their weight."""
+        if not constant and not self.independent.all():
+            doubts = self._uncentered_doubts
+        elif self.found is None:
+            doubts = self._doubts
+        else:
+            return np.zeros_like(self.found)
+        return (doubts > DOUBTFUL) & (doubts < 2)
 
     def first(self, count: int) -> "Summary":
         """The summary of the first `count` features and y."""
@@ -133,28 +151,34 @@ def _without_constant(A: Array) -> Array:
 
 
 def independent_columns(A: Array, noise: Array) -> Mask:
-    """Which columns of A are not combinations of earlier ones, going from left to right.
+    """Which columns of A are not combinations of earlier ones, going from left to right."""
+    return rounding_shares(A, noise) < 1
+
+
+def rounding_shares(A: Array, noise: Array) -> Array:
+    """How much of the direction that each column of A adds to the earlier ones could be rounding error.
 
     Column j of R⁻¹ holds the weights that mix columns 1..j into a new direction of length 1. If rounding
-    errors alone, mixed likewise, could be that long, the direction isn't real. No fixed cut-off is involved.
+    errors alone, mixed likewise, could be that long, the direction isn't real: its share is 1 or more, and
+    later columns are judged without it. No fixed cut-off is involved.
     """
     length = lengths(A)
+    shares = np.full(len(length), np.inf)
     kept = np.flatnonzero(length > noise)
     while len(kept):
         head = kept[: len(A)]
         R = triangle_of(A[:, head] / length[head])
         relative = noise[head] / length[head]
-        tiny = np.abs(R.diagonal()) <= relative
+        tiny = 2 * np.abs(R.diagonal()) <= relative
         sound = int(tiny.argmax()) if tiny.any() else len(head)
-        unreal = relative[:sound] @ np.abs(np.linalg.inv(R[:sound, :sound])) >= 1
-        first = int(unreal.argmax()) if unreal.any() else sound
+        share = relative[:sound] @ np.abs(np.linalg.inv(R[:sound, :sound]))
+        first = int((share >= 1).argmax()) if (share >= 1).any() else sound
+        shares[head[:first]] = share[:first]
         if first == len(head):
-            kept = head
             break
+        shares[head[first]] = share[first] if first < sound else np.inf
         kept = np.delete(kept, first)
-    independent = np.zeros(A.shape[1], dtype=bool)
-    independent[kept] = True
-    return independent
+    return shares
 
 
 def _by_cholesky(
@@ -178,7 +202,7 @@ def _by_cholesky(
     inverse = np.linalg.inv(L) * kept[:, :, None]
     noise = EPSILON * (length[:, :1] * size + ARITHMETIC * length)
     accurate = np.einsum("kij,kij->k", inverse, inverse) < WELL_CONDITIONED
-    accurate &= np.einsum("kij,kj->ki", np.abs(inverse), noise / unit).max(axis=1) < 1
+    accurate &= np.einsum("kij,kj->ki", np.abs(inverse), noise / unit).max(axis=1) < DOUBTFUL
     R = L.mT * kept[:, :, None]
 
     # AᵀA can't tell a dependent column from a nearly dependent one, so each is checked against the rows.

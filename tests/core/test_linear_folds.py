@@ -125,3 +125,24 @@ def test_folds_solved_one_at_a_time(monkeypatch, model):
     monkeypatch.setattr("core.products.WORK_PER_STEP", 1)
     X, y = sample(9, rows=40)
     assert_equals_refits(model, None, [None], np.column_stack([X, X[:, 0] + X[:, 1]]), y)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_a_column_that_rounding_barely_tells_from_another(intercept, folds):
+    X, y = sample(10, rows=12)
+    for gap in np.geomspace(3e-14, 3e-11, 7):  # from dependent, through the edge, to independent
+        near = np.column_stack([X[:, :2], 2 * X[:, 0] + gap * X[:, 2]])
+        assert_equals_refits(core.Ridge(intercept=intercept), "lam", [0, 1], near, y, folds, rtol=1e-6)
+
+
+def test_only_the_degrees_in_doubt_are_refitted(monkeypatch):
+    X, y = sample(11, rows=30)
+    X = np.column_stack([X[:, 0], X[:, 0] ** 3 + 1e-10 * X[:, 1]])
+    assert_equals_refits(core.LeastSquares(), "degree", [1, 2, 3], X, y)
+    refitted, fitting = [], core.LeastSquares.fitting
+    monkeypatch.setattr(
+        core.LeastSquares, "fitting", lambda m, *data: refitted.append(m.degree) or fitting(m, *data)
+    )
+    core.tune(core.LeastSquares(), "degree", [1, 2, 3], X, y, 5)
+    assert refitted == [3] * 5
