@@ -40,9 +40,9 @@ def draw_tradeoff(
             name, part, meaning = "variance", parts.variance, "the fits disagree more"
         setting = label.partition(" (")[0].split()[-1].lower()
         view.says = (
-            f"The expected error is {fmt(parts.expected[index])} here, and lowest, {fmt(parts.expected[best])},"
-            f" at {setting} = {fmt(parts.values[best])}. The extra is mostly {name}, "
-            f"{fmt(part[index], 2)} against {fmt(part[best], 2)}: {meaning}."
+            f"The expected error is {fmt(parts.expected[index])} here. Its lowest is "
+            f"{fmt(parts.expected[best])}, at {setting} = {fmt(parts.values[best])}. The extra is mostly "
+            f"{name}, {fmt(part[index])} against {fmt(part[best])}: {meaning}."
         )
 
 

@@ -7,7 +7,7 @@ from app.widgets.plot import Plot
 from app.widgets.view import View
 from core.checks import Array
 
-HOUR, TEMPERATURE, ERROR = "time of day (hours)", "temperature (°C)", "MSE (°C²)"
+HOUR, TEMPERATURE, ERROR = "Time of day (hours)", "Temperature (°C)", "MSE (°C²)"
 HOURS = np.linspace(0, 24, 193)
 TEMPERATURES = (0.0, 30.0)
 NOISE = 2.0

@@ -102,6 +102,10 @@ class FigureDriver:
         """What Bokeh holds for each visible layer of a plot: {"glyph": "Line", "x": [...], "y": [...]}."""
         return self.element.locator(f'[data-plot="{plot}"]').evaluate(_LAYERS)
 
+    def marks(self, plot, glyph):
+        """The layers of a plot that are of one kind, such as "Scatter"."""
+        return [layer for layer in self.layers(plot) if layer["glyph"] == glyph]
+
     def click(self, label):
         self.element.get_by_role("button", name=label, exact=True).click()
         self.site.settle()

@@ -4,10 +4,6 @@ from pytest import approx
 ROUTE = "assessing-performance"
 
 
-def of(layers, glyph):
-    return [layer for layer in layers if layer["glyph"] == glyph]
-
-
 def test_a_perfect_training_score_predicts_badly(site):
     figure = site.open(ROUTE).figure("perfect-score")
     figure.click("A gentle curve")
@@ -23,7 +19,7 @@ def test_one_large_miss_moves_rmse_more_than_mae(site):
     figure.click("Every miss the same size")
     assert (figure.readout("MAE"), figure.readout("RMSE")) == approx((1, 1))
     figure.drag("miss", 0, (0.31, 0.9))
-    (strokes,) = of(figure.layers("day"), "Segment")
+    (strokes,) = figure.marks("day", "Segment")
     misses = np.subtract(strokes["y0"], strokes["y1"])
     assert figure.readout("MAE") == approx(np.abs(misses).mean())
     assert figure.readout("MSE") == approx((misses**2).mean())
@@ -34,7 +30,7 @@ def test_training_error_never_rises_and_true_error_does(site):
     figure = site.open(ROUTE).figure("three-errors")
     assert "overfits" in figure.says
     for _ in range(3):
-        training, true, _ = (np.array(line["y"]) for line in of(figure.layers("errors"), "Line"))
+        training, true, _ = (np.array(line["y"]) for line in figure.marks("errors", "Line"))
         assert (np.diff(training) <= 1e-9).all()
         assert 4 < true.min() < min(true[0], true[-1])
         figure.click("New sample")

@@ -4,10 +4,6 @@ from pytest import approx
 ROUTE = "bias-variance"
 
 
-def of(layers, glyph):
-    return [layer for layer in layers if layer["glyph"] == glyph]
-
-
 def test_lines_agree_and_miss_while_flexible_curves_disagree_around_the_truth(site):
     figure = site.open(ROUTE).figure("many-fits")
     assert figure.readout("Average fit from the truth") > 4 * figure.readout("Fits from their average")
@@ -15,9 +11,8 @@ def test_lines_agree_and_miss_while_flexible_curves_disagree_around_the_truth(si
     assert figure.readout("Fits from their average") > 4 * figure.readout("Average fit from the truth")
     figure.click("Start from one sample")
     figure.click("Step forward")
-    layers = figure.layers("day")
-    _, latest, average = of(layers, "Line")
-    (earlier,) = of(layers, "MultiLine")[0]["ys"]
+    _, latest, average = figure.marks("day", "Line")
+    (earlier,) = figure.marks("day", "MultiLine")[0]["ys"]
     assert average["y"] == approx(np.add(earlier, latest["y"]) / 2)
 
 
@@ -25,7 +20,7 @@ def test_bias_is_the_truth_minus_the_average_fit(site):
     figure = site.open(ROUTE).figure("one-hour")
     assert figure.readout("Bias") > 4
     figure.drag("hour", 0, (4.1 / 24, 0.3))
-    truth, average = (np.interp(4.1, line["x"], line["y"]) for line in of(figure.layers("day"), "Line"))
+    truth, average = (np.interp(4.1, line["x"], line["y"]) for line in figure.marks("day", "Line"))
     assert figure.readout("Bias") == approx(truth - average, abs=0.1)
     assert figure.readout("Bias") < -2
     figure.click("Where the line happens to be right")

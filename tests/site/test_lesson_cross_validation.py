@@ -4,29 +4,25 @@ from pytest import approx
 ROUTE = "cross-validation"
 
 
-def of(layers, glyph):
-    return [layer for layer in layers if layer["glyph"] == glyph]
-
-
 def test_each_reading_is_scored_once_by_a_fit_that_never_saw_it(site):
     figure = site.open(ROUTE).figure("folds")
     errors, scored = [], []
     for _ in range(5):
-        training, held = of(figure.layers("day"), "Scatter")
+        training, held = figure.marks("day", "Scatter")
         fit = np.polynomial.Polynomial.fit(training["x"], training["y"], 4)
         assert not set(held["x"]) & set(training["x"])
         errors.append(np.mean((held["y"] - fit(np.array(held["x"]))) ** 2))
         scored += held["x"]
         assert figure.readout("Mean so far") == approx(np.mean(errors))
         figure.click("Step forward")
-    (everything,) = of(figure.layers("day"), "Scatter")
+    (everything,) = figure.marks("day", "Scatter")
     assert sorted(scored) == sorted(everything["x"])
     assert "Every fold has had its turn" in figure.says
 
 
 def test_the_one_standard_error_rule_takes_the_largest_close_penalty(site):
     figure = site.open(ROUTE).figure("cv-curve")
-    (each,) = of(figure.layers("curve"), "MultiLine")
+    (each,) = figure.marks("curve", "MultiLine")
     lams, errors = np.array(each["xs"][0]), np.array(each["ys"])
     mean, se = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(5)
     best = mean.argmin()

@@ -6,10 +6,6 @@ from pytest import approx
 from app.lessons.concrete import concrete
 
 
-def marks(figure, plot, glyph):
-    return [layer for layer in figure.layers(plot) if layer["glyph"] == glyph]
-
-
 def error_of(columns):
     X, y = concrete()
     H = np.column_stack([np.ones(1030), X[:, list(columns)]])
@@ -18,7 +14,7 @@ def error_of(columns):
 
 def test_the_best_subsets_are_the_best_and_are_not_nested(site):
     figure = site.open("feature-selection").figure("pick")
-    assert len(marks(figure, "subsets", "Scatter")[0]["x"]) == 256
+    assert len(figure.marks("subsets", "Scatter")[0]["x"]) == 256
     figure.toggle("age")
     assert figure.readout("Your RMSE") == approx(error_of([0, 3, 6, 7]))
     for size, prompt in ((3, "The best three"), (4, "The best four")):
@@ -54,20 +50,20 @@ def test_the_table_of_fits_follows_its_formulas(site):
 
 def test_training_error_never_rises_but_validation_finds_the_real_features(site):
     figure = site.open("feature-selection").figure("stopping")
-    training, validation = (line["y"] for line in marks(figure, "errors", "Line"))
+    training, validation = (line["y"] for line in figure.marks("errors", "Line"))
     assert np.all(np.diff(training) <= 0)
     assert np.argmin(validation) == 4
     figure.drag("size", 0, (4.5 / 21, 0.9))
     assert figure.readout("Validation RMSE") == approx(min(validation))
-    assert np.flatnonzero(marks(figure, "weights", "Quad")[0]["top"]).tolist() == [0, 1, 2, 3]
+    assert np.flatnonzero(figure.marks("weights", "Quad")[0]["top"]).tolist() == [0, 1, 2, 3]
 
 
 def test_counting_showers_too_gets_bathrooms_cut(site):
     figure = site.open("feature-selection").figure("bathrooms")
-    bathrooms, showers = marks(figure, "weights", "Quad")[1]["right"][:2]
+    bathrooms, showers = figure.marks("weights", "Quad")[1]["right"][:2]
     assert bathrooms == approx(showers, rel=0.1)
     error = figure.readout("Test RMSE, cut ridge")
     assert error > 1.2 * figure.readout("Best subset, same size")
     figure.toggle("Also count the showers")
-    assert marks(figure, "weights", "Quad")[0]["right"][1] == approx(bathrooms + showers, rel=0.1)
+    assert figure.marks("weights", "Quad")[0]["right"][1] == approx(bathrooms + showers, rel=0.1)
     assert figure.readout("Test RMSE, cut ridge") < error / 2

@@ -4,6 +4,7 @@ from pytest import approx
 
 def test_climbing_reaches_the_nearest_peak_unless_it_overshoots(site):
     figure = site.open("gradient-descent").figure("climb")
+    figure.click("Run to the top")
     assert figure.readout("Weight w") == approx(5, abs=0.01)
     figure.press("Update", "Home")
     figure.click("Step forward")

@@ -4,25 +4,21 @@ from pytest import approx
 from app.lessons.concrete import concrete
 
 
-def marks(figure, plot, glyph):
-    return [layer for layer in figure.layers(plot) if layer["glyph"] == glyph]
-
-
 def test_a_larger_penalty_gives_the_lasso_exact_zeros_and_ridge_none(site):
     figure = site.open("lasso").figure("paths")
     for lam, used in ((1, 8), (7500, 3), (14000, 1), (50000, 0)):
         figure.type("Penalty λ", lam)
         assert figure.readout("Lasso: features used") == used
         assert figure.readout("Ridge: features used") == 8
-    assert [line["y"][-1] for line in marks(figure, "lasso", "Line")] == [0] * 8
-    assert all(line["y"][-1] != 0 for line in marks(figure, "ridge", "Line"))
+    assert [line["y"][-1] for line in figure.marks("lasso", "Line")] == [0] * 8
+    assert all(line["y"][-1] != 0 for line in figure.marks("ridge", "Line"))
 
 
 def test_the_ring_touches_the_diamond_at_a_corner(site):
     figure = site.open("lasso").figure("corners")
     assert figure.readout("Lasso w₂") == 0
     assert figure.readout("Ridge w₂") > 0.1
-    (ring,) = marks(figure, "lasso", "Line")
+    (ring,) = figure.marks("lasso", "Line")
     nearest = np.min(np.abs(ring["x"]) + np.abs(ring["y"]))
     assert nearest == approx(figure.readout("Lasso w₁"), abs=0.03)
     figure.drag("best-lasso", 0, (0.5, 0.85))
@@ -36,7 +32,7 @@ def test_the_weight_is_zero_exactly_when_zero_is_a_subgradient(site):
     figure = site.open("lasso").figure("kink")
     for rho, best in ((0.6, 0), (1, 0), (-1, 0), (1.1, 0.1), (-2.2, -1.2)):
         figure.type("Least-squares weight ρ", rho)
-        curve = marks(figure, "cost", "Line")[-1]
+        curve = figure.marks("cost", "Line")[-1]
         assert figure.readout("Best weight") == approx(best) == curve["x"][np.argmin(curve["y"])]
         assert (figure.readout("Slope left of 0") <= 0 <= figure.readout("Slope right of 0")) == (best == 0)
 
@@ -46,7 +42,7 @@ def test_units_decide_until_the_columns_are_normalised(site):
 
     def effects(unit):
         figure.choose("Age is measured in", unit)
-        return marks(figure, "weights", "Quad")[0]["right"]
+        return figure.marks("weights", "Quad")[0]["right"]
 
     assert effects("years")[-1] == 0 < effects("days")[-1]
     figure.choose("Divide each column by", "its 2-norm")
@@ -62,7 +58,7 @@ def test_each_step_moves_one_weight_and_correlation_slows_them(site):
     lengths = []
     for prompt in ("Unrelated features", "Run to the end", "Nearly the same feature twice"):
         figure.click(prompt)
-        (path,) = marks(figure, "map", "Line")
+        (path,) = figure.marks("map", "Line")
         assert not np.any(np.diff(path["x"]) * np.diff(path["y"]))
         assert (path["x"][-1], path["y"][-1]) == approx((1.5, 2), abs=0.05)
         lengths.append(len(path["x"]))
@@ -75,12 +71,12 @@ def test_steps_follow_the_soft_threshold_and_every_order_ends_at_the_optimum(sit
     H, y = (X - X.mean(axis=0)) / (X.std(axis=0) * np.sqrt(1030)), y - y.mean()
 
     def weights():
-        return np.array(marks(figure, "weights", "Quad")[0]["right"])
+        return np.array(figure.marks("weights", "Quad")[0]["right"])
 
     before = weights()
     assert before[1] == approx(H[:, 1] @ (y - H[:, 0] * before[0]) - 65)
     figure.click("Step forward")
-    (point,) = marks(figure, "threshold", "Scatter")
+    (point,) = figure.marks("threshold", "Scatter")
     assert point["x"][0] == approx(H[:, 2] @ (y - H @ before))
     assert 0 == point["y"][0] < point["x"][0] < 65
     figure.click("Run to the end")
@@ -95,10 +91,10 @@ def test_steps_follow_the_soft_threshold_and_every_order_ends_at_the_optimum(sit
 
 def test_the_penalty_is_chosen_by_either_rule_and_the_list_varies(site):
     figure = site.open("lasso").figure("choose")
-    (curve,) = marks(figure, "errors", "Line")
+    (curve,) = figure.marks("errors", "Line")
     assert figure.readout("Chosen λ") == approx(curve["x"][np.argmin(curve["y"])])
     figure.click("I want just three features")
-    (kept,) = marks(figure, "chosen", "Scatter")
+    (kept,) = figure.marks("chosen", "Scatter")
     lists = np.reshape(kept["y"], (8, 3))
     assert kept["x"] == np.repeat(range(1, 9), 3).tolist()
     assert figure.readout("Different lists") == len(np.unique(lists, axis=0)) > 1

@@ -2,14 +2,9 @@ import numpy as np
 from pytest import approx
 
 
-def of(layers, glyph):
-    return [layer for layer in layers if layer["glyph"] == glyph]
-
-
 def readings_and_query(figure):
-    layers = figure.layers("day")
-    readings = of(layers, "Scatter")[0]
-    return np.array(readings["x"]), np.array(readings["y"]), of(layers, "VSpan")[0]["x"][0]
+    readings = figure.marks("day", "Scatter")[0]
+    return np.array(readings["x"]), np.array(readings["y"]), figure.marks("day", "VSpan")[0]["x"][0]
 
 
 def test_a_weighted_mean_that_widens_into_the_plain_mean(site):
@@ -28,7 +23,7 @@ def test_the_bandwidth_matters_more_than_the_kernel(site):
     figure = site.open("local-regression").figure("kernels")
     fair = figure.readout("Changing the kernel")
     assert figure.readout("Doubling τ") > 4 * fair
-    for shape in of(figure.layers("kernels"), "Line"):
+    for shape in figure.marks("kernels", "Line"):
         assert np.average(np.square(shape["x"]), weights=shape["y"]) == approx(0.8**2, rel=0.04)
     figure.click("Give all five the same τ")
     assert figure.readout("Changing the kernel") > 2 * fair
@@ -49,7 +44,7 @@ def test_a_wider_kernel_trades_variance_for_bias(site):
 
 def test_only_left_out_readings_can_choose_the_bandwidth(site):
     figure = site.open("local-regression").figure("choosing")
-    training, held_out = (line["y"] for line in of(figure.layers("errors"), "Line"))
+    training, held_out = (line["y"] for line in figure.marks("errors", "Line"))
     assert training == sorted(training)
     assert 0 < np.argmin(held_out) < len(held_out) - 1
     figure.click("The lowest leave-one-out error")
@@ -79,7 +74,7 @@ def test_robust_passes_undo_the_pull_of_a_wild_reading(site):
     figure = site.open("local-regression").figure("robust")
 
     def height():
-        curve = of(figure.layers("day"), "Line")[1]
+        curve = figure.marks("day", "Line")[1]
         return np.interp(11, curve["x"], curve["y"])
 
     robust = height()

@@ -2,10 +2,6 @@ import numpy as np
 from pytest import approx
 
 
-def every(layers, glyph):
-    return [layer for layer in layers if layer["glyph"] == glyph]
-
-
 def test_a_keen_student_moves_the_line_but_not_the_curve(site):
     figure = site.open("logistic-regression").figure("line-on-labels")
     figure.toggle("Show logistic regression")
@@ -18,8 +14,8 @@ def test_a_keen_student_moves_the_line_but_not_the_curve(site):
 
 def test_the_log_likelihood_is_one_concave_hill(site):
     figure = site.open("logistic-regression").figure("your-curve")
-    assert (np.diff(every(figure.layers("hill"), "Line")[0]["y"], 2) < 0).all()
-    strokes = every(figure.layers("exam"), "Segment")[0]
+    assert (np.diff(figure.marks("hill", "Line")[0]["y"], 2) < 0).all()
+    strokes = figure.marks("exam", "Segment")[0]
     chances = 1 - np.abs(np.subtract(strokes["y1"], strokes["y0"]))
     assert figure.readout("Log-likelihood") == approx(np.log(chances).sum())
     figure.click("The most likely curve")
@@ -40,7 +36,7 @@ def test_the_threshold_slides_the_boundary_and_a_penalty_mends_separation(site):
     figure = site.open("logistic-regression").figure("boundary")
 
     def boundary():
-        line = every(figure.layers("plane"), "Line")[0]
+        line = figure.marks("plane", "Line")[0]
         return np.polyfit(line["x"], line["y"], 1)
 
     (slope, height), loss = boundary(), figure.readout("Log loss")
@@ -58,10 +54,10 @@ def test_the_threshold_slides_the_boundary_and_a_penalty_mends_separation(site):
 
 def test_lowering_the_threshold_raises_both_rates_along_one_roc(site):
     figure = site.open("logistic-regression").figure("threshold")
-    before, auc = every(figure.layers("roc"), "Scatter")[0], figure.readout("AUC")
+    before, auc = figure.marks("roc", "Scatter")[0], figure.readout("AUC")
     figure.type("Threshold", 0.2)
-    after = every(figure.layers("roc"), "Scatter")[0]
-    well, ill = (np.array(layer["x"]) for layer in every(figure.layers("patients"), "Scatter"))
+    after = figure.marks("roc", "Scatter")[0]
+    well, ill = (np.array(layer["x"]) for layer in figure.marks("patients", "Scatter"))
     assert (*after["x"], *after["y"]) == approx(((well >= 0.2).mean(), (ill >= 0.2).mean()))
     assert after["x"] > before["x"]
     assert after["y"] > before["y"]
@@ -73,7 +69,7 @@ def test_lowering_the_threshold_raises_both_rates_along_one_roc(site):
 
 def test_separable_labels_have_a_top_only_with_a_penalty(site):
     figure = site.open("logistic-regression").figure("separable")
-    assert (np.diff(every(figure.layers("hill"), "Line")[0]["y"]) > 0).all()
+    assert (np.diff(figure.marks("hill", "Line")[0]["y"]) > 0).all()
     figure.click("Add a penalty")
-    hill = every(figure.layers("hill"), "Line")[0]
+    hill = figure.marks("hill", "Line")[0]
     assert figure.readout("Best slope") == approx(hill["x"][np.argmax(hill["y"])], abs=0.1)

@@ -2,15 +2,10 @@ import numpy as np
 from pytest import approx
 
 
-def of(layers, glyph):
-    return [layer for layer in layers if layer["glyph"] == glyph]
-
-
 def test_the_prediction_is_the_mean_of_the_lit_neighbours(site):
     figure = site.open("nearest-neighbors").figure("ask-the-neighbors")
     figure.drag("query", 0, (0.25, 0.5))
-    layers = figure.layers("road")
-    (sales, lit), query = of(layers, "Scatter"), of(layers, "VSpan")[0]["x"][0]
+    (sales, lit), query = figure.marks("road", "Scatter"), figure.marks("road", "VSpan")[0]["x"][0]
     nearest = np.argsort(abs(np.array(sales["x"]) - query))[:4]
     assert query == approx(5, abs=0.1)
     assert lit["x"] == approx(np.take(sales["x"], nearest))
@@ -22,9 +17,9 @@ def test_the_prediction_is_the_mean_of_the_lit_neighbours(site):
 def test_one_sale_moves_the_polynomial_far_away_but_not_the_neighbours(site):
     figure = site.open("nearest-neighbors").figure("one-shape")
     assert figure.readout("Polynomial: true RMSE") > 1.3 * figure.readout("4-NN: true RMSE")
-    before = of(figure.layers("road"), "Line")
+    before = figure.marks("road", "Line")
     figure.press("Raise one sale at mile 18 by ($1,000s)", "End")
-    after = of(figure.layers("road"), "Line")
+    after = figure.marks("road", "Line")
     polynomial, neighbors = (abs(np.subtract(after[i]["y"], before[i]["y"]))[:200].max() for i in (1, 2))
     assert polynomial > 3
     assert neighbors == 0
@@ -45,7 +40,7 @@ def test_more_neighbours_trade_variance_for_bias(site):
 
 def test_the_distance_decides_the_nearest_sale(site):
     figure = site.open("nearest-neighbors").figure("regions")
-    sales = of(figure.layers("map"), "Scatter")[0]
+    sales = figure.marks("map", "Scatter")[0]
     steps = np.array([sales["x"], sales["y"]]).T - [2020, 40]
     for prompt, weights in [
         ("Age matters most", np.array([1, 30]) / steps.var(axis=0)),
@@ -55,7 +50,7 @@ def test_the_distance_decides_the_nearest_sale(site):
         distances = np.sqrt(steps**2 @ weights)
         assert figure.readout("Distance") == approx(distances.min())
         assert f"{sales['x'][distances.argmin()]:,.0f} sq ft" in figure.says
-    strip = of(figure.layers("map"), "Patches")[1]
+    strip = figure.marks("map", "Patches")[1]
     assert np.ptp(strip["ys"][0]) == approx(90, abs=1)
 
 
@@ -63,7 +58,7 @@ def test_kernel_weights_remove_the_jumps_but_not_the_gap(site):
     figure = site.open("nearest-neighbors").figure("weights")
 
     def roughness():
-        return abs(np.diff(of(figure.layers("road"), "Line")[1]["y"], 2)).max()
+        return abs(np.diff(figure.marks("road", "Line")[1]["y"], 2)).max()
 
     smooth, shares = roughness(), figure.layers("shares")[0]["top"]
     assert sum(shares) == approx(100)
@@ -77,7 +72,7 @@ def test_kernel_weights_remove_the_jumps_but_not_the_gap(site):
 
 def test_useless_inputs_make_neighbours_no_better_than_the_average(site):
     figure = site.open("nearest-neighbors").figure("dimensions")
-    guess = of(figure.layers("errors"), "Line")[0]["y"][0]
+    guess = figure.marks("errors", "Line")[0]["y"][0]
     figure.press("Useless inputs", "Home")
     assert figure.readout("Test RMSE") < guess / 2
     assert figure.readout("Nearest ÷ farthest") < 1

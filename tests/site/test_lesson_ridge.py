@@ -2,19 +2,15 @@ import numpy as np
 from pytest import approx
 
 
-def marks(figure, plot, glyph):
-    return [layer for layer in figure.layers(plot) if layer["glyph"] == glyph]
-
-
 def test_a_larger_penalty_buys_smaller_weights_with_a_worse_fit(site):
     figure = site.open("ridge").figure("shrink")
-    (points,) = marks(figure, "curve", "Scatter")
+    (points,) = figure.marks("curve", "Scatter")
     H, y = np.array(points["x"])[:, None] ** np.arange(1, 11), np.array(points["y"])
     H = (H - H.mean(axis=0)) / H.std(axis=0)
     assert H.shape == (13, 10)
     w = np.linalg.solve(H.T @ H + 0.003 * np.eye(10), H.T @ y)
     assert figure.readout("Size ‖w‖²") == approx(w @ w)
-    assert marks(figure, "weights", "Quad")[1]["top"] == marks(figure, "path", "Scatter")[0]["y"]
+    assert figure.marks("weights", "Quad")[1]["top"] == figure.marks("path", "Scatter")[0]["y"]
     seen = []
     for lam in (0, 0.003, 1e4):
         figure.type("Penalty λ", lam)
@@ -23,7 +19,7 @@ def test_a_larger_penalty_buys_smaller_weights_with_a_worse_fit(site):
     assert rss[0] < rss[1] < rss[2]
     assert size[0] > size[1] > size[2]
     assert 3 * error[1] < min(error[0], error[2])
-    assert marks(figure, "curve", "Line")[-1]["y"] == approx([y.mean()] * 241, abs=0.02)
+    assert figure.marks("curve", "Line")[-1]["y"] == approx([y.mean()] * 241, abs=0.02)
     figure.drag("lam-path", 0, (0.5, 0.9))
     assert size[0] > figure.readout("Size ‖w‖²") > size[1]
 
@@ -55,7 +51,7 @@ def test_one_house_has_one_answer_only_with_a_penalty(site):
     assert [figure.readout("w₁, floor area"), figure.readout("w₂, bathrooms")] == approx([5 / 7, 10 / 7])
     figure.click("Take the penalty away")
     assert figure.readout("Determinant of HᵀH + λI") == 0
-    assert marks(figure, "cost", "Scatter") == []
+    assert figure.marks("cost", "Scatter") == []
     figure.choose("Houses N", "two")
     w1, w2 = figure.readout("w₁, floor area"), figure.readout("w₂, bathrooms")
     assert [w1 + 2 * w2, 2 * w1 + w2] == approx([5, 7])
@@ -83,5 +79,5 @@ def test_only_a_penalised_intercept_lags_behind_a_shift(site):
     for treatment in ("free", "centred"):
         figure.choose("The intercept is", treatment)
         assert figure.readout("The fit rose") == approx(8)
-        lines.append(marks(figure, "lines", "Line")[-1]["y"])
+        lines.append(figure.marks("lines", "Line")[-1]["y"])
     assert lines[0] == approx(lines[1])

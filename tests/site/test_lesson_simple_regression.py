@@ -2,17 +2,13 @@ import numpy as np
 from pytest import approx
 
 
-def first(layers, glyph):
-    return next(layer for layer in layers if layer["glyph"] == glyph)
-
-
 def test_no_line_beats_the_best_one(site):
     figure = site.open("simple-regression").figure("your-line")
-    sales = first(figure.layers("sales"), "Scatter")
+    sales = figure.marks("sales", "Scatter")[0]
     least = np.polyfit(sales["x"], sales["y"], 1, full=True)[1][0]
     assert figure.readout("Least RSS") == approx(least)
     figure.drag("slope", 1, (0.9, 0.75))
-    line = first(figure.layers("sales"), "Line")
+    line = figure.marks("sales", "Line")[0]
     assert np.interp(3600, line["x"], line["y"]) == approx(900, abs=10)
     rss = np.sum((sales["y"] - np.interp(sales["x"], line["x"], line["y"])) ** 2)
     assert figure.readout("Your RSS") == approx(rss)
@@ -42,7 +38,7 @@ def test_the_line_refits_while_a_point_is_still_held(site):
     figure = site.open("simple-regression").figure("leverage")
     before = figure.readout("Slope")
     figure.drag("sales", 9, (0.9, 0.9), release=False)
-    sales = first(figure.layers("sales"), "Scatter")
+    sales = figure.marks("sales", "Scatter")[0]
     assert (sales["x"][9], sales["y"][9]) == approx((3600, 1080), abs=15)
     assert figure.readout("Slope") == approx(np.polyfit(sales["x"], sales["y"], 1)[0])
     assert figure.readout("Slope") > 5 * before
@@ -52,14 +48,14 @@ def test_the_line_refits_while_a_point_is_still_held(site):
 def test_points_are_added_removed_and_moved_by_keys(site):
     figure = site.open("simple-regression").figure("leverage")
     figure.click_plot("sales", (0.5, 0.9))
-    assert len(first(figure.layers("sales"), "Scatter")["x"]) == 11
+    assert len(figure.marks("sales", "Scatter")[0]["x"]) == 11
     figure.handle("sales", 10).dblclick()
     site.settle()
     group = figure.element.get_by_role("application")
     for key in ["n", "ArrowUp", "ArrowUp", "Shift+ArrowRight"]:
         group.press(key)
     site.settle()
-    sales = first(figure.layers("sales"), "Scatter")
+    sales = figure.marks("sales", "Scatter")[0]
     assert len(sales["x"]) == 10
     assert (sales["x"][0], sales["y"][0]) == approx((600 + 400, 250 + 24), abs=1)
 

@@ -7,6 +7,7 @@ import numpy as np
 import core
 from app.widgets import Choice, Figure, Integer, Seed, Try, View, fmt
 from app.widgets.weather import town
+from core.checks import counted
 
 ROWS, REPEATS = 50, 300
 DEGREES = range(4, 13)
@@ -56,7 +57,7 @@ class Flattery(Figure):
 
         counts = range(1, len(DEGREES) + 1)
         typical = np.median([repeated.winners(count) for count in counts], axis=2)
-        medians = view.plot("medians", "degrees tried", "median MSE (°C²)", x_range=(0.7, counts[-1] + 0.3))
+        medians = view.plot("medians", "Degrees tried", "Median MSE (°C²)", x_range=(0.7, counts[-1] + 0.3))
         medians.vline(self.tried, dash="dotted")
         for j, (label, role) in enumerate(
             (("On the rows that chose", "validation"), ("On untouched rows", "test"))
@@ -76,4 +77,4 @@ class Flattery(Figure):
             f"chose it than on untouched rows in {share}. Without a choice it would be about half."
         )
         if beyond := int(np.sum(np.maximum(chose, untouched) > 16)):
-            view.says += f" Dots beyond the frame: {beyond}."
+            view.says += f" The plot leaves out {counted(beyond, 'far-off dot')}."

@@ -43,18 +43,18 @@ class Losses(Figure):
         shares = view.plot(
             "shares",
             HOUR,
-            "share of the total loss (%)",
+            "Share of the loss (%)",
             x_range=(0, 24),
             y_range=(0, 100),
             x_ticks=range(0, 25, 6),
         )
-        shares.bars(TIMES - 0.55, absolute, width=1, role="other", label="absolute loss")
-        shares.bars(TIMES + 0.55, squared, width=1, role="ink", label="squared loss")
+        shares.bars(TIMES - 0.55, absolute, width=1, role="other", label="absolute")
+        shares.bars(TIMES + 0.55, squared, width=1, role="ink", label="squared")
         view.readout("MAE", core.mae(y, PREDICTED), "°C", "other")
         view.readout("MSE", core.mse(y, PREDICTED), "°C²", "ink")
         view.readout("RMSE", core.rmse(y, PREDICTED), "°C", "ink")
         view.says = (
             f"The ringed reading is one of {len(y)}. "
-            f"It makes up {fmt(absolute[MOVED], 2)}% of the absolute loss "
-            f"and {fmt(squared[MOVED], 2)}% of the squared loss."
+            f"It makes up {fmt(absolute[MOVED])}% of the absolute loss "
+            f"and {fmt(squared[MOVED])}% of the squared loss."
         )

@@ -44,7 +44,7 @@ class SplitSize(Figure):
 
         counts = sorted({*HELD, self.held})
         low, middle, high = np.transpose([spread(count, self.seed) for count in counts])
-        errors = view.plot("errors", "test readings", ERROR, x_range=(0, 42), y_range=(0, 16))
+        errors = view.plot("errors", "Test readings", ERROR, x_range=(0, 42), y_range=(0, 16))
         errors.band(counts, low, high, role="test", label="8 splits in 10")
         errors.line(counts, middle, role="test", label="median", label_at=0.55)
         errors.vline(self.held, dash="dotted")

@@ -42,7 +42,7 @@ def errors_by_degree(rows: int, noise: float, seed: int) -> Errors:
 class ThreeErrors(Figure):
     title = "Three errors, one of them unknowable"
     hint = "Move the degree, and watch where the curves part."
-    code = (core.Simulation.error_of, core.Loss.__call__)
+    code = (core.losses.squared_cost, core.Simulation.error_of)
     tries = (
         Try("Too simple", degree=1),
         Try("About right", degree=4),
@@ -62,7 +62,7 @@ class ThreeErrors(Figure):
         plot.points(*errors.train, size=8 if self.rows < 60 else 5, label="training")
         plot.line(GRID, errors.curves[degree], label="fit", label_at=None)
 
-        curves = view.plot("errors", "degree", ERROR, x_range=(-0.3, 12.3), y_range=(0, 26 + self.noise**2))
+        curves = view.plot("errors", "Degree", ERROR, x_range=(-0.3, 12.3), y_range=(0, 26 + self.noise**2))
         curves.vline(degree, dash="dotted")
         for label, values, role in (
             ("Training error", errors.training, "train"),

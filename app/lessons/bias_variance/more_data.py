@@ -41,7 +41,7 @@ class MoreData(Figure):
 
         plot = view.plot(
             "errors",
-            "readings N",
+            "Readings N",
             ERROR,
             x_log=True,
             x_range=(9, 280),
@@ -61,6 +61,6 @@ class MoreData(Figure):
         view.says = (
             f"With {self.rows} readings, degree {degree} has an average true error of "
             f"{fmt(now.expected[degree])}. "
-            f"No amount of data takes it below about {fmt(floor, 2)}, "
+            f"No amount of data takes it much below {fmt(floor)}, "
             + ("and most of that is bias." if floor > 2 * most.noise else "and most of that is noise.")
         )

@@ -41,7 +41,7 @@ class OneHour(Figure):
 
         counts, _ = np.histogram(fits[:, at], EDGES)
         top = max(1.3 * counts.max(), 20)
-        cut = view.plot("slice", "number of fits", "prediction (°C)", x_range=(0, top), y_range=TEMPERATURES)
+        cut = view.plot("slice", "Number of fits", "Prediction (°C)", x_range=(0, top), y_range=TEMPERATURES)
         cut.boxes(0, counts, EDGES[:-1], EDGES[1:], role="train", alpha=0.55)
         cut.hline(truth, role="truth", width=2, label="truth")
         cut.hline(average, role="fit", width=2, label="average fit")

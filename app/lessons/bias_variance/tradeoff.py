@@ -25,4 +25,4 @@ class Tradeoff(Figure):
 
     def draw(self, view: View) -> None:
         parts = refits(self.seed, self.rows, self.noise)
-        draw_tradeoff(view, parts, self.degree, "degree", axes=(HOUR, TEMPERATURE, ERROR))
+        draw_tradeoff(view, parts, self.degree, "Degree", axes=(HOUR, TEMPERATURE, ERROR))

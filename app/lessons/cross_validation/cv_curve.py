@@ -53,18 +53,19 @@ class CvCurve(Figure):
 
         curve = view.plot(
             "curve",
-            "penalty λ",
-            "held-out MSE (°C²)",
+            "Penalty λ",
+            "MSE (°C²)",
             x_log=True,
+            x_ticks=(1e-12, 1e-8, 1e-4, 1),
             x_range=(LAMS[0], LAMS[-1]),
             y_range=(0, 25),
         )
         curve.lines(
-            [LAMS] * self.count, list(sweep.errors.T), role="muted", alpha=0.4, width=1, label="each fold"
+            [LAMS] * self.count, list(sweep.errors.T), role="muted", alpha=0.4, width=1, label="folds"
         )
-        curve.band(LAMS, mean - se, mean + se, role="validation", label="± one SE")
+        curve.band(LAMS, mean - se, mean + se, role="validation", label="± SE")
         curve.line(LAMS, mean, role="validation", width=3, label="CV(λ)", label_at=None)
-        curve.hline(limit, role="ink", dash="dashed", label="lowest + one SE")
+        curve.hline(limit, role="ink", dash="dashed", label="cut-off")
         curve.vline(lam, dash="dotted")
         view.drag(curve, "lam", "Penalty λ", lam, error, self.move, role="ink", along="x")
 
@@ -77,7 +78,7 @@ class CvCurve(Figure):
         view.readout("True error", town().true_error(final), "°C²", "truth")
         view.says = {
             "best": f"The CV error is lowest at λ = {fmt(lam)}: {fmt(error)}, "
-            f"with a standard error of {fmt(se[best], 2)}.",
+            f"with a standard error of {fmt(se[best], 2)}. The cut-off is their sum.",
             "one-se": f"λ = {fmt(lam)} is the largest penalty tried whose CV error, {fmt(error)}, "
             "is no more than "
             f"{fmt(limit)}: the lowest plus one standard error.",

@@ -23,7 +23,7 @@ def validated(count: int, degree: int, shuffle: int, seed: int) -> tuple[core.Cr
 class Folds(Figure):
     title = "Every reading takes a turn"
     hint = "Step through the folds. The curve never sees the triangles."
-    code = (core.make_folds, core.holding_out)
+    code = (core.holding_out, core.make_folds)
     tries = (
         Try("Skip to the result", step=END),
         Try("Two folds", count=2, step=END),
@@ -46,8 +46,8 @@ class Folds(Figure):
         numbers = np.arange(1, self.count + 1)
         bars = view.plot(
             "errors",
-            "fold",
-            "held-out MSE (°C²)",
+            "Fold",
+            "Held-out MSE (°C²)",
             x_range=(0.4, self.count + 0.6),
             y_range=(0, 1.15 * float(cv.errors.max())),
             x_ticks=numbers[(self.count > 10) :: 1 + (self.count > 10)].tolist(),

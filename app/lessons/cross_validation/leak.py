@@ -21,7 +21,7 @@ class Leak(Figure):
 
     inputs = Integer("Inputs to choose from", 400, 10, 1000, log=True)
     kept = Integer("Inputs kept", 10, 1, 10)
-    seed = Seed(2)
+    seed = Seed(16)
 
     def draw(self, view: View) -> None:
         X, y = core.simulate_linear(ROWS, np.zeros(self.inputs), seed=self.seed)
@@ -32,7 +32,7 @@ class Leak(Figure):
             ("leaky", "Selected before folding", leaky, "fit"),
             ("honest", "Selected inside each fold", honest, "validation"),
         ):
-            plot = view.plot(key, "actual y", "held-out prediction", x_range=ENDS, y_range=ENDS, title=title)
+            plot = view.plot(key, "Actual y", "Held-out prediction", x_range=ENDS, y_range=ENDS, title=title)
             plot.line(ENDS, ENDS, role="muted", width=1.25, label="perfect", label_at=0.9)
             plot.points(y, predicted, role=role, size=8, alpha=0.7)
             view.readout(title, core.mse(y, predicted), role=role)

@@ -8,23 +8,23 @@ import core
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
 from app.widgets.weather import HOURS, day_plot, town
 from core.checks import Array
-from core.linear_folds import Trial
+from core.textbook import left_out_residuals
 
 ROWS = 12
 
 
 @lru_cache(maxsize=4)
-def left_out(degree: int, seed: int) -> tuple[Array, Array, Array, float]:
-    """The readings in time order, each one's prediction by a refit without it, and CV by the shortcut."""
+def left_out(degree: int, seed: int) -> tuple[Array, Array, Array]:
+    """The readings in time order, and each one's prediction by a refit without it."""
     x, y = town().sample(ROWS, seed)
     x, y, model = np.sort(x), y[np.argsort(x)], core.LeastSquares(degree)
-    return x, y, core.held_out_predictions(model, x, y, "loo"), core.cross_validate(model, x, y, "loo").mean
+    return x, y, core.held_out_predictions(model, x, y, "loo")
 
 
 class OneFit(Figure):
     title = "Twelve refits for the price of one"
     hint = "Choose the reading to leave out, or click near it."
-    code = (core.holding_out, Trial._leaving_one_out)
+    code = (left_out_residuals, core.holding_out)
     tries = (
         Try("A reading in the middle", row=6),
         Try("A straight line", degree=1),
@@ -36,11 +36,12 @@ class OneFit(Figure):
     seed = Seed(0)
 
     def draw(self, view: View) -> None:
-        x, y, refitted, shortcut = left_out(self.degree, self.seed)
+        x, y, refitted = left_out(self.degree, self.seed)
         i = self.row - 1
         model = core.LeastSquares(self.degree).fit(x, y)
         without = model.but().fit(np.delete(x, i), np.delete(y, i))
-        residual, leverage = y[i] - model.predict(x)[i], model.leverage(x)[i]
+        residuals, leverages = y - model.predict(x), model.leverage(x)
+        residual, leverage, shortcut = residuals[i], leverages[i], left_out_residuals(residuals, leverages)
 
         plot = day_plot(view)
         plot.segments(x[i], y[i], x[i], refitted[i], role="validation", width=2)
@@ -59,12 +60,11 @@ class OneFit(Figure):
 
         view.formula(
             f"reading − refitted curve = {fmt(y[i] - refitted[i])}",
-            f"residual / (1 − leverage) = {fmt(residual, 4)} / (1 − {fmt(leverage, 4)}) = "
-            f"{fmt(residual / (1 - leverage))}",
+            f"residual / (1 − leverage) = {fmt(residual, 4)} / (1 − {fmt(leverage, 5)}) = {fmt(shortcut[i])}",
         )
         view.readout("Its leverage", leverage)
         view.readout(f"CV from {ROWS} refits", core.mse(y, refitted), "°C²", "other")
-        view.readout("CV from one fit", shortcut, "°C²", "fit")
+        view.readout("CV from one fit", np.mean(shortcut**2), "°C²", "fit")
         view.says = (
             f"The full fit misses this reading by {fmt(abs(residual))} °C. "
             "Without the reading to pull on it, the "

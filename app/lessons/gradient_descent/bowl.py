@@ -1,12 +1,12 @@
 """The simulated sales that this lesson fits, and the map of their RSS."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 import core
 from app.widgets import Plot, View
+from app.widgets.weights import draw_rings
+from core.checks import Array
 
-Array = NDArray[np.float64]
 WEIGHTS = (-2.0, 7.0)
 START = (5.5, 3.0)
 
@@ -20,8 +20,7 @@ class Bowl:
         self.best = core.fit_line(x, y)
         self.least = self.best.rss(x, y)
         self.safe_step = core.safe_step(self.cost)
-        rings = core.rss_contours(x, y, self.least * np.array([1.5, 3, 8, 20, 50, 110]), points=81)
-        self._rings = tuple(zip(*rings, strict=True))
+        self._rings = core.rss_contours(x, y, self.least * np.array([1.5, 3, 8, 20, 50, 110]), points=81)
 
     def draw(self, view: View, key: str, title: str = "", unit: float = 1) -> Plot:
         """Rings of equal RSS. `unit` is how many times the usual size the slopes are."""
@@ -29,8 +28,7 @@ class Bowl:
         plot = view.plot(
             key, "Intercept w₀", "Slope w₁", x_range=WEIGHTS, y_range=slopes, aspect=1, title=title
         )
-        plot.polygons(*self._rings, role="muted", alpha=0.05)
-        plot.lines(*self._rings, role="muted", alpha=0.5, width=1)
+        draw_rings(plot, self._rings, None)
         plot.points(self.best.intercept, self.best.slope, role="ink", size=13, hollow=True, label="least RSS")
         return plot
 

@@ -9,6 +9,7 @@ import numpy as np
 
 import core
 from app.widgets import Choice, Figure, Slider, Stepper, Try, View, fmt
+from app.widgets.stepper import END
 from app.widgets.updates import SCHEDULES, factor
 
 WEIGHTS = (0.0, 10.0)
@@ -27,8 +28,8 @@ CURVES = {
     "hill": Curve(lambda w: 25 - (w - 5) ** 2, lambda w: -2 * (w - 5), (0, 30)),
     "bowl": Curve(lambda w: (w - 5) ** 2, lambda w: 2 * (w - 5), (-3, 27), descend=True),
     "peaks": Curve(
-        lambda w: 12 + 3 * math.cos(1.3 * (w - 7.3)) + 1.2 * w - 0.05 * w * w,
-        lambda w: -3.9 * math.sin(1.3 * (w - 7.3)) + 1.2 - 0.1 * w,
+        lambda w: 19 + 3 * math.cos(1.15 * (w - 8)) - 0.15 * (w - 8) ** 2,
+        lambda w: -3.45 * math.sin(1.15 * (w - 8)) - 0.3 * (w - 8),
         (5, 25),
     ),
 }
@@ -45,18 +46,19 @@ class Climb(Figure):
     hint = "Press play, or drag the starting point."
     code = (core.hill_climb, core.step_size)
     tries = (
-        Try("Timid steps", alpha=0.01),
-        Try("Bold steps", alpha=0.85),
-        Try("Too bold", alpha=1.05, origin=3.5),
-        Try("Too bold, but shrinking", alpha=1.05, origin=3.5, schedule="1/sqrt(t)"),
-        Try("Stuck on the lower peak", curve="peaks"),
+        Try("Run to the top", update=END),
+        Try("Timid steps", alpha=0.01, update=END),
+        Try("Bold steps", alpha=0.85, update=END),
+        Try("Too bold", alpha=1.05, origin=3.5, update=END),
+        Try("Too bold, but shrinking", alpha=1.05, origin=3.5, schedule="1/sqrt(t)", update=END),
+        Try("Stuck on the lower peak", curve="peaks", update=END),
     )
 
     curve = Choice("Curve", "hill", {"hill": "hill", "bowl": "bowl", "peaks": "two peaks"})
     origin = Slider("Start", 0.8, *WEIGHTS, step=0.1)
     alpha = Slider("Step size α", 0.15, 0.01, 1.2, step=0.01)
     schedule = Choice("Step η at update t", "fixed", SCHEDULES)
-    update = Stepper("Update", per_second=3)
+    update = Stepper("Update", 2, per_second=3)
 
     def draw(self, view: View) -> None:
         curve, trace = CURVES[self.curve], climb(self.curve, self.origin, self.alpha, self.schedule)
@@ -86,10 +88,11 @@ class Climb(Figure):
 
     def _ending(self, trace: core.Trace) -> str:
         away = np.abs(trace.path[:, 0] - 5)
-        if self.curve != "peaks" and away[-1] > max(away[-2:][0], away[0]):
+        if self.curve != "peaks" and away[-1] > 1.001 * max(away[-2:][0], away[0]):
             return f"{trace.message} Each step overshoots and lands further away than the last: it diverges."
         if self.curve == "peaks" and trace.reason == "converged" and trace.costs[-1] < 20:
-            return f"{trace.message} But there is higher ground to the right, which it can’t feel."
+            side = "right" if trace.w[0] < 8 else "left"
+            return f"{trace.message} But there is higher ground to the {side}, which it can’t feel."
         return f"{trace.message} It ended at w = {fmt(trace.w[0])}."
 
     def _move(self, index: int, x: float, y: float) -> None:

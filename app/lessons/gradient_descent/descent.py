@@ -10,7 +10,7 @@ from app.widgets import Choice, Figure, Slider, Stepper, Try, View, fmt
 from app.widgets.updates import SCHEDULES, gradient_update
 from core.descent import batch_descending
 
-AREA, COSTS = (0.0, 2.6), (3.0, 5000.0)
+AREA, COSTS = (0.0, 2.6), (3.0, 40_000.0)
 
 
 @lru_cache(maxsize=4)
@@ -31,7 +31,7 @@ class Descent(Figure):
 
     alpha = Slider("Step size α", 0.013, 0.001, 0.02, step=0.0005)
     schedule = Choice("Step η at update t", "fixed", SCHEDULES)
-    tolerance = Slider("Tolerance ε", 0.1, 0.001, 100, log=True)
+    tolerance = Slider("Tolerance", 0.1, 0.001, 100, log=True)
     intercept = Slider("Starting w₀", START[0], *WEIGHTS, step=0.1)
     slope = Slider("Starting w₁", START[1], *WEIGHTS, step=0.1)
     update = Stepper("Update", per_second=8)
@@ -40,7 +40,7 @@ class Descent(Figure):
         trace = descend((self.intercept, self.slope), self.alpha, self.schedule, self.tolerance)
         last = trace.updates
         if trace.reason == "diverged":  # The rest of such a run is far out of sight.
-            last = min(last, int(np.sum(trace.costs < 4 * COSTS[1])))
+            last = min(last, int(np.sum(trace.costs < COSTS[1] / 2)))
         i = view.step("update", last)
         step, costs = trace.steps[i], trace.costs[: last + 1]
 
@@ -55,7 +55,7 @@ class Descent(Figure):
         plot.line(AREA, SALES.best.predict(AREA), role="ink", width=1, label="best line", label_at=None)
         plot.line(AREA, core.Line(*step.w).predict(AREA), label="line now", label_at=None)
 
-        plot = view.plot("cost", "Update", "RSS", y_range=COSTS, y_log=True, height=130, wide=True)
+        plot = view.plot("cost", "Update", "RSS", y_range=COSTS, y_log=True, height=160, wide=True)
         plot.hline(SALES.least, dash="dashed")
         plot.line(trace.numbers[: last + 1], costs, alpha=0.25)
         plot.line(trace.numbers[: i + 1], costs[: i + 1])

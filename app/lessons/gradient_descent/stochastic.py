@@ -6,6 +6,7 @@ import core
 from app.lessons.gradient_descent.bowl import START, draw_path, sales
 from app.widgets import Choice, Figure, Seed, Slider, Stepper, Try, View, fmt
 from app.widgets.updates import SCHEDULES, gradient_update
+from core.checks import counted
 from core.descent import stochastic_descending
 
 ROWS, PASSES = 60, 4
@@ -62,8 +63,8 @@ class Stochastic(Figure):
         view.readout("Batch RSS", costs[-1], role="other")
         view.readout("Least RSS", SALES.least)
         view.says = (
-            f"After reading {i * rows} of {ROWS * PASSES} sales, stochastic descent has made {i} updates and "
-            f"batch descent {passes}. Their RSS is {fmt(step.cost)} and {fmt(costs[-1])}."
+            f"With {counted(i * rows, 'sale')} read, stochastic descent has made {counted(i, 'update')} and "
+            f"has an RSS of {fmt(step.cost)}. Batch descent has made {passes} and has {fmt(costs[-1])}."
         )
         if i == trace.updates and trace.reason == "diverged":
             view.says = f"Diverged, and stopped after {i} updates: the steps overshoot. Use a smaller α."

@@ -5,12 +5,12 @@ import numpy as np
 import core
 from app.lessons.local_regression.day import DAY, GRID, HOURS, READINGS, day_plot, draw_truth
 from app.widgets import Figure, Seed, Slider, Try, View, fmt
-from core.local_fit import fit_at_queries
+from core.textbook import local_polynomial
 
 
 class Boundary(Figure):
     title = "At the edge, an average leans inwards"
-    code = (core.LocallyWeighted.local_fit, fit_at_queries)
+    code = (local_polynomial,)
     tries = (
         Try("A wider kernel", bandwidth=2),
         Try("A narrower one", bandwidth=0.3),
@@ -40,7 +40,7 @@ class Boundary(Figure):
             model = core.LocallyWeighted(self.bandwidth, degree=degree).fit(x, y)
             plot.line(GRID, model.predict(GRID), role=role, label=name.lower(), label_at=None)
             fit = model.local_fit(dawn)
-            misses.append(fit.prediction - truth)
+            misses.append(local_polynomial(x, y, fit.weights, dawn, degree)[0] - truth)
             view.readout(f"{name}: error at hour 6", misses[-1], "°C", role=role)
         view.says = (
             "A query at hour 6 can only hear from later, "

@@ -7,6 +7,7 @@ import numpy as np
 import core
 from app.lessons.local_regression.day import BANDWIDTH_TICKS, DAY, GRID, READINGS, day_plot
 from app.widgets import Figure, Seed, Slider, Try, View, fmt
+from app.widgets.weather import ERROR
 from core.checks import Array
 
 BANDWIDTHS = [float(f"{value:.2g}") for value in np.geomspace(0.05, 3, 25)]
@@ -24,7 +25,7 @@ def errors(seed: int) -> tuple[core.Sweep, Array]:
 
 class Choosing(Figure):
     title = "Let held-out readings choose τ"
-    code = (core.tuning, core.LocallyWeighted.estimating)
+    code = (core.tuning, core.losses.squared_cost)
     tries = (
         Try("The lowest training error", bandwidth=BANDWIDTHS[0]),
         Try("The lowest leave-one-out error", bandwidth=0.46),
@@ -47,7 +48,7 @@ class Choosing(Figure):
         curves = view.plot(
             "errors",
             "Bandwidth τ (hours)",
-            "Mean squared error (°C²)",
+            ERROR,
             x_log=True,
             x_ticks=BANDWIDTH_TICKS,
             y_range=(0, 12),

@@ -4,6 +4,7 @@ import numpy as np
 
 import core
 from app.widgets import Choice, Plot, Slider, View
+from app.widgets.weather import HOUR, TEMPERATURE
 from core.checks import Array
 
 HOURS = (6.0, 22.0)
@@ -26,8 +27,8 @@ DAY = core.Simulation(temperature, 1.5, *HOURS, design="even")
 def day_plot(view: View, height: int = 320, wide: bool = False) -> Plot:
     return view.plot(
         "day",
-        "Hour of the day",
-        "Temperature (°C)",
+        HOUR,
+        TEMPERATURE,
         x_range=HOURS,
         x_ticks=HOUR_TICKS,
         y_range=DEGREES,

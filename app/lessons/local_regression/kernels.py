@@ -55,8 +55,7 @@ class Kernels(Figure):
         view.readout("Changing the kernel", by_kernel, "°C")
         view.readout("Doubling τ", by_width, "°C", role="ink")
         view.says = (
-            "Swapping the Gaussian for another kernel moves the "
-            f"curve by at most {fmt(by_kernel, 2)} °C on average. "
+            f"On average, no change of kernel moves the curve by more than {fmt(by_kernel, 2)} °C. "
             f"Doubling τ moves it by {fmt(by_width, 2)} °C."
         )
         if self.match == "bandwidth":

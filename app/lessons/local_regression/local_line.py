@@ -4,14 +4,14 @@ import core
 from app.lessons.local_regression.day import bandwidth_slider, kernel_choice
 from app.lessons.local_regression.query_figure import QueryFigure
 from app.widgets import Choice, Seed, Try, View, fmt
-from core.local_fit import fit_at_queries, terms
+from core.textbook import least_squares_weights, local_polynomial
 
 SHAPES = ("constant", "line", "parabola")
 
 
 class LocalLine(QueryFigure):
     title = "A new line for every query"
-    code = (terms, fit_at_queries)
+    code = (local_polynomial, least_squares_weights)
     tries = (
         Try("A line in the shower", query=15),
         Try("A parabola in the shower", query=15, degree="2"),
@@ -27,12 +27,11 @@ class LocalLine(QueryFigure):
 
     def draw(self, view: View) -> None:
         degree = int(self.degree)
-        _, fit = self.draw_fit(
-            view, core.LocallyWeighted(self.bandwidth, degree=degree, kernel=self.kernel), self.seed
-        )
-        before, after = fit.predict([self.query - 1, self.query + 1])
-        slope = (after - before) / 2 if fit.degree else 0.0
-        view.readout("Local slope", slope, "°C an hour", role="other")
+        model = core.LocallyWeighted(self.bandwidth, degree=degree, kernel=self.kernel)
+        _, fit = self.draw_fit(view, model, self.seed)
+        w = local_polynomial(model.X_[:, 0], model.y_, fit.weights, self.query, fit.degree)
+        slope = w[1] if fit.degree else 0.0
+        view.readout("Local slope", slope, "°C/h", role="other")
         view.says = (
             f"The {SHAPES[fit.degree]} fitted around hour "
             f"{fmt(self.query)} predicts {fmt(fit.prediction)} °C there"

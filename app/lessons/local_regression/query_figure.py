@@ -5,6 +5,7 @@ import numpy as np
 import core
 from app.lessons.local_regression.day import DAY, GRID, HOUR_TICKS, HOURS, READINGS, day_plot
 from app.widgets import Figure, Plot, Slider, View, fmt
+from app.widgets.weather import HOUR
 
 
 class QueryFigure(Figure):
@@ -33,7 +34,7 @@ class QueryFigure(Figure):
 
         weights = view.plot(
             "weights",
-            "Hour of the day",
+            HOUR,
             "Weight K",
             x_range=HOURS,
             x_ticks=HOUR_TICKS,

@@ -39,7 +39,7 @@ def worst_reading(model: core.Lowess) -> list[str]:
 class Robust(Figure):
     title = "LOWESS learns which readings to distrust"
     hint = "Step through the passes. Drag a reading; click to add one; double-click to remove it."
-    code = (core.Lowess.fitting, core.kernel_weights, robustness_weights)
+    code = (robustness_weights, core.kernel_weights, core.Lowess.fitting)
     tries = (
         Try("Before any robust pass", step=0),
         Try("No faulty readings", points=readings({})),
@@ -79,7 +79,7 @@ class Robust(Figure):
             view.says = "The first fit trusts every reading, so any wild one drags the curve towards it."
         else:
             view.formula(*worst_reading(model))
-            view.says = f"Pass {step} ignores {ignored.sum()} of the {len(x)} readings."
+            view.says = f"Pass {step} ignores {ignored.sum() or 'none'} of the {len(x)} readings."
         if step == PASSES:
             view.says += f" It stops here: the number of passes is fixed in advance, customarily at {PASSES}."
         if x.min() == x.max():

@@ -9,7 +9,6 @@ import core
 from app.widgets import Figure, Slider, Try, View, fmt
 from core.cached_sums import SumTree
 from core.checks import Array
-from core.kdtree import growing
 
 STATIONS, SIDE, BANDWIDTH = 4000, (0.0, 100.0), 12
 TOLERANCES = (1e-4, 1e-3, 0.003, 0.01, 0.03, 0.1, 0.3)
@@ -43,7 +42,7 @@ def averages() -> tuple[Array, Array]:
 class Tree(Figure):
     title = "Whole boxes instead of single stations"
     hint = "Drag the query. The grey curve is labelled with tolerances."
-    code = (SumTree.descend, SumTree.adding, growing)
+    code = (SumTree.descend,)
     tries = (Try("Exact", tolerance=0), Try("Rough", tolerance=0.3), Try("In a corner", east=5, north=5))
 
     tolerance = Slider("Tolerance", 0.003, TOLERANCES[0], TOLERANCES[-1], log=True, limits=(0, 1))
@@ -97,7 +96,7 @@ class Tree(Figure):
             errors,
             [fmt(each) for each in TOLERANCES],
             role="muted",
-            side="above right",
+            side="below left",
         )
         costs.points(np.clip(share, 1, 200), np.clip(error, 1e-5, 1), role="fit", size=12, label="this query")
 
@@ -105,7 +104,7 @@ class Tree(Figure):
         view.readout("Error", error, "°C", role="fit")
         opened = int(walk.rows[~walk.cached].sum())
         view.says = (
-            f"Of the {STATIONS:,} stations, {opened:,} were weighed one by one; "
+            f"Of the {STATIONS:,} stations, {fmt(opened) if opened else 'none'} were weighed one by one; "
             f"the other {STATIONS - opened:,} came in {walk.cached.sum():,} boxes. "
         )
         if opened == STATIONS:

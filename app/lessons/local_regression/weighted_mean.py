@@ -4,12 +4,12 @@ import core
 from app.lessons.local_regression.day import bandwidth_slider, kernel_choice
 from app.lessons.local_regression.query_figure import QueryFigure
 from app.widgets import Seed, Try, View, fmt
-from core.local_fit import fit_at_queries
+from core.textbook import weighted_mean
 
 
 class WeightedMean(QueryFigure):
     title = "An average that slides"
-    code = (core.kernel_weights, fit_at_queries)
+    code = (core.kernel_weights, weighted_mean)
     tries = (
         Try("A very wide kernel", bandwidth=30),
         Try("A very narrow one", bandwidth=0.08),
@@ -24,16 +24,18 @@ class WeightedMean(QueryFigure):
     def draw(self, view: View) -> None:
         model = core.KernelRegression(self.bandwidth, self.kernel)
         plot, fit = self.draw_fit(view, model, self.seed)
-        mean = model.y_.mean()
+        mean, prediction = model.y_.mean(), weighted_mean(model.y_, fit.weights)
         plot.hline(mean, dash="dashed", label="mean of all readings")
         view.readout("Mean of all readings", mean, "°C", role="muted")
         view.formula(
             f"ŷ = Σ Kᵢ yᵢ / Σ Kᵢ = {fmt(fit.weights @ model.y_, 4)} "
-            f"/ {fmt(fit.weights.sum(), 4)} = {fmt(fit.prediction)}"
+            f"/ {fmt(fit.weights.sum(), 4)} = {fmt(prediction)}"
         )
         close = fit.weights[abs(model.X_[:, 0] - self.query) <= self.bandwidth]
-        view.says = (
-            f"The weighted mean around hour {fmt(self.query)} is {fmt(fit.prediction)} °C. "
-            "Readings within τ of the query hold "
-            f"{fmt(100 * close.sum() / fit.weights.sum(), 2)}% of the weight."
-        )
+        view.says = f"The weighted mean around hour {fmt(self.query)} is {fmt(prediction)} °C. "
+        if len(close):
+            share = fmt(100 * close.sum() / fit.weights.sum(), 2)
+            view.says += f"Readings within τ of the query hold {share}% of the weight."
+        else:
+            share = fmt(100 * fit.weights.max() / fit.weights.sum(), 2)
+            view.says += f"No reading is within τ of the query, and the nearest holds {share}% of the weight."

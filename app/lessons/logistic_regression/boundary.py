@@ -11,6 +11,7 @@ from app.widgets.labelled import (
     draw_boundary,
     draw_classes,
     draw_probabilities,
+    draw_sides,
     plane,
 )
 from app.widgets.updates import factor
@@ -26,7 +27,7 @@ CORNERS = Cloud([-3, -2, 2, 3, -3, -2, 2, 3], [-2, -3, 3, 2, 2, 3, -3, -1.5], [0
 class Boundary(Figure):
     title = "A probability for every point of the plane"
     hint = "Drag a point. Click to add one; double-click to remove it."
-    code = (core.costs.LogisticCost, core.newton.newton_stepping)
+    code = (core.sigmoid, core.log_odds, core.costs.LogisticCost)
     tries = (
         Try("Demand 90% before saying 1", threshold=0.9),
         Try("Classes that no line can split", points=CORNERS),
@@ -50,6 +51,14 @@ class Boundary(Figure):
             return
         model = core.run(core.Logistic(self.lam, scale="none").fitting(cloud.xy, cloud.labels))
         w, p = np.append(model.intercept_, model.coef_), model.predict_proba(cloud.xy)[:, 1]
+        if model.separable_:
+            # The solver stops early, at weights whose size means nothing, so show no probabilities.
+            draw_sides(plot, w)
+            draw_boundary(plot, w, role="ink", width=2, label="one boundary that fits")
+            draw_classes(plot, cloud)
+            view.hidden.add("threshold")
+            view.says = model.trace_.message
+            return
         draw_probabilities(plot, model)
         shifted = np.array([w[0] - core.log_odds(self.threshold), w[1], w[2]])
         draw_boundary(plot, shifted, role="ink", width=2, label=f"p = {fmt(self.threshold)}")
@@ -62,7 +71,5 @@ class Boundary(Figure):
         view.readout("Accuracy", core.accuracy(cloud.labels, p >= self.threshold))
         view.readout("Log loss", core.log_loss(cloud.labels, p))
         view.says = (
-            f"The boundary puts {len(cloud) - wrong.sum()} of the {len(cloud)} points on the right side."
+            f"The boundary puts {len(cloud) - wrong.sum()} of the {len(cloud)} points on the correct side."
         )
-        if model.separable_:
-            view.says = model.trace_.message

@@ -1,12 +1,11 @@
 """The made-up exam results that this lesson's first figures share."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 import core
 from app.widgets import Plot, View
+from core.checks import Array
 
-Array = NDArray[np.float64]
 HOURS = np.array([0.6, 1.2, 1.8, 2.3, 2.9, 3.4, 3.9, 4.4, 4.9, 5.4, 5.9, 6.5, 7.1, 7.8, 8.5, 9.3])
 PASSED = np.array([0.0, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1, 1, 1])
 GRID = np.linspace(0, 10, 121)

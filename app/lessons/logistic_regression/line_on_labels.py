@@ -35,8 +35,8 @@ class LineOnLabels(Figure):
         view.readout("Line at 0 hours", idle, role="other")
         view.readout("Line at the keen student", keen, role="other")
         view.says = (
-            f"The line gives the keen student a “chance” of {fmt(keen)}, and someone who doesn’t study at "
-            f"all {fmt(idle, 2)}."
+            f"The line gives the keen student a “chance” of {fmt(keen)}, and gives {fmt(idle, 2)} to "
+            f"someone who doesn’t study at all."
         )
         if self.curve:
             p = core.Logistic().fit(hours, passed).predict_proba(GRID)[:, 1]

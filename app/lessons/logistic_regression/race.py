@@ -28,7 +28,7 @@ def ascend(eta: float, stochastic: bool) -> core.Trace:
 
 class Race(Figure):
     title = "Gradient ascent races Newton’s method"
-    code = (batch_descending, newton_stepping)
+    code = (batch_descending, core.costs.Cost.curving, newton_stepping)
     tries = (
         Try("Run to the finish", update=END),
         Try("One student at a time", method="stochastic", update=END),
@@ -69,6 +69,7 @@ class Race(Figure):
         short = fmt(ascent.costs[-1] + BEST.log_likelihood_, 2)
         stopped = f"Ascent is stopped at the limit of {LIMIT}, {short} below the top"
         if self.method == "stochastic":
-            return f"{stopped}: each student keeps pulling it a different way."
+            passes = LIMIT // len(HOURS)
+            return f"{stopped}. It has read each student only {passes} times, and they pull different ways."
         bouncing = np.diff(ascent.costs[-10:]).max() > 1e-9 or self.eta > 1
         return f"{stopped}: {'its steps keep overshooting' if bouncing else 'its steps are too short'}."

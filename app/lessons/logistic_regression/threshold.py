@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 import core
-from app.lessons.logistic_regression.exam import Array
 from app.widgets import Figure, Seed, Slider, Try, View, fmt, table
+from core.checks import Array, counted
 
 PATIENTS = 200
 
@@ -33,7 +33,7 @@ class Threshold(Figure):
     )
 
     threshold = Slider("Threshold", 0.5, 0, 1, step=0.01)
-    gap = Slider("How telling the test is", 1.7, 0, 4, step=0.1)
+    gap = Slider("Strength of the test", 1.7, 0, 4, step=0.1)
     share = Slider("Share who are ill", 0.4, 0.05, 0.95, step=0.05)
     seed = Seed(1)
 
@@ -60,15 +60,23 @@ class Threshold(Figure):
         plot = view.plot(
             "roc", "False positive rate", "True positive rate", x_range=ends, y_range=ends, aspect=1
         )
-        plot.line([0, 1], [0, 1], role="muted", dash="dashed", width=1, label="guessing", label_at=0.55)
+        plot.line([0, 1], [0, 1], role="muted", dash="dashed", width=1, label="guessing", label_at=None)
         plot.line(roc.false_positive_rate, roc.true_positive_rate, role="test", label="ROC", label_at=None)
         plot.points(
             counts.false_positive_rate, counts.recall, role="fit", size=15, alpha=1, label="your threshold"
         )
 
         cells = [
-            ["Ill", f"{counts.true_positives} true positives", f"{counts.false_negatives} false negatives"],
-            ["Well", f"{counts.false_positives} false positives", f"{counts.true_negatives} true negatives"],
+            [
+                "Ill",
+                counted(counts.true_positives, "true positive"),
+                counted(counts.false_negatives, "false negative"),
+            ],
+            [
+                "Well",
+                counted(counts.false_positives, "false positive"),
+                counted(counts.true_negatives, "true negative"),
+            ],
         ]
         view.below.append(table("Confusion matrix", ["Truly", "Flagged as ill", "Not flagged"], cells))
         view.readout("Accuracy", counts.accuracy)

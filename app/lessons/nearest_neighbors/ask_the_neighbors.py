@@ -3,9 +3,10 @@
 import numpy as np
 
 import core
-from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, dollars, draw_query, road_plot
+from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, draw_query, road_plot
 from app.widgets import Figure, Integer, Seed, Slider, Toggle, Try, View, fmt
-from core.neighbors import running_means
+from app.widgets.numbers import dollars
+from core.textbook import weighted_mean
 
 SALES = 50
 
@@ -13,7 +14,7 @@ SALES = 50
 class AskTheNeighbors(Figure):
     title = "Ask the neighbours"
     hint = "Drag the query along the road, or click where you want it."
-    code = (core.NearestNeighbors.distances, core.NearestNeighbors.neighbors, running_means)
+    code = (core.NearestNeighbors.distances, weighted_mean, core.NearestNeighbors.neighbors)
     tries = (
         Try("Copy the nearest sale", k=1),
         Try("Ask everyone", k=SALES),
@@ -28,15 +29,15 @@ class AskTheNeighbors(Figure):
     def draw(self, view: View) -> None:
         x, y = ROAD.sample(SALES, self.seed)
         model = core.NearestNeighbors(self.k, scale="none").fit(x, y)
-        near, curve = model.neighbors(self.query), model.predict(np.append(GRID, self.query))
-        rows, prediction = near.rows, curve[-1]
+        near, curve = model.neighbors(self.query), model.predict(GRID)
+        rows, prediction = near.rows, weighted_mean(y[near.rows], near.weights)
         reach = model.distances(self.query)[rows].max()
 
         plot = road_plot(view)
         plot.boxes(self.query - reach, self.query + reach, *plot.y.range, alpha=0.08)
         if self.truth:
             plot.line(GRID, ROAD.truth(GRID), role="truth", label="truth", label_at=None)
-        plot.line(GRID, curve[:-1], label=f"{self.k}-NN", width=2)
+        plot.line(GRID, curve, label=f"{self.k}-NN", label_at=None, width=2)
         plot.points(x, y, label="sales", alpha=np.where(np.isin(np.arange(SALES), rows), 1, 0.4))
         plot.points(x[rows], y[rows], role="ink", size=15, hollow=True, label="neighbours")
         draw_query(view, plot, self, self.query, prediction)

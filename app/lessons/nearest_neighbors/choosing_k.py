@@ -19,14 +19,13 @@ def parts(seed: int) -> core.Decomposition:
 class ChoosingK(Figure):
     title = "Few neighbours are noisy; many blur"
     hint = "Each faint curve is k-NN fitted to a different sample of 100 sales."
-    code = (core.NearestNeighbors.estimating, running_means)
+    code = (core.split_error, running_means)
     tries = (Try("One neighbour", k=1), Try("Five", k=5), Try("Thirty", k=MOST))
 
     k = Integer("Neighbours k", 15, 1, MOST)
     seed = Seed(0, "New samples")
 
     def draw(self, view: View) -> None:
-        draw_tradeoff(view, parts(self.seed), self.k - 1, "Neighbours k", log=True)
-        view.plots["fits"].x.label, view.plots["fits"].y.label = "Miles from the centre", "Price ($1,000s)"
-        view.plots["errors"].y.label = "Mean squared error ($1,000s)²"
+        axes = ("Miles from the centre", "Price ($1,000s)", "MSE ($1,000s)²")
+        draw_tradeoff(view, parts(self.seed), self.k - 1, "Neighbours k", log=True, axes=axes)
         view.plots["errors"].x.ticks = (1, 2, 5, 10, 20, 30)

@@ -5,8 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 import core
-from app.lessons.nearest_neighbors.road import ROAD, dollars, road_plot
+from app.lessons.nearest_neighbors.road import ROAD, road_plot
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
+from app.widgets.numbers import dollars
 from core.checks import Array
 
 SALES, K, QUERY = 200, 5, 13.5
@@ -33,7 +34,7 @@ def fitted(seed: int, useless: int) -> tuple[core.NearestNeighbors, float]:
 class Dimensions(Figure):
     title = "With many inputs, nobody is near"
     hint = "Add inputs that have nothing to do with the price."
-    code = (core.NearestNeighbors.distances, core.NearestNeighbors.neighbors)
+    code = (core.NearestNeighbors.distances, core.distance.Metric.raised)
     tries = (Try("None", useless=0), Try("Just two", useless=2), Try("Forty", useless=MOST))
 
     useless = Integer("Useless inputs", 5, 0, MOST)
@@ -72,7 +73,7 @@ class Dimensions(Figure):
         view.readout("Nearest ÷ farthest", ratio, "%")
         view.says = (
             "The query's neighbours lie up to "
-            f"{fmt(np.abs(X[rows, 0] - QUERY).max(), 2)} miles from it, and the nearest "
+            f"{fmt(np.abs(X[rows, 0] - QUERY).max(), 2)} miles from it. Counting every input, the nearest "
             f"sale is {fmt(ratio, 2)}% as far away as the farthest. On new sales {K}-NN typically misses by "
             f"{dollars(error)}; guessing the average misses by {dollars(guess)}."
         )

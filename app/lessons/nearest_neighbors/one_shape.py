@@ -3,8 +3,9 @@
 import numpy as np
 
 import core
-from app.lessons.nearest_neighbors.road import GRID, ROAD, dollars, road_plot
+from app.lessons.nearest_neighbors.road import GRID, ROAD, road_plot
 from app.widgets import Figure, Integer, Seed, Slider, Try, View
+from app.widgets.numbers import dollars
 
 SALES, K = 120, 4
 ONE_SALE_AT = 18
@@ -13,11 +14,11 @@ FAR = GRID < 14
 
 class OneShape(Figure):
     title = "One formula for the whole road"
-    code = (core.Simulation.true_error, core.NearestNeighbors.estimating)
+    code = (core.Simulation.error_of, core.neighbors.running_means)
     tries = (
         Try("A straight line", degree=1),
         Try("Degree 15", degree=15),
-        Try("One dear sale at mile 18", raised=600, degree=5),
+        Try("One costly sale at mile 18", raised=600, degree=5),
     )
 
     degree = Integer("Degree of the polynomial", 7, 1, 15)

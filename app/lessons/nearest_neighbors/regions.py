@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 import core
-from app.lessons.nearest_neighbors.road import dollars
 from app.widgets import Choice, Figure, Slider, Try, View, fmt
+from app.widgets.numbers import dollars
 from core.checks import Array
-from core.distance import learn_metric
+from core.distance import Metric
 
 AREA, AGE = (500.0, 3500.0), (0.0, 90.0)
 # Floor area, age and price.
@@ -39,7 +39,7 @@ def fitted(weight: float, distance: str, scale: str) -> tuple[core.NearestNeighb
 class Regions(Figure):
     title = "The distance decides who is a neighbour"
     hint = "Drag the query. Each sale is labelled with its price in thousands."
-    code = (learn_metric, core.NearestNeighbors.distances, core.nearest_regions)
+    code = (core.NearestNeighbors.distances, Metric.raised, Metric.norm)
     tries = (
         Try("Leave the units as they are", scale="none"),
         Try("Age matters most", weight=30),

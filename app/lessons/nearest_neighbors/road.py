@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from app.widgets import Figure, Plot, View, fmt
+from app.widgets import Figure, Plot, View
 from core.checks import Array
 
 MILES = (0.0, 20.0)
@@ -40,7 +40,3 @@ def draw_query(view: View, plot: Plot, figure: Figure, at: float, prediction: fl
         along="x",
     )
     view.on_click(plot, "query", lambda x, y: setattr(figure, "query", x))
-
-
-def dollars(thousands: float) -> str:
-    return f"${fmt(1000 * round(thousands))}"

@@ -3,9 +3,11 @@
 import numpy as np
 
 import core
-from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, dollars, draw_query, road_plot
+from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, draw_query, road_plot
 from app.widgets import Choice, Figure, Integer, Seed, Slider, Toggle, Try, View, fmt
+from app.widgets.numbers import dollars
 from core.kernels import relative_weights
+from core.textbook import weighted_mean
 
 SALES, GAP = 50, (10.0, 16.5)
 
@@ -13,7 +15,7 @@ SALES, GAP = 50, (10.0, 16.5)
 class Weights(Figure):
     title = "Nearer neighbours can count for more"
     hint = "Drag the query. The bars are its neighbours' shares of the prediction."
-    code = (core.NearestNeighbors.neighbors, relative_weights)
+    code = (relative_weights, weighted_mean)
     tries = (
         Try("Equal weights", weights="uniform"),
         Try("Inverse distance", weights="distance"),
@@ -37,16 +39,17 @@ class Weights(Figure):
             x, y
         )
         grid = np.sort(np.append(GRID, x)) if self.weights == "distance" else GRID  # it peaks at each sale
-        near, curve = model.neighbors(self.query), model.predict(np.append(grid, self.query))
+        near, curve = model.neighbors(self.query), model.predict(grid)
+        prediction = weighted_mean(y[near.rows], near.weights)
         if self.weights != "kernel":
             view.hidden.add("bandwidth")
 
         plot = road_plot(view, 280)
         plot.options["wide"] = True
         plot.line(GRID, ROAD.truth(GRID), role="truth", label="truth", label_at=None, width=2)
-        plot.line(grid, curve[:-1], label=f"weighted {self.k}-NN", label_at=None)
+        plot.line(grid, curve, label=f"weighted {self.k}-NN", label_at=None)
         plot.points(x, y, label="sales", alpha=np.where(np.isin(np.arange(len(x)), near.rows), 1, 0.3))
-        draw_query(view, plot, self, self.query, curve[-1])
+        draw_query(view, plot, self, self.query, prediction)
         shares = view.plot(
             "shares",
             "Miles from the centre",
@@ -60,12 +63,12 @@ class Weights(Figure):
         shares.bars(x[near.rows], 100 * near.weights, width=0.18, role="train")
 
         truth = float(ROAD.truth(self.query))
-        view.readout("Prediction", curve[-1], "thousand", role="fit")
+        view.readout("Prediction", prediction, "thousand", role="fit")
         view.readout("Truth", truth, "thousand", role="truth")
         view.says = (
             f"The nearest sale, {fmt(near.distances[0], 2)} miles away, "
             f"has {fmt(100 * near.weights[0], 2)}% of the "
-            f"say. The prediction is {dollars(curve[-1])}, and the truth {dollars(truth)}."
+            f"say. The prediction is {dollars(prediction)}, and the truth {dollars(truth)}."
         )
         if self.gap and GAP[0] < self.query < GAP[1]:
             view.says += " There are no sales here, but k-NN answers all the same."

@@ -29,7 +29,7 @@ def train(gap: float, seed: int) -> tuple[Cloud, core.Trace]:
 
 class Gap(Figure):
     title = "It stops only if there is a gap"
-    code = (correcting,)
+    code = (core.hard_threshold, correcting)
     tries = (
         Try("A wide gap", gap=1.5),
         Try("A narrow gap", gap=0.3),
@@ -50,7 +50,8 @@ class Gap(Figure):
         draw_boundary(plot, step.w, role="ink", width=2, label="boundary")
         draw_classes(plot, cloud)
 
-        plot = view.plot("wrong", "Update", "Points wrong", y_range=(-0.5, COUNT), aspect=1)
+        ticks = range(trace.updates + 1) if trace.updates < 8 else None
+        plot = view.plot("wrong", "Update", "Points wrong", x_ticks=ticks, y_range=(-0.5, COUNT), aspect=1)
         plot.line(trace.numbers, wrong, width=1.25, alpha=0.25)
         plot.line(trace.numbers[: i + 1], wrong[: i + 1], width=1.25, label="points wrong", label_at=None)
         plot.points(i, step.cost, role="fit", size=12, alpha=1)
@@ -61,10 +62,10 @@ class Gap(Figure):
             numbers = (
                 f"{vector(step.before)} + {factor(2 * label - 1)} × {vector([1, x, y])} = {vector(step.w)}"
             )
-        view.formula("w ← w + (y − ŷ) x", numbers)
+        view.formula("w ← w + η (y − ŷ) x, with η = 1", numbers)
         view.readout("Points wrong now", step.cost, role="fit")
         view.readout("Updates in all", trace.updates)
-        if trace.reason == "converged":
+        if trace.reason != "limit":
             view.says = trace.message
         elif self.gap > 0:
             view.says = (

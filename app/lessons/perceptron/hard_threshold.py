@@ -38,7 +38,7 @@ class HardThreshold(Figure):
         view.readout("Perceptron’s error", y - hard, role="other")
         view.readout("Logistic’s error", y - soft, role="fit")
         view.says = (
-            "The point is on the right side, so the perceptron ignores it. Logistic still takes"
+            "The point is on the correct side, so the perceptron ignores it. Logistic still takes"
             if y == hard
             else "The point is on the wrong side, so the perceptron takes a full step. Logistic takes"
         ) + f" {fmt(100 * abs(y - soft))}% of a step."

@@ -40,7 +40,7 @@ def fits(rows: tuple[tuple[float, ...], ...]) -> tuple[core.Trace, core.Logistic
 class Mistakes(Figure):
     title = "Learning from one mistake at a time"
     hint = "Step through the updates. Drag a point, click to add one, or double-click to remove it."
-    code = (correcting,)
+    code = (core.hard_threshold, correcting)
     tries = (
         Try("Run to the finish", update=END),
         Try("The same points in reverse order", points=REVERSED, update=END),
