@@ -26,7 +26,7 @@ def figure(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> 
     except (ModuleNotFoundError, ValueError) as error:
         raise BuildError(f"there is no figure “{figure_id}” ({error})") from error
     if state:
-        check_state(figure_id, state)
+        _check_state(figure_id, state)
     name = figure_id.rpartition("/")[2]
     if name in page.figures:
         name += f"-{len(page.figures) + 1}"
@@ -57,7 +57,13 @@ def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) ->
     choices = (
         h(
             "div",
-            h("button", inline(choice["text"]), type="button", aria_expanded="false"),
+            h(
+                "button",
+                h("b", f"{chr(ord('A') + i)} "),
+                inline(choice["text"]),
+                type="button",
+                aria_expanded="false",
+            ),
             h(
                 "p",
                 h("strong", "Right. " if choice.get("right") else "Not quite. "),
@@ -66,7 +72,7 @@ def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) ->
             ),
             class_="answer right" if choice.get("right") else "answer",
         )
-        for choice in body["choice"]
+        for i, choice in enumerate(body["choice"])
     )
     return h(
         "div",
@@ -79,7 +85,7 @@ def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) ->
 
 def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> Html:
     """```workbench The link's text. The body is the workbench's state."""
-    check_state("workbench", state)
+    _check_state("workbench", state)
     return h(
         "p",
         h("a", inline(argument), href=link("workbench", {"workbench": state}), class_="button"),
@@ -87,7 +93,7 @@ def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) 
     )
 
 
-def check_state(figure_id: str, state: dict[str, Any]) -> None:
+def _check_state(figure_id: str, state: dict[str, Any]) -> None:
     try:
         figure_class(figure_id)().restore(state)
     except InputError as error:

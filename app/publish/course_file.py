@@ -3,13 +3,14 @@
 import re
 import tomllib
 from difflib import get_close_matches
+from html import unescape
 from pathlib import Path
 from typing import Any, NoReturn
 
 import core
-from app.publish.blocks import check_state
 from app.publish.course import Article, Course, Task, all_lessons
 from app.publish.project import BuildError
+from app.workbench import Workbench
 
 VERSION = 1
 _KINDS = {
@@ -131,8 +132,8 @@ def _pages(course: Course, top: _Table) -> dict[str, Article | Task]:
         state = entry.get("state")
         try:
             with course.with_its_data():
-                check_state("workbench", state)
-        except BuildError as error:
+                _check_task(state)
+        except core.InputError as error:
             entry.fail("state", f"can't be used: {error}")
         own[route] = Task(state=state, prompt=entry.get("prompt", ""), **words)
     known = ours | own
@@ -146,6 +147,14 @@ def _pages(course: Course, top: _Table) -> dict[str, Article | Task]:
         if route in listed[: i - 1]:
             top.fail(f"lessons[{i}]", f"lists “{route}” a second time")
     return {route: known[route] for route in listed} | own
+
+
+def _check_task(state: dict[str, Any]) -> None:
+    """Open the task as a student would, since a wrong column or formula shows only once the data is read."""
+    workbench = Workbench()
+    workbench.restore(state)
+    if problem := re.search(r'class="problem"[^>]*>([^<]*)', workbench.settle(seconds=5).html):
+        raise core.InputError(unescape(problem[1]))
 
 
 def _suggest(word: object, known: list[str]) -> str:

@@ -75,7 +75,12 @@ def test_the_course_is_used_taken_offline_and_republished(course, new_site):
     site.context.new_cdp_session(page).send("Network.clearBrowserCache")
     revisit(site, "cooling")
     minutes, temperature = np.loadtxt(source.with_name("tea.csv"), delimiter=",", skiprows=1).T
-    slope = Bench(site).element.locator("tr", has_text="minutes").locator("data").first.get_attribute("value")
+    slope = (
+        Bench(site, site.figure("workbench").element)
+        .element.locator("tr", has_text="minutes")
+        .locator("data")
+        .first.get_attribute("value")
+    )
     assert float(slope) == pytest.approx(np.polyfit(minutes, temperature, 1)[0])
 
     Switchable.online = True
@@ -104,7 +109,7 @@ def test_two_courses_on_one_origin_keep_apart(course, new_site):
         assert ".nojekyll" in archive.namelist()
     site = new_site(url).open("cooling")
     site.page.get_by_role("button", name="Dark theme").click()
-    Bench(site).type("Degree", 3)
+    Bench(site, site.figure("workbench").element).type("Degree", 3)
     site.page.wait_for_url(re.compile("degree"))
     site.page.wait_for_selector("html[data-offline]")
     for address, theme, degree in ((url.replace("/a/", "/b/"), "light", "1"), (url, "dark", "3")):

@@ -42,17 +42,17 @@ class Seasons(Figure):
 
     degree = Integer("Degree of the trend", 2, 0, 3)
     waves = Integer("Sine and cosine pairs", 1, 0, 3)
-    start = Integer("Close-up from", 1978, YEARS[0], YEARS[1] - WINDOW)
+    first_year = Integer("Close-up from", 1978, YEARS[0], YEARS[1] - WINDOW)
 
     def draw(self, view: View) -> None:
         t, y, predicted = record()["t"], record()["co2"], fitted(self.degree, self.waves)
         whole = view.plot(
             "record", "Year", "CO₂ (ppm)", x_range=YEARS, y_range=(305, 380), title="The whole record"
         )
-        whole.boxes(self.start, self.start + WINDOW, 305, 380, role="muted")
+        whole.boxes(self.first_year, self.first_year + WINDOW, 305, 380, role="muted")
         whole.line(t[::4], y[::4], role="train", width=1.25, label="every fourth week", label_at=None)
         whole.line(t[::4], predicted[::4], width=1.25, label="fit", label_at=None)
-        years = range(self.start, self.start + WINDOW + 1)
+        years = range(self.first_year, self.first_year + WINDOW + 1)
         near = (t >= years[0]) & (t <= years[-1])
         close = view.plot(
             "close-up", "Year", "CO₂ (ppm)", x_range=(years[0], years[-1]), x_ticks=years, title="Close-up"

@@ -28,7 +28,7 @@ class Twins(Figure):
         left, lever = for_price.residuals(surveyed, PRICE), for_listed.residuals(surveyed, LISTED)
         other, rss = for_price.slope - self.weight * for_listed.slope, core.rss(left, self.weight * lever)
 
-        names = {0: "listed area", 1: "surveyed area"}
+        names = {0.0: "listed area", 1.0: "surveyed area"}
         bars = view.plot(
             "weights",
             "Feature",
