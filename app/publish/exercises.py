@@ -112,7 +112,7 @@ def _pad(starter: str, label: str, check: Html | None) -> Html:
         "div",
         h(
             "div",
-            h("textarea", starter, rows=starter.count("\n") + 1, aria_label=label, **plain),
+            h("textarea", starter, rows=starter.count("\n") + 1, aria_label=label, readonly=True, **plain),
             class_="editor",
         ),
         h(

@@ -12,10 +12,7 @@ const LIMITS = { seconds: 10, megabytes: 400 };
 
 export function attach(page) {
   const isEmbed = "embed" in document.documentElement.dataset;
-  const turnedTo = new Promise((resolve) => {
-    if (!isEmbed) resolve();
-    for (const type of ["click", "input"]) page.element.addEventListener(type, resolve, { signal: page.signal });
-  });
+  const turnedTo = awake(page.signal);
   for (const [i, root] of page.element.querySelectorAll("[data-exercise]").entries()) {
     const { pad, plot } = setUp(page, root);
     if (isEmbed) restrict({ element: root }, readFragment(location.hash).keys);
@@ -36,6 +33,18 @@ export function attach(page) {
       plot.remove();
     });
   }
+}
+
+/** Resolves at once, or in an embed when the student has turned to it, which may be before this script came. */
+function awake(signal) {
+  const html = document.documentElement;
+  return new Promise((resolve) => {
+    const look = () => "asleep" in html.dataset || resolve();
+    const observer = new MutationObserver(look);
+    observer.observe(html, { attributeFilter: ["data-asleep"] });
+    signal.addEventListener("abort", () => observer.disconnect());
+    look();
+  });
 }
 
 function setUp(page, root) {

@@ -22,6 +22,7 @@ export class Pad {
     this.#follow();
     this.part(".unsaved").textContent = UNSAVED;
     this.part(".unsaved").hidden = !isUnsaved(id);
+    box.readOnly = false; // until now, typing would not have been saved
     box.oninput = () => this.#edited();
     box.onfocus = () => this.loadEditor();
     const onKey = (event) => {
