@@ -143,7 +143,7 @@ class NearestNeighbors(LocalModel):
 
 
 def running_means(weights: Array, targets: Array, ks: Indices) -> Array:
-    """Σ c_i y_i / Σ c_i over the first k places, for each of V values of k: (B, k, ...) → (V, B, ...).
+    """Σ K_i y_i / Σ K_i over the first k places, for each of V values of k: (B, k, ...) → (V, B, ...).
 
     Where no neighbour has any weight, the mean is NaN.
     """

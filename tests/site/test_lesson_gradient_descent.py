@@ -17,6 +17,8 @@ def test_climbing_reaches_the_nearest_peak_unless_it_overshoots(site):
     figure.drag("origin", 0, (0.6, 0.5))
     assert figure.readout("Weight w") > 7
     assert figure.readout("Slope g′(w)") == approx(0, abs=0.01)
+    figure.press("Start", "End")
+    assert figure.readout("Weight w") == approx(8, abs=0.01)
 
 
 def test_descent_finds_the_least_squares_line_only_below_the_edge(site):

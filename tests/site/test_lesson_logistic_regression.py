@@ -46,6 +46,7 @@ def test_the_threshold_slides_the_boundary_and_a_penalty_mends_separation(site):
     assert figure.readout("Log loss") == approx(loss)
     figure.click("Classes that don’t overlap")
     assert "no finite optimum" in figure.says
+    assert not figure.marks("plane", "Image")
     figure.click_plot("plane", (0.05, 0.2))
     assert figure.readout("Accuracy") < 1
     figure.click("The same, with a penalty")

@@ -74,3 +74,5 @@ class Stochastic(Figure):
                 f"{i} updates and has an RSS of {fmt(step.cost)}; batch descent made {passes} and has "
                 f"{fmt(costs[-1])}."
             )
+            if step.cost > trace.costs[0]:
+                view.says += " Its steps overshot, and left it worse off than at the start. Use a smaller α."
