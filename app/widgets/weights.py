@@ -8,6 +8,8 @@ from app.widgets.plot import Plot
 from app.widgets.view import View
 from core.checks import Array
 
+PENALTY_TICKS = {1e-12: "10⁻¹²", 1e-8: "10⁻⁸", 1e-4: "10⁻⁴", 1: "1", 1e4: "10⁴"}
+
 
 def weight_map(
     view: View, key: str, ends: tuple[float, float], title: str = "", up: tuple[float, float] | None = None

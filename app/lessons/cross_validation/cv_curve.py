@@ -7,6 +7,7 @@ import numpy as np
 import core
 from app.widgets import Choice, Figure, Integer, Seed, Slider, Try, View, fmt
 from app.widgets.weather import HOURS, day_plot, town
+from app.widgets.weights import PENALTY_TICKS
 from core.validation import standard_error
 
 ROWS, DEGREE = 30, 12
@@ -56,7 +57,7 @@ class CvCurve(Figure):
             "Penalty λ",
             "MSE (°C²)",
             x_log=True,
-            x_ticks=(1e-12, 1e-8, 1e-4, 1),
+            x_ticks=PENALTY_TICKS,
             x_range=(LAMS[0], LAMS[-1]),
             y_range=(0, 25),
         )

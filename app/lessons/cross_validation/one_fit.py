@@ -64,7 +64,7 @@ class OneFit(Figure):
         )
         view.readout("Its leverage", leverage)
         view.readout(f"CV from {ROWS} refits", core.mse(y, refitted), "°C²", "other")
-        view.readout("CV from one fit", np.mean(shortcut**2), "°C²", "fit")
+        view.readout("CV from one fit", float(np.mean(shortcut**2)), "°C²", "fit")
         view.says = (
             f"The full fit misses this reading by {fmt(abs(residual))} °C. "
             "Without the reading to pull on it, the "

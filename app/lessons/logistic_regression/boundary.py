@@ -54,7 +54,7 @@ class Boundary(Figure):
         if model.separable_:
             # The solver stops early, at weights whose size means nothing, so show no probabilities.
             draw_sides(plot, w)
-            draw_boundary(plot, w, role="ink", width=2, label="one boundary that fits")
+            draw_boundary(plot, w, role="ink", width=2, label="one possible boundary")
             draw_classes(plot, cloud)
             view.hidden.add("threshold")
             view.says = model.trace_.message

@@ -69,7 +69,7 @@ class Bedrooms(Figure):
             enough = count >= FEWEST
             plot.points(COUNTS[enough], total[enough] / count[enough] / 1000, role=role, size=11, label=who)
             w = weights(with_area)
-            plot.line(COUNTS, grid[:, : len(w)] @ w / 1000, role=role, label=name)
+            plot.line(COUNTS, grid[:, : len(w)] @ w / 1000, role=role, label=name, label_at=0.02)
             view.readout(f"Weight, {name}", w[1], "dollars", role=role)
         view.says = f"Across all houses, one more bedroom goes with {dollars(weights(False)[1] / 1000)} more."
         if self.with_area:

@@ -7,7 +7,7 @@ import numpy as np
 import core
 from app.lessons.ridge.wave import GRID, WORLD, curve_of, wave_plot
 from app.widgets import Figure, Seed, Try, View, fmt
-from app.widgets.weights import mark_penalty, penalty_slider
+from app.widgets.weights import PENALTY_TICKS, mark_penalty, penalty_slider
 from core.checks import Array
 from core.textbook import polynomial_features, ridge_with_intercept
 
@@ -91,7 +91,7 @@ class Shrink(Figure):
             axis,
             x_range=(LAMS[0], LAMS[-1]),
             x_log=True,
-            x_ticks={1e-12: "10⁻¹²", 1e-8: "10⁻⁸", 1e-4: "10⁻⁴", 1: "1", 1e4: "10⁴"},
+            x_ticks=PENALTY_TICKS,
             y_range=HEIGHTS,
             y_ticks=TICKS,
             height=220,

@@ -8,6 +8,7 @@ import core
 from app.lessons.ridge.wave import WORLD
 from app.widgets import Figure, Seed, Slider, Try, View
 from app.widgets.tradeoff import draw_tradeoff
+from app.widgets.weights import PENALTY_TICKS
 
 POWERS = np.arange(-10, 3.5, 0.5)
 
@@ -34,4 +35,4 @@ class Tradeoff(Figure):
     def draw(self, view: View) -> None:
         index = int(np.abs(POWERS - self.power).argmin())
         draw_tradeoff(view, decomposition(self.seed), index, "Penalty λ", log=True)
-        view.plots["errors"].x.ticks = (1e-9, 1e-6, 1e-3, 1, 1e3)
+        view.plots["errors"].x.ticks = PENALTY_TICKS

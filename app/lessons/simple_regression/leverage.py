@@ -33,7 +33,7 @@ class Leverage(Figure):
         plot.points(x, y, label="sales", size=10)
         view.editable(plot, "sales")
         line = core.fit_line(x, y)
-        plot.line(ENDS, line.predict(ENDS), label="all sales")
+        plot.line(ENDS, line.predict(ENDS), label="with all the sales", label_at=None)
         view.readout("Slope", line.slope, role="fit")
         view.says = f"The line adds {dollars(line.slope)} per square foot."
 
@@ -52,7 +52,7 @@ class Leverage(Figure):
             role="other",
             dash="dashed",
             label="without the ringed sale",
-            label_at=0.72,
+            label_at=None,
         )
         plot.points(x[i], y[i], role="other", marker="circle", size=22, hollow=True)
         view.readout("Slope without it", without[i].slope, role="other")
