@@ -49,7 +49,6 @@ from core.files.writing import writing_csv as writing_csv
 from core.folds import Folds as Folds
 from core.folds import hold_out as hold_out
 from core.folds import make_folds as make_folds
-from core.iterative import FitWarning as FitWarning
 from core.jobs import Job as Job
 from core.jobs import Progress as Progress
 from core.jobs import estimate_seconds as estimate_seconds
@@ -134,6 +133,7 @@ from core.splits import Split as Split
 from core.splits import repeat_splits as repeat_splits
 from core.splits import repeating_splits as repeating_splits
 from core.splits import split as split
+from core.stops import FitWarning as FitWarning
 from core.subset import Subset as Subset
 from core.subset import all_subsets as all_subsets
 from core.subset import search_subsets as search_subsets

@@ -13,6 +13,7 @@ from core.folds import Folds
 from core.jobs import Job, part, run
 from core.losses import Loss
 from core.model import Model
+from core.stops import warn_of
 from core.validation import CrossValidation, check_model, cross_validating, prepare, standard_error
 
 
@@ -78,6 +79,11 @@ class Comparison:
         return {name: result.mean for name, result in self.results.items()}
 
     @property
+    def notes(self) -> list[str]:
+        """Which models had fits that reached no optimum, and why."""
+        return [f"{name}: {note}" for name, result in self.results.items() for note in result.notes]
+
+    @property
     def ranking(self) -> list[str]:
         """The names from the smallest mean error to the largest, without the models that left gaps."""
         usable = [name for name, result in self.results.items() if result.usable]
@@ -94,7 +100,7 @@ class Comparison:
         baselines = [self[name].mean for name in (Baseline().title,) if name in self.results]
         # Two exact fits differ only by rounding, which is then measured against the spread of y.
         rounding = max(1e-9 * largest, 1e-12 * max(baselines, default=0.0))
-        return Difference(self[first].errors - self[second].errors, rounding)
+        return Difference(self[first].terms - self[second].terms, rounding)
 
     @property
     def lead(self) -> Difference | None:
@@ -126,7 +132,7 @@ class Comparison:
         ranking = self.ranking
         rows = [f"{name:<{width}}  {self[name].mean:.6g} ± {self[name].se:.2g}" for name in ranking]
         rows += [f"{name:<{width}}  no score" for name in self.results if name not in ranking]
-        return "\n".join([*rows, self.verdict])
+        return "\n".join([*rows, self.verdict, *self.notes])
 
 
 def comparing(
@@ -172,7 +178,9 @@ def compare(
     baseline: bool = True,
 ) -> Comparison:
     """The named models' errors on the same folds. Wrap a model in `Tuned` to compare it by nested CV."""
-    return run(comparing(models, X, y, folds, shuffle, seed, loss, baseline))
+    comparison = run(comparing(models, X, y, folds, shuffle, seed, loss, baseline))
+    warn_of(comparison.notes)
+    return comparison
 
 
 def t_95(freedom: int) -> float:

@@ -11,15 +11,13 @@ from core.basis import Basis
 from core.checks import Array, Indices, check_fitted
 from core.jobs import Job
 from core.linear import LinearModel
+from core.losses import Loss
 from core.model import Model
 from core.products import lengths, row_slices
 from core.scaling import check_scale, spread_of
+from core.stops import FitWarning, report_stop
 from core.summary import Summary
 from core.trace import Trace
-
-
-class FitWarning(UserWarning):
-    """A solver stopped without reaching an optimum."""
 
 
 @dataclass(frozen=True)
@@ -116,11 +114,22 @@ class IterativeModel(LinearModel):
         intercept = self.level_ - weights @ (self.summary_.mean[0, frame.columns] - frame.center)
         return np.append(intercept / frame.constant, weights * np.where(weights, frame.spread, 0.0))
 
-    def warn(self) -> None:
-        """Issue a FitWarning if the solver found no optimum. Asking for every update is not a failure."""
+    @property
+    def stopped_short_(self) -> bool:
+        """Whether the solver found no optimum. Asking for every update is not a failure."""
         reason = self.trace_.reason
-        if reason != "converged" and not (reason == "limit" and self.tolerance == 0):
+        return reason != "converged" and not (reason == "limit" and self.tolerance == 0)
+
+    def warn(self) -> None:
+        if self.stopped_short_:
             warnings.warn(self.trace_.message, FitWarning, stacklevel=3)
+
+    def scoring(self, X: Any, y: Any, loss: Loss) -> Job[float]:
+        """A run that diverged is no fit at all, so its error is NaN."""
+        error = yield from super().scoring(X, y, loss)
+        if self.stopped_short_:
+            report_stop(self.trace_.reason)
+        return np.nan if self.trace_.reason == "diverged" else error
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
         """Why the solver stopped, unless it converged, and which features depend on others."""

@@ -18,6 +18,7 @@ from core.losses import Loss
 from core.newton import newton_stepping, solve_symmetric
 from core.products import between, lengths
 from core.separation import examining
+from core.stops import report_stop
 from core.summary import Summary, summarising_rows
 from core.trace import Trace, check_start
 
@@ -203,6 +204,8 @@ class Logistic(LogisticModel):
                 penalty = np.diag(2 * cost.lam)
                 job = newton_stepping(cost, start, guess=None if bowl is None else bowl + penalty)
                 trace = yield from part(job, k * len(lams) + v, errors.size)
+                if trace.reason != "converged":
+                    report_stop(trace.reason)
                 path[v + 1] = trace.w
                 bowl = trace.hessian - penalty if trace.hessian is not None and Z.size > LARGE else None
             guide = path if frame.rotation is None else np.zeros((0, 0))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from core.checks import Array, Indices, check_data, check_fitted, check_inputs, check_whole
 from core.errors import InputError
 from core.jobs import Job
+from core.losses import Loss
 from core.model import Model
 from core.scaling import learn_scaling
 from core.validation import check_model
@@ -45,5 +46,13 @@ class Screened(Model):
         return self
 
     def predicting(self, X: Any) -> Job[NDArray[Any]]:
+        kept = self._kept_columns(X)
+        return (yield from self.model_.predicting(kept))
+
+    def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
+        kept = self._kept_columns(X)
+        return (yield from self.model_.scoring(kept, y, loss))
+
+    def _kept_columns(self, X: Any) -> Array:
         check_fitted(self, "model_")
-        return (yield from self.model_.predicting(check_inputs(X, self.n_features_in_)[:, self.kept_]))
+        return check_inputs(X, self.n_features_in_)[:, self.kept_]

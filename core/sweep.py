@@ -16,7 +16,8 @@ from core.grids import SIMPLER
 from core.jobs import Job, part, run
 from core.losses import Loss
 from core.model import Model
-from core.validation import check_model, prepare, standard_error
+from core.stops import noting_stops, warn_of
+from core.validation import check_model, fold_terms, prepare, standard_error
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Sweep:
     """The held-out errors, (V, K), of V values of the parameter `name` on the same K folds.
 
     The smallest mean flatters the value that won. To judge a tuned model, cross-validate `Tuned`.
+    `notes` says if some fits reached no optimum.
     """
 
     name: str
@@ -31,16 +33,17 @@ class Sweep:
     errors: Array
     folds: Folds
     loss: Loss
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def mean(self) -> Array:
         """CV(value) = (1/K) Σ error_k, (V,). NaN for an unusable value."""
-        return np.where(self.usable, self.errors.mean(axis=1), np.nan)
+        return np.where(self.usable, fold_terms(self.errors, self.folds, self.loss).mean(axis=1), np.nan)
 
     @cached_property
     def se(self) -> Array:
         """The standard error of each mean, (V,)."""
-        return standard_error(self.errors)
+        return standard_error(fold_terms(self.errors, self.folds, self.loss))
 
     @cached_property
     def usable(self) -> Mask:
@@ -49,7 +52,9 @@ class Sweep:
 
     @property
     def best_index(self) -> int:
-        return int(np.nanargmin(self.mean))
+        # Equal errors that were added up in another order differ by rounding.
+        lowest = np.nanmin(self.mean)
+        return int(np.argmax(self.mean <= lowest + 1e-15 * len(self.folds) ** 0.5 * abs(lowest)))
 
     @property
     def best(self) -> Any:
@@ -95,13 +100,15 @@ def tuning(
     """
     X, y, folds, loss = prepare(model, X, y, folds, shuffle, seed, loss)
     values = suggest_values(model, name, X, y) if values is None else check_values(values, name)
-    errors = yield from model.validating(X, y, folds, loss, _check_name(model, name), values)
-    sweep = Sweep(name, values, errors, folds, loss)
+    job = model.validating(X, y, folds, loss, _check_name(model, name), values)
+    errors, notes = yield from noting_stops(job)
+    sweep = Sweep(name, values, errors, folds, loss, notes)
     if not sweep.usable.any():
-        raise InputError(
-            f"No value of {name} gave a prediction for every held-out row. "
-            "If the model has a window, some rows have no neighbour in it: try a wider one."
+        why = (
+            " ".join(notes)
+            or "If the model has a window, some rows have no neighbour in it: try a wider one."
         )
+        raise InputError(f"No value of {name} gave a prediction for every held-out row. {why}")
     return sweep
 
 
@@ -117,7 +124,9 @@ def tune(
     loss: Loss | str | None = None,
 ) -> Sweep:
     """The held-out errors at each of `values` of the parameter `name`. None tries the suggested values."""
-    return run(tuning(model, name, values, X, y, folds, shuffle, seed, loss))
+    sweep = run(tuning(model, name, values, X, y, folds, shuffle, seed, loss))
+    warn_of(sweep.notes)
+    return sweep
 
 
 def suggest_values(model: Model, name: str, X: Any, y: Any) -> list[Any]:

@@ -12,29 +12,36 @@ from core.folds import Folds, make_folds, take
 from core.jobs import Job, part, run
 from core.losses import Loss, choose_loss
 from core.model import Model
+from core.stops import noting_stops, warn_of
 
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """One model's error on each of K folds, (K,)."""
+    """One model's error on each of K folds, (K,). `notes` says if some fits reached no optimum."""
 
     errors: Array
     folds: Folds
     loss: Loss
+    notes: tuple[str, ...] = ()
+
+    @property
+    def terms(self) -> Array:
+        """What `mean` averages, (K,)."""
+        return fold_terms(self.errors, self.folds, self.loss)
 
     @property
     def mean(self) -> float:
         """CV = (1/K) Σ error_k"""
-        return float(self.errors.mean())
+        return float(self.terms.mean())
 
     @property
     def se(self) -> float:
         """The standard error of `mean`."""
-        return float(standard_error(self.errors))
+        return float(standard_error(self.terms))
 
     @property
     def usable(self) -> bool:
-        """Whether every held-out row got a prediction."""
+        """Whether every held-out row got a prediction, from a fit that didn't diverge."""
         return bool(np.isfinite(self.errors).all())
 
     def __repr__(self) -> str:
@@ -56,8 +63,8 @@ def cross_validating(
     Costs K fits, unless the model knows a shortcut.
     """
     X, y, folds, loss = prepare(model, X, y, folds, shuffle, seed, loss)
-    errors = yield from model.validating(X, y, folds, loss, None, [None])
-    return CrossValidation(errors[0], folds, loss)
+    errors, notes = yield from noting_stops(model.validating(X, y, folds, loss, None, [None]))
+    return CrossValidation(errors[0], folds, loss, notes)
 
 
 def cross_validate(
@@ -70,7 +77,9 @@ def cross_validate(
     loss: Loss | str | None = None,
 ) -> CrossValidation:
     """The model's held-out errors. `folds` is a number, "loo", a fraction to hold out once, or Folds."""
-    return run(cross_validating(model, X, y, folds, shuffle, seed, loss))
+    result = run(cross_validating(model, X, y, folds, shuffle, seed, loss))
+    warn_of(result.notes)
+    return result
 
 
 def holding_out(
@@ -84,6 +93,7 @@ def holding_out(
     for i in range(len(folds)):
         training, held = folds.training(i), folds.held_out(i)
         fitted = yield from part(model.but().fitting(take(X, training), y[training]), 2 * i, 2 * len(folds))
+        fitted.warn()
         predictions.append((yield from part(fitted.predicting(take(X, held)), 2 * i + 1, 2 * len(folds))))
     return np.concatenate(predictions)[np.argsort(folds.order)]
 
@@ -93,6 +103,19 @@ def held_out_predictions(
 ) -> NDArray[Any]:
     """Each row's prediction, (N,), by a model that never saw that row."""
     return run(holding_out(model, X, y, folds, shuffle, seed))
+
+
+def fold_terms(errors: Array, folds: Folds, loss: Loss) -> Array:
+    """The numbers, (..., K), whose mean is the CV error: the folds' errors, with one exception.
+
+    One row's RMSE is just |e|, so leave-one-out would give the MAE. There the root comes last,
+    R = √mean(e²), and row i's term is (R + e_i²/R) / 2. These average to R, and their spread is R's.
+    """
+    if not (folds.leave_one_out and loss.combine == "root-mean"):
+        return errors
+    with np.errstate(invalid="ignore", over="ignore"):
+        root = np.sqrt(np.mean(errors**2, axis=-1, keepdims=True))
+        return (root + errors**2 / np.where(root, root, 1.0)) / 2
 
 
 def standard_error(errors: Array) -> Array:

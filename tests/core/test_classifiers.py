@@ -148,7 +148,7 @@ def test_newton_recovers_from_a_wild_start(size):
 def test_tuning_equals_plain_refits(loss, d, degree):
     X, y = sample(n=45, d=d)
     y, lams, model = np.array(["no", "yes"])[y], [0.01, 0, 30, 1], core.Logistic(degree=degree)
-    sweep = core.tune(model, "lam", lams, X, y, folds=3, loss=loss)
+    sweep = core.run(core.tuning(model, "lam", lams, X, y, folds=3, loss=loss))
     plain = core.run(core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams))
     assert sweep.errors == pytest.approx(plain, rel=1e-9)
 

@@ -224,3 +224,20 @@ def test_progress_rises_to_one():
 def test_bad_requests_name_their_cause(call, message):
     with pytest.raises(core.InputError, match=message):
         call(*parabola())
+
+
+def test_leave_one_out_rmse_is_the_root_of_the_mse_and_not_the_mae():
+    x, y = np.arange(8.0), np.array([1, 0, 2, 9, 4, 5, 5, 8.0])
+    residuals = np.array([y[i] - np.polyval(np.polyfit(x[x != i], y[x != i], 1), i) for i in range(8)])
+    root = np.sqrt(np.mean(residuals**2))
+    comparison = core.compare({"line": core.LeastSquares()}, x, y, "loo", loss="rmse")
+    assert comparison["line"].mean == pytest.approx(root)
+    assert comparison["line"].se == pytest.approx((residuals**2).std(ddof=1) / np.sqrt(8) / (2 * root))
+    assert comparison.lead.mean == pytest.approx(np.ptp(list(comparison.mean.values())))
+    assert core.tune(core.LeastSquares(), "degree", [1], x, y, "loo", loss="rmse").mean == pytest.approx(root)
+
+
+def test_means_that_differ_only_in_the_order_of_adding_are_tied():
+    errors = np.array([[0.1, 0.2, 0.3], [0.3, 0.2, 0.1]])
+    assert errors[0].mean() > errors[1].mean()
+    assert core.Sweep("k", [1, 2], errors, core.make_folds(30, 3), core.error_rate).best == 1
