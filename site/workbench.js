@@ -69,8 +69,12 @@ export async function attach(page) {
   if (!state || !(crashed || digests.length)) return state && figure.openIn(state);
   figure.openIn({ ...state, resumed: crashed ? "crashed" : "closed" });
   for (const digest of digests) files.set(digest, await store.file(digest).catch(() => undefined));
-  for (const [digest, data] of files) data ? figure.send("stored-file", { digest }, { data }) : files.delete(digest);
-  figure.send("stored-files-done");
+  on("live", () => {
+    for (const [digest, data] of files) data ? figure.send("stored-file", { digest }, { data }) : files.delete(digest);
+    figure.send("stored-files-done");
+    // The student's next step clears the record's mark of a crash.
+    figure.element.addEventListener("fitlab:input", () => latest && save(), { once: true });
+  });
 }
 
 /** The latest work, unless the address holds the tab's own state. */

@@ -102,7 +102,6 @@ _GRADIENT: Controls = {
 }
 _TREE: Controls = {**_scale("auto"), "tolerance": Number("kd-tree tolerance (0 is exact)", 0, 0)}
 _LIKELIHOOD = "Minimises −Σ log-likelihood + λ‖w‖²"
-_WINDOW = "τ is a Gaussian's standard deviation and any other kernel's half-width."
 
 KINDS = {
     "least_squares": Kind(
@@ -134,14 +133,14 @@ KINDS = {
         core.KernelRegression,
         {**_BANDWIDTH, **_KERNEL},
         _TREE,
-        f"A weighted mean of the training rows. {_WINDOW}",
+        "A weighted mean of the training rows.",
     ),
     "local": Kind(
         "Locally weighted",
         core.LocallyWeighted,
         {**_BANDWIDTH, "degree": Integer("Degree", 1, 0, 2)},
         {**_KERNEL, **_TREE},
-        f"One weighted least-squares fit for each query. {_WINDOW}",
+        "One weighted least-squares fit for each query.",
     ),
     "lowess": Kind(
         "LOWESS",

@@ -110,7 +110,7 @@ class Workbench(Figure):
         scratch.offer(page)
         view.on("drop", lambda sent: bring_data(page, Upload.of(sent["name"], bytes(sent["data"]))))
         shown = results(page)  # before the steps, so that the results' jobs run first
-        side = h("div", steps(page), keeping.toolbar(page), class_="wb-steps")
+        side = h("div", h("div", steps(page), class_="wb-steps"), keeping.toolbar(page), class_="wb-side")
         unplaced = [name for name in self.problems if f'data-control="{name}"' not in side + shown]
         view.above += [
             h(

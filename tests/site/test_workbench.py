@@ -34,6 +34,7 @@ def test_fit_tune_and_compare_equal_native_core(site):
     bench.type("Penalty λ", "2e8")
     bench.choose("Add a model", "k-NN")
     bench.type("Neighbours k", 15)
+    bench.show("More settings")
     bench.toggle("Give this model its own features")
     bench.pick(["lat", "long"], own=True)
     bench.click("Compare")

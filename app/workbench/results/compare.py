@@ -57,11 +57,22 @@ def _table(page: Page, comparison: core.Comparison) -> Html:
     project = page.project
     specs = dict(zip(project.names, project.models, strict=True))
     lines: list[list[Any]] = []
+    squared = project.loss == "mse"  # then its root is shown too, which is in the target's units
     for name in comparison.ranking:
         spec, result = specs.get(name), comparison[name]
-        about = spec and f"{conventions.settings_of(spec)}; {listed(project.features_of(spec), 2)}"
-        lines.append([name, result.mean, result.se, about or "no features"])
-    header = ["Model", f"CV {project.loss_label}", "Standard error", "Settings and features"]
+        parts = (conventions.settings_of(spec), listed(project.features_of(spec), 2)) if spec else ()
+        about = "; ".join(filter(None, parts))
+        root = [np.sqrt(result.mean)] * squared
+        lines.append(
+            [name, result.mean, result.se, *root, h("span", about or "no features", class_="wb-about")]
+        )
+    header = [
+        "Model",
+        f"CV {project.loss_label}",
+        "Standard error",
+        *["√MSE"] * squared,
+        "Settings and features",
+    ]
     return table("Cross-validation error, lowest first", header, lines, digits=4, highlight=0)
 
 
@@ -75,6 +86,7 @@ def _dots(page: Page, comparison: core.Comparison) -> Plot:
         y_ticks=[],
         height=60 + 52 * len(names),
     )
+    plot.hline(-np.arange(len(names)), role="grid")
     for i, name in enumerate(names):
         role, result = (
             series(project.names.index(name)) if name in project.names else "muted",

@@ -16,7 +16,6 @@ from app.workbench.project import COLUMN_TYPE
 from app.workbench.reading import options_form
 from app.workbench.sources import Bundled, Upload
 from core.checks import counted
-from core.data.column import number_text
 from core.data.describe import ColumnSummary
 
 _COLUMNS_AT_ONCE = 40
@@ -74,7 +73,12 @@ def _columns(page: Page) -> Child:
 
 
 def _cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if np.isnan(value) else number_text(float(value))
+    return value if isinstance(value, str) else "" if np.isnan(value) else f"{value:.10g}"
+
+
+def _short(value: float) -> str:
+    """Rounded, with no comma in what may be a year."""
+    return fmt(value, 4).replace(",", "" if abs(value) < 10_000 else ",")
 
 
 def _describe(name: str, summary: ColumnSummary) -> list[Any]:
@@ -89,7 +93,7 @@ def _describe(name: str, summary: ColumnSummary) -> list[Any]:
     elif summary.kind == "date":
         values = f"{summary.low:.2f} to {summary.high:.2f}, as decimal years"
     else:
-        values = f"{fmt(summary.low)} to {fmt(summary.high)}, median {fmt(summary.median)}"
+        values = "{} to {}, median {}".format(*map(_short, (summary.low, summary.high, summary.median)))
     remark = caution(summary)
     label = h("span", name, remark and h("small", f" {remark}"))
     return [label, menu, summary.missing, _histogram(summary.counts), values if summary.distinct else ""]

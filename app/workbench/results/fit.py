@@ -88,9 +88,12 @@ def _weights(page: Page) -> Child:
     caption = "Weights, in the data's own units"
     if zeros := len(fit.coef_) - np.count_nonzero(fit.coef_):
         caption += f" ({len(fit.coef_) - zeros:,} of {len(fit.coef_):,} are not zero, besides the intercept)"
+    project, equation = page.project, fit.equation()
+    if project.classifies:
+        equation = equation.replace("(y is 1)", f"({project.target} is {project.positive})", 1)
     weights = partial(table, caption, list(columns), lines, digits=5)
     return [
-        h("p", fit.equation(), class_="wb-equation", tabindex=0),
+        h("p", equation, class_="wb-equation", tabindex=0),
         weights() if len(lines) <= _LISTED_WEIGHTS else page.view.disclosure("all-weights", caption, weights),
     ]
 

@@ -1,5 +1,6 @@
 """The Predict tab: the selected model's prediction for typed inputs, or for every row of a new file."""
 
+import math
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -17,6 +18,7 @@ from app.workbench.sources import Upload
 from app.workbench.study import complete_rows, gives_probabilities, scoring
 from core import InputError, Job, Table
 from core.checks import counted
+from core.data.describe import ColumnSummary
 
 _MENU_LEVELS = 100
 _SHOWN_ROWS = 20
@@ -49,13 +51,19 @@ def _entries(page: Page) -> dict[str, str]:
             return ""
         if about.kind == "date":
             return str(rows[name][~rows.missing(name)][-1])
-        return about.labels[0] if about.kind == "category" else typed(float(f"{about.median:.12g}"))
+        return about.labels[0] if about.kind == "category" else typed(_rounded(about))
 
     inputs = study.inputs(page.project.model)
     usual = study.memo.value(
         ("typical", study.rows_key, tuple(inputs)), lambda: {n: typical(n) for n in inputs}
     )
     return {name: entered.get(name, usual[name]) for name in inputs}
+
+
+def _rounded(about: ColumnSummary) -> float:
+    """The median, to about a thousandth of the column's range."""
+    spread = about.high - about.low
+    return round(about.median, max(0, 2 - math.floor(math.log10(spread)))) if spread else about.median
 
 
 def _column(page: Page, name: str, text: str) -> Any:
@@ -105,8 +113,8 @@ def _prediction(page: Page) -> Child:
         view.show_readouts(),
         _cautions(page, fit, query),
         inverse,
-        explain.neighbours(page, fit, query),
         explain.picture(page, fit, query, value),
+        explain.neighbours(page, fit, query),
     ]
 
 

@@ -19,6 +19,7 @@ from app.workbench.rows import column_of
 from core import InputError
 
 MOST_CLASSES = 100
+_MOST_NUMBERED = 20  # a number with more different values than this is not offered as classes
 _FORMULA = Text("Add a formula", "", "log(sqft_living)")
 _FORMULA_HELP = (
     "Use + − * / ^, comparisons, and, or, not, and log, log10, exp, sqrt, abs, sin, cos, round, floor, min, "
@@ -55,7 +56,7 @@ def _task(page: Page) -> Child:
     is_text = column_of(page.study.table(), project.target).kind == "category"
     if not is_text and not project.classifies:
         summary = page.study.summaries().get(project.target)
-        if (summary.distinct if summary else len(page.study.levels(project.target))) > MOST_CLASSES:
+        if (summary.distinct if summary else len(page.study.levels(project.target))) > _MOST_NUMBERED:
             return None
     tasks = Choice("Predict it as", "", {"number": "A number", "classes": "Two classes"})
 
@@ -86,7 +87,7 @@ def picker(
     tags = {}
     with suppress(Pending, Held, InputError):
         for column, about in study.summaries().items():
-            tags[column] = caution(about) or ("" if about.kind == "number" else about.kind)
+            tags[column] = caution(about) or ("" if about.kind in ("number", column) else about.kind)
         tags |= dict.fromkeys(study.leaks(tuple(features)), "made from the target")
 
     def toggle(sent: str | dict[str, Any]) -> None:

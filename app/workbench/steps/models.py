@@ -24,29 +24,21 @@ def summary(page: Page) -> Child:
 
 
 def body(page: Page) -> Child:
-    project, view = page.project, page.view
+    project = page.project
     spec = project.model
-    own = Toggle("Give this model its own features", False)
-    return [
-        _chips(page),
-        _adder(page) if len(project.models) < MOST_MODELS else None,
-        h(
-            "div",
-            h("h3", project.names[project.selected]),
-            [_parameter(page, name) for name in spec.type.main],
-            _tune_button(page),
-            view.control(
-                "own-features",
-                own,
-                spec.features is not None,
-                lambda on: page.change_model(features=project.features if on else None),
-            ),
-            None if spec.features is None else when_ready(partial(_own_features, page, spec.features)),
-            view.disclosure("more-settings", "More settings", lambda: _more(page)),
-            class_="wb-model",
-            id="wb-model",
-        ),
-    ]
+    settings = h(
+        "div",
+        [_parameter(page, name) for name in spec.type.main],
+        _tune_button(page),
+        None if spec.features is None else note(f"Its own features: {listed(spec.features) or 'none yet'}."),
+        page.view.disclosure("more-settings", "More settings", lambda: _more(page)),
+        class_="wb-model",
+        id="wb-model",
+        role="group",
+        aria_label=f"Settings of {project.names[project.selected]}",
+    )
+    adder = _adder(page) if len(project.models) < MOST_MODELS else None
+    return [h("div", _chips(page), adder, class_="wb-row"), settings]
 
 
 def _chips(page: Page) -> Html:
@@ -79,7 +71,7 @@ def _adder(page: Page) -> Html:
             tab = "fit" if page.project.tab in ("data", "export") else page.project.tab
             page.change(models=(*models, spec), selected=len(models), tab=tab)
 
-    kinds = {"": "Choose a kind…"} | {
+    kinds = {"": "+ Add a model"} | {
         name: kind.label for name, kind in KINDS.items() if kind.classifies == page.project.classifies
     }
     return page.view.control("add-model", Choice("Add a model", "", kinds, menu=True), "", add)
@@ -131,8 +123,20 @@ def _tune_button(page: Page) -> Html | None:
     return page.action("auto-tune", "Choose by cross-validation", tune)
 
 
-def _own_features(page: Page, features: tuple[str, ...]) -> Html:
-    return picker(page, "model-features", features, lambda chosen: page.change_model(features=chosen))
+def _own_features(page: Page) -> Child:
+    project = page.project
+    features = project.model.features
+
+    def choose(chosen: tuple[str, ...] | None) -> None:
+        page.change_model(features=chosen)
+
+    own = Toggle("Give this model its own features", False)
+    return [
+        page.view.control(
+            "own-features", own, features is not None, lambda on: choose(project.features if on else None)
+        ),
+        None if features is None else when_ready(partial(picker, page, "model-features", features, choose)),
+    ]
 
 
 def _more(page: Page) -> Html:
@@ -148,6 +152,7 @@ def _more(page: Page) -> Html:
     return h(
         "div",
         [_parameter(page, name) for name in project.model.type.more if project.model.uses(name)],
+        _own_features(page),
         page.model_setting("name"),
         h(
             "div",
