@@ -2,6 +2,7 @@
 //
 // Each piece of work is a record that only the tab holding its lock writes to. A tab that opens work
 // which another tab holds, or that opens a link, starts a record of its own at its first change.
+// Other data starts a new record too, so that a look at another set never replaces the work on this one.
 
 import { element, openDialog } from "./dialog.js";
 import { readFragment } from "./links.js";
@@ -18,21 +19,24 @@ export async function attach(page) {
   const files = new Map(); // by digest: those that the present work uses
   let id;
   let latest;
+  let time = 0;
   let running = false;
   let failed = false;
   let saving = Promise.resolve();
 
-  function save() {
-    const record = { ...latest, scope, running, time: Date.now() };
+  function save(changes) {
+    time = Math.max(Date.now(), time + 1);
+    const record = { ...latest, scope, running, time, ...changes };
     const used = new Map(files);
-    saving = saving.then(async () => {
+    delete figure.element.dataset.kept;
+    const turn = (saving = saving.then(async () => {
       if (!id) await claim((id = newId()), page.signal);
       const saved = await store.put({ ...record, id }, used).then(() => true, () => false);
       if (page.signal.aborted) return;
       if (saved && history.state?.work !== id) history.replaceState({ ...history.state, work: id }, "");
       if (saved === failed) figure.send("save-failed", (failed = !saved));
-      figure.element.dataset.kept = saved ? record.time : "failed";
-    });
+      if (turn === saving) figure.element.dataset.kept = saved ? record.time : "failed";
+    }));
   }
 
   function setRunning(now) {
@@ -42,9 +46,12 @@ export async function attach(page) {
   }
 
   on("keep-file", ({ detail, data }) => files.set(detail, new Blob([data])));
-  on("keep", ({ detail }) => {
+  on("keep", ({ detail: { fresh, ...detail } }) => {
+    if (fresh) {
+      if (latest && running) save({ running: false });
+      saving = saving.then(() => (id = undefined));
+    }
     for (const digest of files.keys()) if (!detail.files.includes(digest)) files.delete(digest);
-    delete figure.element.dataset.kept;
     latest = detail;
     save();
   });

@@ -22,6 +22,8 @@ class Keeper:
         self.failed = False  # the last save did not work
         self.touched = False  # until the student changes something, there is nothing to keep
         self._project: Project | None = None
+        self.fresh = False  # the work has been replaced, and the old should stay stored
+        self._data = ""
         self._running = False
         self._files: set[str] = set()
 
@@ -43,15 +45,18 @@ class Keeper:
     def report(self, project: Project, running: bool, effects: list[Effect]) -> None:
         if running != self._running:
             effects.append(Effect("running", running))
-        self._running = running
+        data = project.data.digest if isinstance(project.data, Upload) else project.data.title
+        self.fresh |= self.touched and data != self._data
+        self._running, self._data = running, data
         if not self.touched or project == self._project:
             return
         files = {file.digest: file.content for file in project.uploads.values()}
         present = {digest for digest, content in files.items() if content is not None}
         effects += [Effect("keep-file", digest, files[digest]) for digest in present - self._files]
         title = f"{project.data.title}: {', '.join(project.names)}"
-        effects.append(Effect("keep", {"state": project.dump(), "files": list(files), "title": title}))
-        self._project, self._files = project, present
+        record = {"state": project.dump(), "files": list(files), "title": title, "fresh": self.fresh}
+        effects.append(Effect("keep", record))
+        self._project, self._files, self.fresh = project, present, False
 
 
 def toolbar(page: Page) -> Html:
@@ -90,6 +95,7 @@ def open_project(page: Page, file: Upload) -> None:
     from app.workbench import project_file
 
     page.bench.project = project_file.read(file.name, file.content or b"")
+    page.bench.keeper.fresh = True
 
 
 def _save(page: Page) -> None:

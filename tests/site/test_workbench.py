@@ -4,6 +4,7 @@ import io
 
 import openpyxl
 import pytest
+from playwright.sync_api import expect
 
 import core
 from tests.site.bench import open_bench
@@ -75,11 +76,13 @@ def test_a_long_job_asks_first_can_be_cancelled_and_offers_a_sample(site):
 def test_dropped_pasted_and_drawn_data(site):
     bench = open_bench(site)
     site.page.evaluate(
-        """() => {
+        """text => {
           const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File(["x;y\\r\\n1,5;4\\r\\n2,5;6\\r\\n3,5;8\\r\\n4,5;10\\r\\n5,5;12"], "dropped.csv"));
-          document.querySelector(".wb-results").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-        }"""
+          dataTransfer.items.add(new File([text], "dropped.csv"));
+          const drop = new DragEvent("drop", { dataTransfer, bubbles: true });
+          document.querySelector(".wb-results").dispatchEvent(drop);
+        }""",
+        "x;y\r\n1,5;4\r\n2,5;6\r\n3,5;8\r\n4,5;10\r\n5,5;12",
     )
     site.settle()
     assert "semicolon" in bench.element.inner_text()
@@ -152,3 +155,12 @@ def test_ten_times_the_houses_load_fit_and_tune_while_the_page_answers(site):
             bench.run_if_asked()
         sweep = core.tune(core.Pipeline(FEATURES, model), "lam", None, train, train["price"])
         assert bench.readout("Its MSE") == pytest.approx(sweep.mean.min(), rel=1e-9)
+
+
+def test_an_unclear_file_asks_where_the_question_is_seen(site):
+    bench = open_bench(site)
+    bench.step("Data")
+    bench.upload(("dates.csv", b"when,y\n01/02/2020,1\n02/03/2020,2\n03/04/2020,5\n"))
+    expect(bench.element.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    bench.element.locator(".wb-refusal .primary").first.click()
+    expect(bench.element).to_contain_text("dates.csv · 3 rows")

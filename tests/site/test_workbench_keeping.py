@@ -57,7 +57,7 @@ def test_work_survives_reloads_links_and_other_tabs_until_it_is_cleared(new_site
     stored = site.page.evaluate(
         """async () => {
           const { name } = (await indexedDB.databases()).find(({ name }) => name.endsWith("workbench"));
-          const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+          const done = (request) => new Promise((end) => (request.onsuccess = () => end(request.result)));
           const transaction = (await done(indexedDB.open(name))).transaction(["works", "files"]);
           return Promise.all(["works", "files"].map((store) => done(transaction.objectStore(store).count())));
         }"""
@@ -122,3 +122,14 @@ def test_an_embed_keeps_work_of_its_own(site):
     work_on(bench, 6)
     assert slope_of(bench_on(site.open("workbench"))) == 5
     assert slope_of(open_embed()) == 6
+
+
+def test_a_look_at_other_data_leaves_the_work_stored(site):
+    bench = open_bench(site)
+    work_on(bench, 7)
+    bench.choose("Data set", "Draw points")
+    bench.show("Save and open")
+    bench.click("Work kept in this browser…")
+    site.page.get_by_role("button", name="Open slope 7.csv").click()
+    expect(bench.element).to_contain_text("slope 7.csv · 20 rows")
+    assert slope_of(bench_on(site.settle())) == 7
