@@ -174,8 +174,12 @@ def _flatness(cost: Cost, tolerance: float | None) -> Callable[[Array], bool]:
     """The test that a gradient must pass for the run to stop."""
     if tolerance is not None:
         return lambda gradient: math.hypot(*gradient.tolist()) < tolerance
-    # At w = 0, entry j of the gradient can be at most ‖h_j‖ ‖slope‖.
-    small = 1e-10 * lengths(cost.H) * lengths(cost.slope(np.zeros_like(cost.y))[:, None])
+    # At w = 0, entry j of the gradient can be at most ‖h_j‖ ‖slope‖. When y is far from 0, nearly all of
+    # the slope lies along the constant, and it is the rest that the other weights must be judged by.
+    slope, sizes = cost.slope(np.zeros_like(cost.y)), lengths(cost.H)
+    constant = cost.H[:, 0] / (sizes[0] or 1.0)
+    whole, rest = lengths(np.column_stack([slope, slope - constant * (constant @ slope)]))
+    small = 1e-10 * sizes * np.clip(100 * rest, 1e-4 * whole, whole)
     return lambda gradient: bool((np.abs(gradient) <= small).all())
 
 

@@ -173,3 +173,11 @@ def test_unscaled_features_are_not_mistaken_for_convergence():
 def test_impossible_settings_are_named(model, cause):
     with pytest.raises(core.InputError, match=cause):
         model.fit(*sample())
+
+
+def test_a_target_far_from_zero_is_not_mistaken_for_convergence():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(30, 2)) @ [[1, 0.8], [0, 0.6]]
+    y = X @ [1, -2] + rng.normal(size=30)
+    exact = np.linalg.lstsq(core.with_constant(X), y)[0][1:]
+    assert core.GradientDescent().fit(X, y + 1e9).coef_ == pytest.approx(exact, abs=1e-3)
