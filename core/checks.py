@@ -65,7 +65,7 @@ def check_labels(y: Any, rows: int | None = None, name: str = "y") -> Labels:
         # From the original, since NumPy turns a NaN among words into the word "nan".
         values = np.asarray(y, dtype=object).ravel().tolist()
         for row, label in enumerate(values):
-            if label is None or label != label or label == "":
+            if is_missing(label):
                 raise InputError(f"{name} has a missing label in row {row + 1}. Drop the rows without one.")
         if len({isinstance(label, str) for label in values}) > 1:
             raise InputError(f"{name} mixes words and numbers as labels. Use one kind.")
@@ -110,6 +110,13 @@ def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
     return value
 
 
+def check_switch(value: Any, name: str) -> bool:
+    """True or False. A word such as "no" would otherwise count as true."""
+    if not isinstance(value, Real | np.bool_) or value not in (0, 1):
+        raise InputError(f"{name} must be True or False, not {_shown(value)}.")
+    return bool(value)
+
+
 def check_fitted(model: object, attribute: str) -> None:
     """Refuse a model that has not yet learned `attribute`."""
     if not hasattr(model, attribute):
@@ -122,7 +129,14 @@ def seeded(seed: Any) -> np.random.Generator:
 
 
 def as_numbers(values: Any, name: str) -> Array:
-    """`values` as a float64 array of any shape. NaN and infinities pass."""
+    """`values` as a float64 array of any shape. NaN and infinities pass, and a masked value becomes NaN."""
+    if hasattr(values, "columns") and not hasattr(values, "__array__"):
+        raise InputError(
+            f"{name} is a whole table, and this needs numbers. Name the columns to use, as in "
+            'core.Pipeline(["size", "age"], model), or take one, as in table["size"].'
+        )
+    if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+        values = np.where(values.mask, np.nan, np.asarray(values))
     try:
         array = np.asarray(values)
     except ValueError:
@@ -133,10 +147,21 @@ def as_numbers(values: Any, name: str) -> Array:
         return array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         culprit = next((cell for cell in array.flat if not _is_number(cell)), values)
-        raise InputError(
-            f"{name} must hold numbers, but it holds {_shown(culprit)}. "
-            "Turn categories into numbers with a Pipeline, or leave that column out."
-        ) from None
+    if array.ndim == 0:
+        advice = 'Give a list or an array of values, such as table["price"].'
+    elif is_missing(culprit):
+        advice = "That is a missing value: drop such rows or fill them in."
+    elif name == "y":
+        advice = "To predict labels, use a classifier such as Logistic."
+    else:
+        advice = "Turn categories into numbers with a Pipeline, or leave that column out."
+    raise InputError(f"{name} must hold numbers, but it holds {_shown(culprit)}. {advice}")
+
+
+def is_missing(cell: Any) -> bool:
+    """Whether one value is None, NaN, an empty text or pandas' NA."""
+    same = cell == cell  # False for NaN, and neither true nor false for pandas' NA
+    return cell is None or (same is not True and same is not np.True_) or cell == ""
 
 
 def check_finite(array: Array, name: str) -> Array:

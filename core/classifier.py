@@ -26,7 +26,7 @@ class LinearClassifier(IterativeModel):
 
     def decision_function(self, X: Any) -> Array:
         """The score wᵀh of each row, (N,)."""
-        return run(super().predicting(X))
+        return run(super().predicting(self._same_columns(X)))
 
     def predicting(self, X: Any) -> Job[Labels]:
         score = yield from super().predicting(X)

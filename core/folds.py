@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.checks import Array, Indices, check_labels, check_number, check_whole, counted, seeded
+from core.checks import Array, Indices, check_labels, check_number, check_switch, check_whole, counted, seeded
 from core.errors import InputError
 
 
@@ -134,7 +134,7 @@ def hold_out(rows: int, validation: Any) -> Folds:
 
 def row_order(rows: int, shuffle: bool, seed: int, labels: Any = None) -> Indices:
     """The rows as they come, or shuffled by `seed` and then grouped by label if there are labels."""
-    if not shuffle:
+    if not check_switch(shuffle, "shuffle"):
         return np.arange(rows)
     order = seeded(seed).permutation(rows).astype(np.intp)
     if labels is None:

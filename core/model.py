@@ -24,6 +24,7 @@ class Model:
     """
 
     classifies: Any = False
+    _columns: list[Any] | None = None  # of the data frame that it was fitted on
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
         raise NotImplementedError
@@ -34,6 +35,7 @@ class Model:
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from inputs X, (N, d) or (N,), and targets y, (N,)."""
         fitted = run(self.fitting(X, y))
+        fitted._keep_columns(list(X.columns) if hasattr(X, "columns") else None)
         fitted.warn()
         return fitted
 
@@ -44,7 +46,26 @@ class Model:
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Predict the target of each row of X."""
-        return run(self.predicting(X))
+        return run(self.predicting(self._same_columns(X)))
+
+    @property
+    def reads_names(self) -> bool:
+        """Whether it finds its inputs in a table by name, instead of by position."""
+        return isinstance(inner := vars(self).get("model"), Model) and inner.reads_names
+
+    def _keep_columns(self, columns: list[Any] | None) -> None:
+        self._columns = None if self.reads_names else columns
+        if isinstance(inner := vars(self).get("model_"), Model):
+            inner._keep_columns(self._columns)
+
+    def _same_columns(self, X: Any) -> Any:
+        """X, unless it is a data frame whose columns would be mistaken for others."""
+        if self._columns is not None and list(getattr(X, "columns", self._columns)) != self._columns:
+            raise InputError(
+                f"The model was fitted on the columns {self._columns}, but X has {list(X.columns)}. "
+                "Give the same ones, in the same order."
+            )
+        return X
 
     def score(self, X: Any, y: Any) -> float:
         """R² = 1 − RSS / Σ(y_i − ȳ)² for regression, and accuracy for labels. Larger is better."""

@@ -1,6 +1,7 @@
 """A model with its own columns, formulas and encoding."""
 
 from collections.abc import Sequence
+from functools import wraps
 from typing import Any, Self
 
 import numpy as np
@@ -55,6 +56,10 @@ class Pipeline(Model):
     @property
     def classifies(self) -> bool:
         return bool(self._inner().classifies)
+
+    @property
+    def reads_names(self) -> bool:
+        return True
 
     @property
     def uses_baseline(self) -> bool:
@@ -135,24 +140,17 @@ class Pipeline(Model):
         matrix, _ = encode(X, self.features, self.missing, self.max_categories, self.uses_baseline)
         return self._inner().suggest(name.removeprefix("model__"), matrix, y)
 
-    @property
-    def coef_(self) -> Array:
-        """The inner model's weights, in the order of `feature_names()`."""
-        return self.model_.coef_
+    def __getattr__(self, name: str) -> Any:
+        """What the inner model learned, such as `coef_`, which is in the order of `feature_names()`.
 
-    @property
-    def intercept_(self) -> float:
-        return self.model_.intercept_
-
-    @property
-    def classes_(self) -> NDArray[Any]:
-        return self.model_.classes_
-
-    @property
-    def predict_proba(self) -> Any:
-        """The probability of each class for each row. Only there if the inner model gives probabilities."""
-        probabilities = self.model_.predict_proba
-        return lambda X: probabilities(self.transform(X))
+        Its `predict_proba` and `decision_function`, if it has them, are given the encoded rows.
+        """
+        scores = name in ("predict_proba", "decision_function")
+        learned = name.endswith("_") and not name.startswith("_") and name != "n_features_in_"
+        if not (scores or learned) or "model_" not in vars(self):
+            raise AttributeError(f"Pipeline has no attribute {name!r}. Has it been fitted?")
+        found = getattr(self.model_, name)
+        return wraps(found)(lambda X: found(self.transform(X))) if scores else found
 
     def feature_names(self) -> list[str]:
         """The name of each weight: the encoded columns, with their powers if the model adds any."""

@@ -1,5 +1,6 @@
 """Keeping the inputs that look most related to the target, as a step of fitting."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -52,6 +53,30 @@ class Screened(Model):
     def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
         kept = self._kept_columns(X)
         return (yield from self.model_.scoring(kept, y, loss))
+
+    def feature_names(self, names: Sequence[str] | None = None) -> list[str]:
+        """A name for each of the inner model's features, given a name for every input, kept or not."""
+        kept = self._kept_names(names)
+        return self.model_.feature_names(kept) if hasattr(self.model_, "feature_names") else kept
+
+    def equation(self, names: Sequence[str] | None = None, target: str = "ŷ") -> str:
+        """The inner model's equation, in the kept inputs."""
+        kept = self._kept_names(names)
+        if not hasattr(self.model_, "equation"):
+            raise InputError(f"{self.model!r} has no equation.")
+        return self.model_.equation(kept, target)
+
+    def notes(self, names: Sequence[str] | None = None) -> list[str]:
+        """Which inputs were kept, then the inner model's own notes."""
+        kept = self._kept_names(names)
+        inner = self.model_.notes(kept) if hasattr(self.model_, "notes") else []
+        return [f"Screening kept {', '.join(kept)}.", *inner]
+
+    def _kept_names(self, names: Sequence[str] | None) -> list[str]:
+        check_fitted(self, "model_")
+        if names is not None and len(names) != self.n_features_in_:
+            raise InputError(f"Give a list with one name for each of the {self.n_features_in_} inputs.")
+        return [f"x{j + 1}" if names is None else names[j] for j in self.kept_]
 
     def _kept_columns(self, X: Any) -> Array:
         check_fitted(self, "model_")

@@ -1,12 +1,14 @@
 """Cross-validation: estimating the error on new rows by holding out each part of the data in turn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, check_inputs, check_labels, check_target
+from core.checks import Array, check_inputs, check_labels, check_target, counted
+from core.data.table import Table
 from core.errors import InputError
 from core.folds import Folds, make_folds, take
 from core.jobs import Job, part, run
@@ -138,11 +140,34 @@ def prepare(
 ) -> tuple[Any, NDArray[Any], Folds, Loss]:
     """Check the data once, then make the folds and choose the loss that suit the model's task."""
     check_model(model)
+    if isinstance(X, Mapping):
+        X = Table(X)
     if not hasattr(X, "columns"):  # a table is checked by the Pipeline that reads it
         X = check_inputs(X)
     y = check_labels(y, len(X)) if model.classifies else check_target(y, len(X))
     folds = make_folds(len(y), folds, shuffle, seed, y if model.classifies else None)
+    if model.classifies:
+        _check_classes_remain(y, folds)
     return X, y, folds, choose_loss(loss, model.classifies)
+
+
+def _check_classes_remain(y: NDArray[Any], folds: Folds) -> None:
+    """Refuse folds that hold out every row of one of two classes. Costs O(N)."""
+    first = y == y[0]
+    if first.all() or (y[~first] != y[first.argmin()]).any():
+        return
+    for members in (first, ~first):
+        where = folds.fold_of[members]
+        if where.min() == where.max() >= 0:
+            raise InputError(
+                f"One fold holds out every row labelled {y[members].tolist()[0]!r} "
+                f"({counted(len(where), 'row')}), which leaves only one class to train on. "
+                + (
+                    "Shuffle the rows, or use more folds."
+                    if len(where) > 1
+                    else "That class needs more rows."
+                )
+            )
 
 
 def check_model(model: object) -> None:

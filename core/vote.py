@@ -42,7 +42,7 @@ class NeighborVote(NearestNeighbors):
 
     def predict_proba(self, X: Any) -> Array:
         """Each class's share of the vote, (Q, classes). NaN where a kernel's window is empty."""
-        return run(self._voting(X))
+        return run(self._voting(self._same_columns(X)))
 
     def predicting(self, X: Any) -> Job[Labels]:
         shares = yield from self._voting(X)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, Mask
+from core.checks import Array, Mask, is_missing
 from core.errors import InputError
 
 KINDS = ("number", "category", "date")
@@ -96,7 +96,7 @@ def column_of(values: Any, name: str) -> Column:
         texts = tuple(np.datetime_as_string(moments, unit="auto").tolist())
         return Column(np.where(np.isnat(array), -1, codes), texts, decimal_years(moments))
     if array.dtype.kind not in "fiub":
-        cells = [None if _is_missing(cell) else cell for cell in array.tolist()]
+        cells = [None if is_missing(cell) else cell for cell in array.tolist()]
         if not all(cell is None or isinstance(cell, Real | np.bool_) for cell in cells):
             labels = [
                 "" if c is None else number_text(float(c)) if isinstance(c, float) else str(c) for c in cells
@@ -109,8 +109,3 @@ def column_of(values: Any, name: str) -> Column:
 def finite_or_nan(numbers: Array) -> Array:
     """A copy with NaN in place of infinities."""
     return np.where(np.isfinite(numbers), numbers, np.nan)
-
-
-def _is_missing(cell: Any) -> bool:
-    same = cell == cell  # False for NaN, and neither true nor false for pandas' NA
-    return cell is None or (same is not True and same is not np.True_) or cell == ""

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 import core
 
-pytestmark = pytest.mark.filterwarnings("ignore:Stopped at the limit of 5 passes")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Stopped at the limit of 5 passes", "ignore:.*the limit of iterations"
+)
 
 # Each model, with a parameter and values to tune.
 CASES = [
