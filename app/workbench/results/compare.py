@@ -33,8 +33,10 @@ def _comparison(page: Page) -> Child:
         try:
             results[name] = study.validation(spec)
             if not results[name].usable:
-                del results[name]
-                raise InputError("Some held-out rows have no training row in their window. Widen it.")
+                reason = " ".join(results.pop(name).notes)
+                raise InputError(
+                    reason or "Some held-out rows have no training row in their window. Widen it."
+                )
         except InputError as error:
             failures.append(h("p", f"{name} could not be scored. {error}", class_="problem"))
     comparison = core.Comparison(results)
@@ -44,6 +46,7 @@ def _comparison(page: Page) -> Child:
         failures,
         h("p", view.says, class_="wb-verdict"),
         _table(page, comparison),
+        map(note, comparison.notes),
         page.plots(_dots(page, comparison)),
         note(
             f"Every model is scored on the same {conventions.of_folds(project, study.rows())}.",

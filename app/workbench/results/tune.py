@@ -117,6 +117,7 @@ def _warnings(spec: ModelSpec, sweep: Sweep) -> Child:
     at_floor = sweep.best_index == 0 and sweep.best == {"k": 1, "degree": 1}.get(spec.tune, 0)
     at_end = _is_numeric(spec) and last > 1 and sweep.best_index in (0, last) and not at_floor
     return [
+        map(note, sweep.notes),
         note("The lowest error is at an end of the values tried: one beyond it may do better.")
         if at_end
         else None,

@@ -160,3 +160,10 @@ def test_full_precision_shows_every_digit():
     student = Student(data=file("x,y\n0,0\n6,2\n"), test=0)
     assert "0.333333333333333" not in student.text
     assert "0.333333333333333" in student.send("exact", True).text
+
+
+def test_a_solver_that_fails_in_the_folds_says_why():
+    models = [{"kind": "descent", "step": 100}, {"kind": "descent", "max_iterations": 1, "step": 1e-6}]
+    student = Student(data=SIMULATED, folds=3, models=models, tab="compare")
+    assert "diverge" in student.problems[0]
+    assert "limit" in student.text
