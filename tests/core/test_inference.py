@@ -61,3 +61,4 @@ def test_nist_standard_errors_and_r_squared(reference):
         )
         np.testing.assert_allclose(found, certified, rtol=1e-9, atol=1e-9 * (certified[0] == 0), err_msg=name)
         assert fit.freedom == entry["residual_df"]
+        assert fit.rss == pytest.approx(float(entry["residual_ss"]), rel=1e-9, abs=1e-18), name

@@ -203,6 +203,11 @@ def test_the_diabetes_lasso_path(textbook, read):
     assert_allclose(path.lams, expected["lambda_knots"], rtol=1e-9)
     assert_allclose(path.scaled_coef, expected["weights_at_knots"], rtol=1e-8)
     assert_allclose(np.abs(path.scaled_coef[-1]).sum(), expected["ols_l1_norm"])
+    X, y = table(table.header[:-1], table.header[-1])
+    for lam in (path.lams[:-1] + path.lams[1:]) / 2:
+        descent = core.CoordinateDescent(lam, scale="centered-norm", tolerance=1e-12).fit(X, y)
+        gap = np.abs(descent.scaled_weights_[1:] - path.model(lam).scaled_coef_).max()
+        assert gap < expected["max_diff_coordinate_descent_vs_lars"]
 
 
 def test_portland(textbook, read):

@@ -299,6 +299,8 @@ def test_the_course_assignment(reference):
     assert model.set_params(k=10).predict(X_test[:10]) == pytest.approx(expected["predictions_test0to9_k10"])
     test_rss = core.rss(y_test, model.set_params(k=8).predict(X_test))
     assert test_rss == pytest.approx(expected["test_rss_best_k"], rel=1e-12)
+    low, high = expected["test_rss_range_over_tie_rules"]
+    assert low < core.rss(y_test, core.NearestNeighbors(8, scale="norm").fit(X, y).predict(X_test)) < high
 
     X, y = np.vstack([X, X_valid]), np.concatenate([y, y_valid])
     folds = core.hold_out(len(y), np.arange(len(y) - len(y_valid), len(y)))
