@@ -1,4 +1,4 @@
-"""Runs mypy on the source, against the Panel and Bokeh that the page runs. The host need not be able to run them."""
+"""Runs mypy on the source, against the Panel and Bokeh that the page runs, which the host need not run."""
 
 import os
 import subprocess
