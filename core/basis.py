@@ -47,15 +47,15 @@ class Basis:
         return np.argsort(self.terms[0], kind="stable")
 
     @cached_property
-    def groups(self) -> list[tuple[Indices, Indices]]:
-        """The inputs of each degree, (c,), with where each of their powers is in H, (degree, c)."""
-        return [
-            (
-                np.flatnonzero(self.degrees == p),
-                np.flatnonzero(self.degrees[self.terms[0]] == p).reshape(p, -1),
-            )
-            for p in set(self.degrees.tolist()) - {0}
-        ]
+    def groups(self) -> list[tuple[Indices, list[Indices | slice]]]:
+        """The inputs of each degree, with where each of their powers is in H."""
+        groups = []
+        for p in set(self.degrees.tolist()) - {0}:
+            inputs = (self.degrees == p).nonzero()[0]
+            first, *higher = (self.degrees[self.terms[0]] == p).nonzero()[0].reshape(p, -1)
+            # Only first powers can lie between those of two-valued inputs. The rest come in runs.
+            groups.append((inputs, [first, *(slice(run[0], run[-1] + 1) for run in higher)]))
+        return groups
 
     @cached_property
     def plain(self) -> bool:
@@ -138,12 +138,14 @@ class Basis:
                     rows[k] = 2 * rows[k] - rows[k - 2]
         return rows[1:]
 
+    @cached_property
     def conversion(self) -> Array:
         """The matrix, (D + 1, D + 1), that turns (intercept, weights) into those of the raw powers."""
         M = np.eye(len(self.terms[0]) + 1)
         for j in range(len(self.degrees) if self.mapped else 0):
             columns = self.columns_of(j) + 1
-            M[np.ix_(np.append(0, columns), columns)] = self.in_powers(j).T
+            powers = self.in_powers(j).T
+            M[0, columns], M[columns[:, None], columns] = powers[0], powers[1:]
         return M
 
     def convert_exactly(self, weights: NDArray[Any], center: Array, spread: Array) -> Array:
@@ -171,4 +173,6 @@ def learn_basis(X: Array, degree: int, mapped: bool = False, through_origin: boo
 
 def has_three_values(X: Array) -> Mask:
     """Whether each column has a value strictly between its smallest and its largest."""
+    if len(X) > 1000 and (early := has_three_values(X[:100])).all():
+        return early
     return ((X.min(axis=0) < X) & (X.max(axis=0) > X)).any(axis=0)

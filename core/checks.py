@@ -5,7 +5,7 @@ Messages count rows and columns from 1.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -82,7 +82,8 @@ def check_number(
     below: float | None = None,
 ) -> float:
     """A finite number. It may equal `least` or `most`, but not `above` or `below`."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    real = type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
+    if not real or not math.isfinite(value):
         raise InputError(f"{name} must be a finite number, but it is {_shown(value)}.")
     number = float(value)
     if least is not None and number < least:
@@ -115,6 +116,16 @@ def check_switch(value: Any, name: str) -> bool:
     if not isinstance(value, Real | np.bool_) or value not in (0, 1):
         raise InputError(f"{name} must be True or False, not {_shown(value)}.")
     return bool(value)
+
+
+def check_values(values: Iterable[Any], name: str) -> list[Any]:
+    """The values to try, as a list of plain Python values."""
+    if isinstance(values, str) or not np.iterable(values):
+        raise InputError(f"Give the values of {name} as a list, such as [{values!r}].")
+    listed = [value.item() if isinstance(value, np.generic) else value for value in values]
+    if not listed:
+        raise InputError(f"There are no values of {name} to try. List at least one.")
+    return listed
 
 
 def check_fitted(model: object, attribute: str) -> None:
@@ -166,9 +177,9 @@ def is_missing(cell: Any) -> bool:
 
 def check_finite(array: Array, name: str) -> Array:
     """Refuse NaN and infinities, saying where the first one is."""
-    with np.errstate(all="ignore"):
-        if np.isfinite(array.sum()):  # the quick test: one NaN or infinity would spoil the sum
-            return array
+    # The quick test: one NaN or infinity would spoil the sum. Unlike `sum`, `einsum` doesn't warn of that.
+    if math.isfinite(np.einsum(array, range(array.ndim), ())):
+        return array
     finite = np.isfinite(array)
     if finite.all():
         return array

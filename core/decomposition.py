@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from core.checks import Array, seeded
+from core.checks import Array, check_values, seeded
 from core.errors import InputError
 from core.jobs import Job, run
 from core.model import Model
 from core.refits import refitting
 from core.simulation import Simulation, check_size
-from core.sweep import check_values
 from core.validation import check_model
 
 

@@ -1,6 +1,7 @@
 """Which rows are held out in each round of validation."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any
 
@@ -25,12 +26,12 @@ class Folds:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    @property
+    @cached_property
     def sizes(self) -> Indices:
         """How many rows each fold holds out, (K,)."""
-        return np.diff(self.bounds)
+        return self.bounds[1:] - self.bounds[:-1]
 
-    @property
+    @cached_property
     def fewest_training(self) -> int:
         """The number of rows in the smallest training set."""
         return self.rows - int(self.sizes.max())
@@ -40,7 +41,7 @@ class Folds:
         """Whether every row is a fold of its own."""
         return len(self) == self.rows
 
-    @property
+    @cached_property
     def fold_of(self) -> Indices:
         """The fold that holds out each row, (N,); −1 for a row that is only ever trained on."""
         fold = np.full(self.rows, -1, dtype=np.intp)
@@ -97,8 +98,8 @@ def make_folds(
     if not isinstance(folds, Real):
         raise InputError(f'folds must be a number of folds, a fraction to hold out or "loo", not {folds!r}.')
     stratified = shuffle and labels is not None
-    order = row_order(rows, shuffle, seed, labels)
     if 0 < check_number(folds, "folds") < 1:
+        order = row_order(rows, shuffle, seed, labels)
         held = min(max(round(rows * float(folds)), 1), rows - 1)
         return hold_out(rows, order[evenly_spaced(rows, held)] if stratified else order[rows - held :])
     count = check_whole(folds, "The number of folds", least=2)
@@ -106,15 +107,30 @@ def make_folds(
         raise InputError(
             f"There are more folds ({count:,}) than rows ({rows:,}). Use at most {rows:,} folds."
         )
-    fold_of = np.empty(rows, dtype=np.intp)
-    if stratified:
-        fold_of[order] = np.arange(rows) % count  # dealt like cards, one class after another
-    else:
-        bounds = np.arange(count + 1, dtype=np.int64) * rows // count  # Ni can pass 32 bits
-        fold_of[order] = np.repeat(np.arange(count), np.diff(bounds).astype(np.intp))
-    # NumPy sorts small integers by radix, in O(N).
-    by_fold = np.argsort(fold_of.astype(np.min_scalar_type(count)), kind="stable")
-    return Folds(rows, by_fold, np.concatenate([[0], np.cumsum(np.bincount(fold_of))]).astype(np.intp))
+    if not shuffle:
+        return Folds(rows, np.arange(rows), _bounds(rows, count))
+    if stratified:  # dealt like cards, one class after another
+        return _dealt(row_order(rows, shuffle, seed, labels), np.arange(rows) % count, count)
+    shuffled = _shuffled(rows, count, check_whole(seed, "seed", least=0))
+    return Folds(rows, shuffled.order.copy(), shuffled.bounds.copy())
+
+
+@lru_cache(maxsize=4)
+def _shuffled(rows: int, count: int, seed: int) -> Folds:
+    """Nested cross-validation asks for the same few divisions again and again."""
+    return _dealt(row_order(rows, True, seed), np.arange(count).repeat(np.diff(_bounds(rows, count))), count)
+
+
+def _bounds(rows: int, count: int) -> Indices:
+    return (np.arange(count + 1, dtype=np.int64) * rows // count).astype(np.intp)  # Ni can pass 32 bits
+
+
+def _dealt(order: Indices, given: Indices, count: int) -> Folds:
+    """The folds in which row order[i] goes to fold given[i]."""
+    fold_of = np.empty(len(order), dtype=np.min_scalar_type(count))  # NumPy sorts small integers in O(N).
+    fold_of[order] = given
+    bounds = np.concatenate([[0], np.cumsum(np.bincount(given))]).astype(np.intp)
+    return Folds(len(order), np.argsort(fold_of, kind="stable"), bounds)
 
 
 def hold_out(rows: int, validation: Any) -> Folds:
@@ -149,4 +165,6 @@ def evenly_spaced(rows: int, count: int) -> Indices:
 
 def take(X: Any, rows: Indices) -> Any:
     """Some rows of an array, a table or a pandas data frame."""
+    if isinstance(X, np.ndarray) and X.flags.c_contiguous:
+        return X.take(rows, axis=0)  # The same as X[rows], in half the time.
     return X.iloc[rows] if hasattr(X, "iloc") else X[rows]

@@ -15,7 +15,7 @@ import numpy as np
 
 from core.checks import Array
 from core.jobs import Job
-from core.products import WORK_PER_STEP
+from core.products import WORK_PER_STEP, mixed
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ def following(Z: Array, z: Array, price: Array, lowest: float) -> Job[Segments]:
     stored instead of applied, and knot s costs O(sD).
     """
     K, M, D = Z.shape
-    G = Z.mT @ Z if 2 * M >= D else None
-    each = np.arange(K)
+    G = (Z.mT @ Z).reshape(K * D, D) if 2 * M >= D else None
+    each, starts, price = np.arange(K), np.arange(K) * D, np.ascontiguousarray(price)
     u, q = np.einsum("kmj,km->kj", Z, z), np.zeros((K, D))
     negligible = 1e-13 * np.abs(u).max(axis=1, keepdims=True)
     pivots = np.einsum("kmj,kmj->kj", Z, Z)  # What is left of each column beside the active ones, squared.
@@ -60,13 +60,13 @@ def following(Z: Array, z: Array, price: Array, lowest: float) -> Job[Segments]:
         heading = np.where(active, side != sign, pivots > 1e-13) & (size > negligible)
         rate = np.where(active, 0.0, price) - side * q
         knots = size * heading / np.maximum(rate, size * 1e-300 + 1e-300)
-        mu = np.minimum(knots.max(axis=1), mu)
-        j = (knots >= (1 - 1e-12) * mu[:, None]).argmax(axis=1)  # Of tied features, the first.
+        mu = np.minimum(np.maximum.reduce(knots, axis=1), mu)
+        j = (knots >= ((1 - 1e-12) * mu)[:, None]).argmax(axis=1)  # Of tied features, the first.
         ends.append(mu)
         bases.append(u * active)
         slopes.append(q * active)
         going = mu > lowest / 2
-        if not going.any():
+        if not np.count_nonzero(going):
             break
 
         if s == terms.shape[1]:
@@ -74,20 +74,23 @@ def following(Z: Array, z: Array, price: Array, lowest: float) -> Job[Segments]:
                 np.concatenate([terms, terms], axis=1),
                 np.concatenate([divisors, divisors], axis=1),
             )
-        column = G[each, j] if G is not None else (Z[each, None, :, j] @ Z)[:, 0]
-        column -= np.einsum("ks,ksj->kj", terms[each, :s, j] / divisors[:, :s], terms[:, :s])
-        pivot = np.where(going, pivots[each, j], np.inf)
-        was = sign[each, j]
-        now = np.where(was == 0, side[each, j], 0.0)
-        way = np.where(was == 0, 1.0, -1.0)  # Sweep in, or back out.
-        column[each, j] = 0.0
-        u_j, q_j = u[each, j] / pivot, (q[each, j] - now * price[each, j]) / pivot
+        at = starts + j  # Where feature j is once the problems are laid end to end.
+        column = G.take(at, axis=0) if G is not None else (Z[each, None, :, j] @ Z)[:, 0]
+        column -= mixed(terms[each, :s, j] / divisors[:, :s], terms[:, :s])
+        pivot = np.where(going, pivots.take(at), np.inf)
+        was, cost = sign.take(at), price.take(at)
+        entering = was == 0
+        now, way = side.take(at) * entering, np.where(entering, 1.0, -1.0)  # Sweep in, or back out.
+        column.put(at, 0.0)
+        u_j, q_j = u.take(at) / pivot, (q.take(at) - now * cost) / pivot
         u -= column * u_j[:, None]
         q -= column * q_j[:, None]
         pivots -= column * column / pivot[:, None]
-        u[each, j], q[each, j] = way * u_j, way * q_j + was * price[each, j]
-        pivots[each, j], sign[each, j] = -1 / pivot, now
-        column[each, j] = np.where(going, pivot - way, 0.0)
+        u.put(at, way * u_j)
+        q.put(at, way * q_j + was * cost)
+        pivots.put(at, -1 / pivot)
+        sign.put(at, now)
+        column.put(at, np.where(going, pivot - way, 0.0))
         terms[:, s], divisors[:, s] = column, pivot
         if s % pause == pause - 1:
             yield s / (s + min(M, D))

@@ -44,7 +44,7 @@ def infer(model: "LeastSquares") -> Inference:
     # The estimates are σ F ε for independent unit noises ε: one for ȳ, and one for each direction.
     F = np.zeros((len(inverse) + 1, inverse.shape[1] + 1))
     F[0, 0], F[0, 1:], F[1:, 1:] = rows**-0.5, -summary.mean[0, :-1] @ inverse, inverse
-    errors = sigma * lengths((basis.conversion() @ F if basis.mapped else F).T)
+    errors = sigma * lengths((basis.conversion @ F if basis.mapped else F).T)
     errors[~np.append(constant, inverse.any(axis=1))] = np.nan
     total = float(lengths((summary.centered if constant else summary.uncentered)[0])[-1])
     left = min(unexplained / total, 1.0) ** 2 if total else np.nan

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, Indices, check_whole
+from core.checks import Array, Indices, check_values, check_whole
 from core.errors import InputError
 from core.folds import Folds, row_order, take
 from core.jobs import Job, part, run
 from core.losses import Loss
 from core.model import Model
-from core.sweep import check_values
 from core.validation import prepare
 
 

@@ -1,19 +1,21 @@
 """What the linear models share: ŷ = w₀ + Σ w_j h_j(x), fitted from a summary of the rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from core import equation
 from core.basis import MAX_DEGREE, Basis, learn_basis
+from core.blocks import Blocks
 from core.checks import (
     Array,
     Mask,
     check_data,
     check_fitted,
     check_inputs,
+    check_values,
     check_whole,
 )
 from core.errors import InputError
@@ -21,7 +23,8 @@ from core.folds import Folds
 from core.jobs import Job, part
 from core.linear_folds import Trial
 from core.losses import Loss
-from core.model import Model
+from core.model import Model, Search
+from core.products import between
 from core.summary import Summary, summarising_rows
 
 # The work grows as the cube of the smaller of the rows and the features, so one must stay within this.
@@ -39,7 +42,7 @@ class Fits:
     def of(cls, summary: Summary, weights: Array, intercept: bool) -> "Fits":
         """A free intercept sends the fit through the means; having none sends it through the origin."""
         if intercept:
-            return cls(np.broadcast_to(summary.mean[:, -1:], weights.shape[:2]), weights)
+            return cls(summary.mean[:, -1:].repeat(weights.shape[1], axis=1), weights)
         return cls(np.einsum("kvj,kj->kv", weights, summary.mean[:, :-1]), weights)
 
 
@@ -121,21 +124,70 @@ class LinearModel(Model):
                 job = model.validating(X, y, folds, loss, name_swept, [getattr(model, name_swept)])
                 errors[v] = (yield from part(job, v, len(values)))[0]
             return errors
-        # λ = 0 has other features than λ > 0, so the two are tried apart.
+        return (yield from self._trying(X, y, folds, loss, name, values))[0]
+
+    def searching(
+        self, X: Any, y: Array, folds: Folds, loss: Loss, name: str, values: list[Any] | None
+    ) -> Job[Search]:
+        """Validating summarises all the rows on its way, so the refit needn't read them again."""
+        if name not in self.swept or type(self).validating is not LinearModel.validating:
+            return (yield from super().searching(X, y, folds, loss, name, values))
+        X = check_inputs(X)
+        read, start = None, 0.0
+        if values is None:
+            start = 0.4
+            values, read = yield from between(self._suggesting(X, y, folds, loss, name), 0, start)
+        errors, trials = yield from between(self._trying(X, y, folds, loss, name, values, read), start, 1)
+
+        def fitting(value: Any) -> Job[Self]:
+            model = self.but(**{name: value})
+            whole = trials[model.is_penalized()].whole
+            if whole is None or (whole[1].mapped and model.degree < 2):
+                return (yield from model.fitting(X, y))
+            summary, basis = whole
+            if model.doubtful(summary, basis, name, [value]).any():
+                return (yield from model.fitting(X, y))
+            if basis.degrees.max() > model.degree:
+                basis = replace(basis, degrees=np.minimum(basis.degrees, int(model.degree)))
+                summary = summary.first(len(basis.terms[0]))
+            yield from model._learning(summary, basis, X, y)
+            return model
+
+        return Search(values, errors, fitting)
+
+    def _suggesting(
+        self, X: Array, y: Array, folds: Folds, loss: Loss, name: str
+    ) -> Job[tuple[list[Any], Blocks | None]]:
+        """The suggested values, and the folds' blocks if finding the values took reading the rows."""
+        yield 0.0
+        return check_values(self.suggest(name, X, y), name), None
+
+    def _trying(
+        self,
+        X: Array,
+        y: Array,
+        folds: Folds,
+        loss: Loss,
+        name: str,
+        values: Sequence[Any],
+        read: Blocks | None = None,
+    ) -> Job[tuple[Array, dict[bool, Trial]]]:
+        """The errors, and the trials by whether they are penalised: λ = 0 has other features than λ > 0."""
         groups: dict[bool, list[int]] = {}
         probe = self.but()
         for v, value in enumerate(values):
             setattr(probe, name, value)
             probe.check(X.shape[1])
             groups.setdefault(probe.is_penalized(), []).append(v)
-        errors = np.empty((len(values), len(folds)))
-        for done, group in enumerate(groups.values()):
+        errors, trials = np.empty((len(values), len(folds))), {}
+        for done, (penalized, group) in enumerate(groups.items()):
             tried = [values[v] for v in group]
-            job = Trial(self.but(**{name: max(tried)}), name, tried, X, y, folds, loss).scoring()
+            trial = trials[penalized] = Trial(self.but(**{name: max(tried)}), name, tried, X, y, folds, loss)
             if len(groups) == 1:
-                return (yield from job)
-            errors[group] = yield from part(job, done, len(groups))
-        return errors
+                trial.read = read
+                return (yield from trial.scoring()), trials
+            errors[group] = yield from part(trial.scoring(), done, len(groups))
+        return errors, trials
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         name = self.swept[0]
@@ -146,7 +198,7 @@ class LinearModel(Model):
         self.summary_, self.basis_, self.level_, self.weights_ = summary, basis, level, weights
         self.n_features_in_ = len(basis.degrees)
         raw = np.concatenate([[level - summary.mean[0, :-1] @ weights], weights])
-        self._report(basis.conversion() @ raw if basis.mapped else raw)
+        self._report(basis.conversion @ raw if basis.mapped else raw)
 
     def _report(self, raw: Array) -> None:
         self.intercept_ = float(raw[0]) if self.intercept else 0.0

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.basis import Basis, has_three_values
-from core.blocks import PIECE, Block, block_of, origin_of
+from core.blocks import PIECE, Block, Blocks, block_of, blocks_of, origin_of
 from core.checks import Array, Indices, Mask
 from core.folds import Folds
 from core.jobs import Job, part
@@ -24,8 +24,10 @@ from core.summary import Summary, summarising, summarising_rows
 if TYPE_CHECKING:
     from core.linear import LinearModel
 
+BATCH = 10  # So many folds are always summarised together, however many features there are.
 
-@dataclass(frozen=True)
+
+@dataclass
 class Trial:
     """Values to try for one parameter of a model. `model` has the most features that any of them needs."""
 
@@ -36,6 +38,17 @@ class Trial:
     y: Array
     folds: Folds
     loss: Loss
+    whole: tuple[Summary, Basis] | None = None  # The summary of all the rows, where scoring comes by it.
+    read: Blocks | None = None  # Each fold's block, if the rows have been read already.
+
+    def summarising(self) -> Job[Summary]:
+        """The summary of all the rows. A few folds are read one by one, which scoring then needn't repeat."""
+        X, y, folds, basis = self.X, self.y, self.folds, self.model.basis_for(self.X)
+        if len(folds) > BATCH or len(folds.order) < len(y):
+            return (yield from summarising_rows(X, y, basis))
+        origin = origin_of(X, y, basis)
+        self.read = blocks_of(X, y, origin, [folds.held_out(k) for k in range(len(folds))], basis, [])
+        return (yield from summarising(self.read, np.ones((1, len(folds)), dtype=bool), origin, basis.blur))
 
     def scoring(self) -> Job[Array]:
         """The held-out errors, (V, K)."""
@@ -46,11 +59,11 @@ class Trial:
         if self.folds.leave_one_out and self.model.is_smoother(self.name):
             start = 0.5
             costs = yield from between(self._leaving_one_out(basis), 0, start)
-            left &= np.isnan(costs.sum(axis=0))
+            left &= np.isnan(np.ones(len(costs)) @ costs)
         groups = [np.flatnonzero(left)] * bool(left.any()) + list(np.flatnonzero(apart)[:, None])
         for done, group in enumerate(groups):
             own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
-            job = self._pooling(own, [self.folds.held_out(k) for k in group.tolist()])
+            job = self._pooling(own, [self.folds.held_out(k) for k in group.tolist()], own is basis)
             costs[:, group] = yield from between(part(job, done, len(groups)), start, 0.9)
         # A mean over one row changes nothing, and with N folds would be a slow pass over V × N numbers.
         as_is = self.folds.leave_one_out and self.loss.combine == "mean"
@@ -75,6 +88,7 @@ class Trial:
         """
         X, y = self.X, self.y
         summary = yield from between(summarising_rows(X, y, basis), 0, 0.3)
+        self.whole = summary, basis
         costs = np.empty((len(self.values), len(y)))
         smoother = self.model.smoother(summary, basis, self.name, self.values)
         if smoother is None or self.model.doubtful(summary, basis, self.name, self.values).any():
@@ -112,17 +126,21 @@ class Trial:
             return apart
         X = np.asfortranarray(self.X[:, basis.degrees > 1])
         # A fold that leaves one smallest, one largest and one value between them changes nothing.
-        inner = ((X.min(axis=0) < X) & (X.max(axis=0) > X)).argmax(axis=0)
-        for k in set(self.folds.fold_of[np.concatenate([X.argmin(axis=0), X.argmax(axis=0), inner])]) - {-1}:
-            train = X.T.take(self.folds.training(k), axis=1).T
+        inputs = np.arange(X.shape[1])
+        lowest, highest = X.argmin(axis=0), X.argmax(axis=0)
+        low, high, fold_of = X[lowest, inputs], X[highest, inputs], self.folds.fold_of
+        inner = ((low < X) & (high > X)).argmax(axis=0)
+        for k in set(fold_of[np.concatenate([lowest, highest, inner])].tolist()) - {-1}:
+            trained_on = fold_of != k
+            train = X.T.compress(trained_on, axis=1).T
             apart[k] = not has_three_values(train).all()
             if basis.mapped and not apart[k]:
                 # Outside [−1, 1], T_p(t) = cosh(p arccosh t).
-                stretch = (2 * np.ptp(X, axis=0) / np.ptp(train, axis=0) - 1).max()
+                stretch = (2 * (high - low) / (train.max(axis=0) - train.min(axis=0)) - 1).max()
                 apart[k] = basis.degrees.max() * np.arccosh(stretch) > 6
         return apart
 
-    def _pooling(self, basis: Basis, held: Sequence[Indices]) -> Job[Array]:
+    def _pooling(self, basis: Basis, held: Sequence[Indices], keeping: bool) -> Job[Array]:
         """The summed costs, (V, K), on each set of rows in `held`, of the fits to all the other rows."""
         origin = origin_of(self.X, self.y, basis)
 
@@ -130,9 +148,15 @@ class Trial:
             return block_of(self.X, self.y, origin, rows, basis)
 
         def batch(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
-            blocks = [block(rows) for rows in held]
-            uses = ~np.eye(len(held), len(held) + len(rest), dtype=bool)
-            summary = yield from between(summarising(blocks + rest, uses, origin, basis.blur), 0, 0.6)
+            known = self.read if keeping and len(held) == len(self.folds) else None
+            blocks = known or blocks_of(self.X, self.y, origin, held, basis, rest)
+            # One more set, which leaves out no block, is all the rows.
+            also = keeping and self.whole is None and self.folds.fewest_training > len(origin)
+            uses = ~np.eye(len(held) + also, len(held) + len(rest), dtype=bool)
+            uses[len(held) :] = True
+            summary = yield from between(summarising(blocks, uses, origin, basis.blur), 0, 0.6)
+            if also:
+                self.whole = summary[-1:], basis
             V = np.empty((len(held), len(self.values), len(origin) + 1))
             doubtful = np.empty(V.shape[:2], dtype=bool)
             for some in stack_slices(len(held), 2 * summary.centered.shape[1] ** 2 * len(origin)):
@@ -140,15 +164,13 @@ class Trial:
                 sets = summary[some]
                 V[some] = yield from between(self._solving(sets, basis, origin), start, stop)
                 doubtful[some] = self.model.doubtful(sets, basis, self.name, self.values)
-            costs = np.empty((len(self.values), len(held)))
-            for k, rows in enumerate(held):
-                costs[:, k] = yield from between(self._costing(blocks[k], self.y[rows], V[k]), 0.95, 0.95)
-            costs[doubtful.T] = np.nan
-            return costs
+            costs = yield from between(blocks.costing(V, self.y, held, self.loss), 0.95, 1)
+            costs[doubtful] = np.nan
+            return costs.T
 
         def halving(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
             """With many folds, split them in two: to either half, the other is a single triangle."""
-            if len(held) <= max(min(WORK_PER_STEP // (20 * len(origin) ** 3), 128), 10):
+            if len(held) <= max(min(WORK_PER_STEP // (20 * len(origin) ** 3), 128), BATCH):
                 return (yield from batch(held, rest))
             halves = held[: len(held) // 2], held[len(held) // 2 :]
             costs = []
@@ -159,9 +181,11 @@ class Trial:
                 costs.append((yield from part(halving(halves[h], [Block(triangle)]), h, 2)))
             return np.concatenate(costs, axis=1)
 
+        if sum(map(len, held)) == len(self.y):
+            return (yield from halving(held, []))
         unheld = np.ones(len(self.y), dtype=bool)
         unheld[np.concatenate(held)] = False
-        return (yield from halving(held, [block(np.flatnonzero(unheld))] if unheld.any() else []))
+        return (yield from halving(held, [block(np.flatnonzero(unheld))]))
 
     def _solving(self, summary: Summary, basis: Basis, origin: Array) -> Job[Array]:
         """Each fit as a vector v, (K, V, D + 2), such that a row a of a block has the residual aᵀv."""
@@ -171,12 +195,3 @@ class Trial:
         V[:, :, 0] = origin[-1] - fits.level
         V[:, :, 0] += np.einsum("kvj,kj->kv", fits.weights, summary.mean[:, :-1] - origin[:-1])
         return V
-
-    def _costing(self, block: Block, y: Array, V: Array) -> Job[Array]:
-        if self.loss.squared:
-            return (yield from block.squaring(V))
-        total = np.zeros(len(V))
-        for rows, A in block.pieces():
-            total += self.loss.cost(y[rows], y[rows] - V @ A.T).sum(axis=1)
-            yield rows.stop / len(y)
-        return total

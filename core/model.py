@@ -2,18 +2,28 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, check_inputs, check_target
+from core.checks import Array, check_inputs, check_target, check_values
 from core.errors import InputError
 from core.folds import Folds, take
 from core.grids import usual_values
 from core.jobs import Job, part, run
 from core.losses import Loss, error_rate, rss
+
+
+@dataclass(frozen=True)
+class Search:
+    """The values tried for a parameter, their held-out errors, (V, K), and how to fit one to all the rows."""
+
+    values: list[Any]
+    errors: Array
+    fitting: Callable[[Any], Job["Model"]]
 
 
 class Model:
@@ -97,6 +107,19 @@ class Model:
                 )
                 yield (step + 2) / (2 * errors.size)
         return errors
+
+    def searching(
+        self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str, values: list[Any] | None
+    ) -> Job[Search]:
+        """Validate `values`, or else the suggested ones. An override lets the refit reuse that work."""
+        values = check_values(self.suggest(name, X, y), name) if values is None else values
+        errors = yield from self.validating(X, y, folds, loss, name, values)
+        return Search(values, errors, lambda value: self.but(**{name: value}).fitting(X, y))
+
+    def simplifying(self, X: Any, name: str) -> Job[tuple["Model", Any]]:
+        """A model and inputs that act like these on any of the rows, at any value of `name`, but quicker."""
+        yield 0.0
+        return self, X
 
     def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
         """The error of this fitted model on the rows X with targets y."""

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from core.basis import Basis
+from core.blocks import Blocks
 from core.checks import (
     Array,
     check_data,
@@ -13,14 +14,18 @@ from core.checks import (
     check_whole,
 )
 from core.errors import InputError
+from core.folds import Folds
 from core.jobs import Job, part, run
 from core.least_squares import LeastSquares
 from core.linear import Fits, LinearModel
+from core.linear_folds import Trial
+from core.losses import Loss
 from core.products import lengths
 from core.scaling import check_scale, spread_of
 from core.summary import Summary, summarising_rows
 
 INTERCEPTS = (True, False, "penalized", "centered")
+GRID = 30  # How many values of λ are suggested.
 
 
 class Penalized(LinearModel):
@@ -162,7 +167,17 @@ class Penalized(LinearModel):
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
         if name != "lam":
             return super().suggest(name, X, y)
-        return [float(f"{lam:.3g}") for lam in lam_grid(self, X, y)]
+        return _rounded(lam_grid(self, X, y))
+
+    def _suggesting(
+        self, X: Array, y: Array, folds: Folds, loss: Loss, name: str
+    ) -> Job[tuple[list[Any], Blocks | None]]:
+        if name != "lam":
+            return (yield from super()._suggesting(X, y, folds, loss, name))
+        trial = Trial(self.but(lam=1.0), name, [], X, y, folds, loss)
+        trial.model.check(X.shape[1])
+        summary = yield from trial.summarising()
+        return _rounded(grid_for(self, summary, GRID)), trial.read
 
     def summarising(self, X: Any, y: Any) -> Job[tuple[Summary, Basis]]:
         """The summary and features that every λ > 0 shares."""
@@ -173,7 +188,7 @@ class Penalized(LinearModel):
         return (yield from summarising_rows(X, y, basis)), basis
 
 
-def lam_grid(model: Penalized, X: Any, y: Any, count: int = 30) -> Array:
+def lam_grid(model: Penalized, X: Any, y: Any, count: int = GRID) -> Array:
     """Values of λ, (count,), evenly spaced in log λ from almost no penalty to almost no weights."""
     count = check_whole(count, "count", least=2, most=10_000)
     summary, _ = run(model.summarising(X, y))
@@ -185,3 +200,7 @@ def grid_for(model: Penalized, summary: Summary, count: int) -> Array:
     Z, z, price, _ = model.problem(summary)
     low, high = model._useful_range(Z[0], z[0], price[0]) if Z.any() else (0.0, 0.0)
     return np.geomspace(low, high, count) if 0 < low < high < np.inf else np.geomspace(1e-3, 1e3, count)
+
+
+def _rounded(lams: Array) -> list[float]:
+    return [float(f"{lam:.3g}") for lam in lams]

@@ -26,7 +26,7 @@ from core.errors import InputError
 from core.folds import Folds
 from core.jobs import Job, part, run
 from core.losses import Loss
-from core.model import Model
+from core.model import Model, Search
 
 ENCODING_SHARE = 50  # In the progress of a job, preparing the columns counts as one part in this many.
 
@@ -76,9 +76,13 @@ class Pipeline(Model):
         inputs = yield from _at_start(gathering(table, self.features, self.missing))
         encoding = self._learn(inputs, slice(None))
         matrix = yield from part(applying(encoding, inputs), 0, ENCODING_SHARE)
-        self.model_: Any = yield from _after_encoding(self._inner().but().fitting(matrix, y))
+        model = yield from _after_encoding(self._inner().but().fitting(matrix, y))
+        return self._keep(model, table, inputs, encoding)
+
+    def _keep(self, model: Model, table: Table, inputs: Inputs, encoding: Encoding) -> Self:
+        self.model_: Any = model
         self.encoding_, self.names_ = encoding, names_of(encoding)
-        self.imputed_ = [int(column.missing.sum()) for _, column in inputs]
+        self.imputed_ = [column.gaps for _, column in inputs]
         used = (name for feature in listed(self.features) for name in columns_used(table, feature))
         self.kinds_ = {name: table.kind(name) for name in used}
         return self
@@ -108,15 +112,13 @@ class Pipeline(Model):
         Folds that would learn the same encoding as the whole table share one matrix. Any other fold gets
         a matrix encoded from its training rows, and is passed on as a single validation set.
         """
-        own = name in self.get_params(deep=False)
-        if own or len({variant.uses_baseline for variant in self.variants(name, values)}) > 1:
+        if self._changes_encoding(name):
             errors = np.empty((len(values), len(folds)))
             for v, variant in enumerate(self.variants(name, values)):
                 errors[v] = (
                     yield from part(variant.validating(X, y, folds, loss, None, [None]), v, len(values))
                 )[0]
             return errors
-        first = self.variants(name, values[:1])[0]
         inner, name = self._inner(), name and name.removeprefix("model__")
         inputs = yield from _at_start(gathering(as_table(X), self.features, self.missing))
         alone = _learn_differently(inputs, folds, self.max_categories)
@@ -124,7 +126,7 @@ class Pipeline(Model):
             alone[:] = True
 
         def scored(rows: Any, some: Folds) -> Job[Array]:
-            matrix = yield from part(applying(first._learn(inputs, rows), inputs), 0, ENCODING_SHARE)
+            matrix = yield from part(applying(self._learn(inputs, rows), inputs), 0, ENCODING_SHARE)
             return (yield from _after_encoding(inner.validating(matrix, y, some, loss, name, values)))
 
         errors = np.empty((len(values), len(folds)))
@@ -135,6 +137,41 @@ class Pipeline(Model):
         for done, i in enumerate(np.flatnonzero(alone).tolist(), shared):
             errors[:, i : i + 1] = yield from part(scored(folds.training(i), folds.only(i)), done, total)
         return errors
+
+    def searching(
+        self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str, values: list[Any] | None
+    ) -> Job[Search]:
+        """Where all folds would learn the same encoding, one matrix serves to suggest, validate and refit."""
+        if self._changes_encoding(name):
+            return (yield from super().searching(X, y, folds, loss, name, values))
+        table = as_table(X)
+        inputs = yield from _at_start(gathering(table, self.features, self.missing))
+        if _learn_differently(inputs, folds, self.max_categories).any():
+            return (yield from super().searching(X, y, folds, loss, name, values))
+        encoding = self._learn(inputs, slice(None))
+        matrix = yield from part(applying(encoding, inputs), 0, ENCODING_SHARE)
+        job = self._inner().searching(matrix, y, folds, loss, name.removeprefix("model__"), values)
+        search = yield from _after_encoding(job)
+
+        def fitting(value: Any) -> Job[Self]:
+            model = yield from search.fitting(value)
+            return self.but(**{name: value})._keep(model, table, inputs, encoding)
+
+        return Search(search.values, search.errors, fitting)
+
+    def simplifying(self, X: Any, name: str) -> Job[tuple[Model, Any]]:
+        """With no gaps and no categories, encoding learns nothing, so the inner model can take one matrix."""
+        inputs = yield from gathering(as_table(X), self.features, self.missing)
+        if self._changes_encoding(name) or any(each.gaps or each.kind == "category" for _, each in inputs):
+            return self, X
+        matrix = yield from applying(self._learn(inputs, slice(None)), inputs)
+        return self._inner(), np.ascontiguousarray(matrix)  # Rows are quicker to pick when stored as rows.
+
+    def _changes_encoding(self, name: str | None) -> bool:
+        """Whether the matrix may depend on this parameter: see `uses_baseline`."""
+        return name is not None and (
+            name in self.get_params(deep=False) or name.rpartition("__")[2] in ("intercept", "model")
+        )
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
         matrix, _ = encode(X, self.features, self.missing, self.max_categories, self.uses_baseline)
@@ -225,12 +262,11 @@ def _learn_differently(inputs: Inputs, folds: Folds, max_categories: int) -> Mas
     That takes a gap to fill, or a category whose rows all lie in the fold. Costs O(Nd).
     """
     differs = np.zeros(len(folds), dtype=bool)
-    fold_of = folds.fold_of
     for _, column in inputs:
-        if column.missing.any():
+        if column.gaps:
             return ~np.zeros_like(differs)
         if column.kind == "category":
-            counts = column.counts()
+            counts, fold_of = column.counts(), folds.fold_of
             if np.count_nonzero(counts) > max_categories:
                 return ~np.zeros_like(differs)
             some_fold = np.full(len(counts), -1)

@@ -41,6 +41,21 @@ def gram_without_blas(A: Array) -> Array:
     return G
 
 
+def times(A: Array, B: Array) -> Array:
+    """AB for a tall A, (N, D), stored column by column. The result is stored likewise."""
+    return (B.T @ A.T if HAS_BLAS else np.einsum("jc,jn->cn", B, A.T)).T
+
+
+def each_times(A: Array, v: Array) -> Array:
+    """A_k v_k, (K, J), for a stack of matrices, (K, J, M), and one of vectors, (K, M)."""
+    return (A @ v[:, :, None])[:, :, 0]
+
+
+def mixed(v: Array, A: Array) -> Array:
+    """v_kᵀA_k, (K, M), for a stack of vectors, (K, J), and one of matrices, (K, J, M)."""
+    return (v[:, None] @ A)[:, 0] if HAS_BLAS else np.einsum("kj,kjm->km", v, A)
+
+
 def triangle_of(A: Array) -> Array:
     """R of the decomposition A = QR, so that RᵀR = AᵀA. A is (..., N, D), and it costs O(ND²)."""
     return np.asarray(np.linalg.qr(A, mode="r"))
@@ -49,8 +64,8 @@ def triangle_of(A: Array) -> Array:
 def lengths(A: Array) -> Array:
     """The 2-norm of each column of A, (..., N, D), even where the squares would overflow or vanish."""
     length = np.sqrt(np.einsum("...nj,...nj->...j", A, A))
-    if length.size and not 1e-140 < length.min() <= length.max() < 1e140:
-        doubtful = ~((length > 1e-140) & (length < 1e140))
+    doubtful = ~((length > 1e-140) & (length < 1e140))
+    if np.count_nonzero(doubtful):
         length[doubtful] = np.hypot.reduce(A.mT[doubtful], axis=-1, initial=0.0)
     return length
 

@@ -48,7 +48,7 @@ def needs_refining(model: "LeastSquares") -> bool:
     if rows > 1000:
         doubt -= 1e-6 * system.unexplained[0] / np.sqrt(rows) * sensitivity
     if basis.mapped:
-        doubt = np.abs(basis.conversion()) @ doubt
+        doubt = np.abs(basis.conversion) @ doubt
     if model.intercept and doubt[0] > 1e-10 * abs(model.intercept_):
         return True
     return bool((doubt[1:][basis.listed] > 1e-10 * np.abs(model.coef_)).any())

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.basis import has_three_values
-from core.blocks import Block, block_of, origin_of
+from core.blocks import Blocks, block_of, origin_of
 from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.least_squares import LeastSquares
@@ -77,7 +77,7 @@ def _together(
     basis = model.basis_for(X.reshape(-1, columns))
     H, y = basis.expand(X.reshape(-1, columns)), Y.ravel()
     origin = origin_of(H, y)
-    blocks = [Block(A) for A in np.split(block_of(H, y, origin).A, np.arange(1, sets) * rows)]
+    blocks = Blocks([], block_of(H, y, origin).A.reshape(sets, rows, -1))
     summary = yield from part(summarising(blocks, np.eye(sets, dtype=bool), origin, basis.blur), 0, 2)
     fits = yield from part(model.solving(summary, basis, name, values), 1, 2)
     asked = basis.expand(queries.reshape(-1, columns)).reshape(*queries.shape[:2], H.shape[1])

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.checks import Array, Indices, check_data, check_number, check_whole, counted, seeded
+from core.checks import Array, Indices, check_data, check_number, check_values, check_whole, counted, seeded
 from core.errors import InputError
 from core.folds import evenly_spaced, row_order
 from core.jobs import Job, run
 from core.model import Model
 from core.refits import refitting
 from core.simulation import check_size
-from core.sweep import check_values
 from core.validation import check_model
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
@@ -134,16 +134,20 @@ def searching_subsets(
     D = X.shape[1]
     Subset(D if largest is None else largest, search).check(D)
     summary = yield from part(summarising_rows(X, y), 0, 2)
-    visited: list[tuple[Mask, float]] = []
+    visited: list[Any] = []
     sizes = np.arange(int(D if largest is None else largest) + 1)
     found = yield from part(_searching(summary, search, sizes, visited), 1, 2)
     total = float(summary.length[0, -1]) ** 2
-    steps, fits = [], 2**D if search == "all" else 0
-    for (before, _), (after, share) in pairwise(visited if search != "all" else []):
-        j = int((before != after).argmax())
-        steps.append(Step(j, bool(after[j]), _columns(after), share * total))
-        fits += (D - before.sum()) * after[j] + before.sum() * (search != "forward")
-    return SubsetSearch([_columns(row) for row in found.chosen[0]], found.shares[0] * total, steps, int(fits))
+    steps, fits = [], 2**D
+    if search != "all":
+        route, shares = visited
+        features, counts = (route[1:] != route[:-1]).argmax(axis=1), route.sum(axis=1)
+        added, before = counts[1:] > counts[:-1], counts[:-1]
+        steps = list(
+            map(Step, features.tolist(), added.tolist(), _columns(route[1:]), (shares[1:] * total).tolist())
+        )
+        fits = int(((D - before) * added + before * (search != "forward")).sum())
+    return SubsetSearch(_columns(found.chosen[0]), found.shares[0] * total, steps, fits)
 
 
 def search_subsets(X: Any, y: Any, search: str = "forward", largest: int | None = None) -> SubsetSearch:
@@ -159,9 +163,9 @@ class _Found:
 
 
 def _searching(
-    summary: Summary, search: str, sizes: Indices, visited: list[tuple[Mask, float]] | None = None
+    summary: Summary, search: str, sizes: Indices, visited: list[Any] | None = None
 ) -> Job[_Found]:
-    """The subsets of these V sizes for each of K summaries. `visited` collects the first one's route."""
+    """The subsets of these V sizes for each of K summaries. `visited` gets the first's route and RSS."""
     K, D = summary.mean[:, :-1].shape
     fits, start = Stepper(summary), 0.0
     if search == "all":
@@ -181,34 +185,42 @@ def _searching(
     else:
         walk = forward(fits, D if search == "both" else sizes.max(), dropping=search == "both")
 
-    # Each size keeps the best subset that settles there. A size that is never reached takes the one below.
     top = min(D, int(summary.rows.max()))
-    found = _Found(
-        np.zeros((K, top + 1, D), dtype=bool), np.zeros((K, top + 1, D)), np.full((K, top + 1), np.nan)
-    )
     pause = WORK_PER_STEP // (20 * fits.V.size + 200_000) + 1
+    stops = []
     for step, settled in enumerate(walk):
-        size = fits.inside.sum(axis=1)
-        k = np.flatnonzero(
-            settled & ~(found.shares[fits.each, size] <= fits.unexplained * (1 + 1e-9) + 1e-20)
-        )
-        found.chosen[k, size[k]], found.weights[k, size[k]] = fits.inside[k, :-1], fits.weights[k]
-        found.shares[k, size[k]] = fits.unexplained[k]
-        if visited is not None and ((visited[-1][0] != fits.inside[0, :-1]).any() if visited else settled[0]):
-            visited.append((fits.inside[0, :-1].copy(), float(fits.unexplained[0])))
+        stops.append((settled, fits.size, fits.inside.copy(), fits.products, fits.unexplained.copy()))
         if step % pause == pause - 1:
             yield start + (1 - start) * step / (step + top / 2)
-    reached = np.maximum.accumulate(np.where(np.isnan(found.shares), 0, np.arange(top + 1)), axis=1)
-    at = fits.each[:, None], reached[:, np.minimum(sizes, top)]
-    return _Found(found.chosen[at], found.weights[at], found.shares[at])
+    settled, size, inside, products, shares = (np.array(each) for each in zip(*stops, strict=True))
+    if visited is not None:
+        first = int(settled[:, 0].argmax())
+        moved = size[:, 0] != np.append(-1, size[:-1, 0])
+        moved[:first], moved[first] = False, True
+        visited += inside[moved, 0, :-1], shares[moved, 0]
+
+    # Each size keeps the best subset that settles there, or of ties the first. A size that is never reached
+    # takes the one below.
+    steps, k = settled.nonzero()
+    size, share = size[steps, k], shares[steps, k]
+    least, best = np.full((K, top + 1), np.inf), np.full((K, top + 1), len(stops) - 1)
+    np.minimum.at(least, (k, size), share)
+    close = share <= least[k, size] * (1 + 1e-9) + 1e-20
+    np.minimum.at(best, (k[close], size[close]), steps[close])
+    reached = np.maximum.accumulate(np.where(least < np.inf, np.arange(top + 1), 0), axis=1)
+    each = fits.each[:, None]
+    at = best[each, reached[:, np.minimum(sizes, top)]], each
+    weights = products[at] * inside[at] * (fits.length[:, -1:] / fits.length)[:, None]
+    return _Found(inside[at][:, :, :-1], weights[:, :, :-1], shares[at])
 
 
 def _visiting(fits: Stepper, subsets: Mask) -> Iterator[Mask]:
+    nobody = np.zeros(len(fits.each), dtype=bool)
     for wanted in subsets:
         for _ in fits.moving_to(wanted):
-            yield np.zeros(len(wanted), dtype=bool)
-        yield np.ones(len(wanted), dtype=bool)
+            yield nobody
+        yield ~nobody
 
 
-def _columns(chosen: Mask) -> tuple[int, ...]:
-    return tuple(np.flatnonzero(chosen).tolist())
+def _columns(subsets: Mask) -> list[tuple[int, ...]]:
+    return [tuple(compress(count(), chosen)) for chosen in subsets.tolist()]

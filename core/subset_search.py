@@ -6,7 +6,7 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job
-from core.products import triangle_of
+from core.products import each_times, triangle_of
 from core.summary import Summary
 
 
@@ -20,56 +20,82 @@ class Stepper:
     """
 
     def __init__(self, summary: Summary) -> None:
-        self.Z, self.length, self.floor = unit_columns(summary)
+        self.Z, self.length, floor = unit_columns(summary)
+        self._sound = summary.found is not None and bool(summary.found.all())
         self.noise = summary.noise / self.length
-        self.refused = np.zeros(self.floor.shape, dtype=bool)
+        self.floor = floor**2  # A feature whose ‖v‖² is no larger than this has nothing to add.
+        self.refused = np.zeros(floor.shape, dtype=bool)
         self.V = self.Z.copy()  # (K, D + 1, M). The last is y's: the residual.
-        self.inside = np.zeros(self.Z.shape[:2], dtype=bool)
-        self.each = np.arange(len(self.Z))
+        self.inside = np.zeros(floor.shape, dtype=bool)
+        self.size = np.zeros(len(floor), dtype=np.intp)  # How many features are inside.
+        self.each = np.arange(len(floor))
+        self._starts = self.each * floor.shape[1]
         self._measure()
 
     def _measure(self) -> None:
-        self.squares = np.einsum("kjm,kjm->kj", self.V, self.V)
-        self.products = np.where(self.inside, _times(self.V, self.Z[:, -1]), _times(self.V, self.V[:, -1]))
-        self.addable = ~(self.inside | self.refused) & (self.squares > self.floor**2)
+        V = self.V
+        self.squares = np.vecdot(V, V)
+        self.products = np.where(self.inside, each_times(V, self.Z[:, -1]), each_times(V, V[:, -1]))
+
+    @property
+    def addable(self) -> Mask:
+        """The features outside each fit that have something to add, (K, D + 1)."""
+        return ~(self.inside | self.refused) & (self.squares > self.floor)
 
     @property
     def unexplained(self) -> Array:
         """RSS as a share of Σ(y − ȳ)², (K,)."""
         return self.squares[:, -1]
 
-    @property
-    def weights(self) -> Array:
-        """(K, D), in the data's units."""
-        return (self.products * self.inside * self.length[:, -1:] / self.length)[:, :-1]
-
-    def best(self, adding: Mask) -> tuple[Indices, Array]:
+    def best(self, adding: bool) -> tuple[Indices, Array]:
         """For each fit, the best feature to add or else to drop, and the fall in `unexplained` (−∞: none)."""
-        change = self.products**2 / np.maximum(self.squares, 1e-300)
-        allowed = np.where(adding[:, None], self.addable, self.inside)
-        fall = np.where(allowed, np.where(self.inside, -change, change), -np.inf)
-        most = fall.max(axis=1, keepdims=True)
-        return (fall >= most - 1e-9 * np.abs(most) - 1e-24).argmax(axis=1), most[:, 0]  # Of ties, the first.
+        change = self.products * self.products / np.maximum(self.squares, 1e-300)
+        fall = np.where(self.addable, change, -np.inf) if adding else np.where(self.inside, -change, -np.inf)
+        most = np.maximum.reduce(fall, axis=1)
+        nearly = most * (1 - 1e-9 if adding else 1 + 1e-9) - 1e-24
+        return (fall >= nearly[:, None]).argmax(axis=1), most  # Of ties, the first.
 
     def toggle(self, j: Indices, moving: Mask) -> None:
         """In each fit that is `moving`, add feature j or drop it."""
-        each = self.each
-        v, leaving = self.V[each, j], self.inside[each, j]
-        across = _times(self.V, self.Z[each, j])
-        # `across` holds the mix of features inside that comes closest to column j. If their rounding errors,
-        # mixed likewise, could be all that is left of it, then it has nothing real to add.
-        blur = np.einsum("kj,kj->k", np.abs(across) * self.inside, self.noise)
-        if (unreal := moving & ~leaving & (self.squares[each, j] <= blur**2)).any():
-            self.refused[each, j] |= unreal
-            moving = moving & ~unreal
-        if leaving.any():
+        at, V = self._starts + j, self.V  # Where feature j is once the fits are laid end to end.
+        vectors, columns = V.reshape(-1, V.shape[2]), self.Z.reshape(-1, V.shape[2])
+        v, leaving, square = vectors.take(at, axis=0), self.inside.take(at), self.squares.take(at)
+        leavers = np.count_nonzero(leaving)
+        if leavers == len(leaving):
+            across = -each_times(self.Z, v)
+        else:
+            # `across` holds the mix of features inside that comes closest to column j. If their rounding
+            # errors, mixed likewise, could be all that is left of it, then it has nothing real to add.
+            across = each_times(V, columns.take(at, axis=0))
+            blur = np.vecdot(np.abs(across * self.inside), self.noise)
+            if np.count_nonzero(unreal := square <= blur * blur):
+                unreal &= moving & ~leaving
+                self.refused[self.each, j] |= unreal
+                moving = moving & ~unreal
+            if leavers:
+                across = np.where(leaving[:, None], -each_times(self.Z, v), across)
+        if leavers:
             self.refused[leaving & moving] = False
-            across = np.where(leaving[:, None], -_times(self.Z, v), across)
-        shares = np.where(self.inside == leaving[:, None], _times(self.V, v), across)
-        turned = v / np.where(moving, self.squares[each, j], np.inf)[:, None]
-        self.V -= np.einsum("kj,km->kjm", shares, turned)
-        self.V[each, j] = np.where(moving[:, None], turned, v)
-        self.inside[each, j] ^= moving
+        shares = np.where(self.inside == leaving[:, None], each_times(V, v), across)
+        turned = v / np.where(moving, square, np.inf)[:, None]
+        V -= np.einsum("kj,km->kjm", shares, turned)
+        vectors[at] = np.where(moving[:, None], turned, v)
+        self.inside.put(at, leaving ^ moving)
+        self.size = np.add.reduce(self.inside, axis=1, dtype=np.intp)
+        self._measure()
+
+    def filling(self) -> Iterator[None]:
+        """Go from no features to all that add something.
+
+        If all are beyond doubt, Z is a triangle, and the vectors inside are just the rows of its inverse.
+        """
+        K, W, M = self.Z.shape
+        if not self._sound or M != W or (self.Z.diagonal(axis1=1, axis2=2) ** 2 <= self.floor)[:, :-1].any():
+            yield from self.moving_to(np.ones((K, W - 1), dtype=bool))
+            return
+        self.V[:, :-1, :-1] = np.linalg.inv(self.Z[:, :-1, :-1].mT)
+        self.V[:, -1, :-1] = 0.0
+        self.inside[:, :-1], self.size = True, np.full(K, W - 1, dtype=np.intp)
         self._measure()
 
     def moving_to(self, wanted: Mask) -> Iterator[None]:
@@ -77,15 +103,14 @@ class Stepper:
         wanted = np.concatenate([wanted, np.zeros((len(wanted), 1), dtype=bool)], axis=1)
         while True:
             surplus = self.inside & ~wanted
-            to_move = np.where(surplus.any(axis=1, keepdims=True), surplus, wanted & self.addable)
-            if not to_move.any():
+            to_move = wanted & self.addable
+            if np.count_nonzero(surplus):
+                to_move = np.where(surplus.any(axis=1, keepdims=True), surplus, to_move)
+            elif not np.count_nonzero(to_move):
                 return
-            self.toggle(to_move.argmax(axis=1), np.asarray(to_move.any(axis=1)))
+            j = to_move.argmax(axis=1)
+            self.toggle(j, to_move.take(self._starts + j))
             yield
-
-
-def _times(A: Array, v: Array) -> Array:
-    return np.einsum("kjm,km->kj", A, v)
 
 
 def unit_columns(summary: Summary) -> tuple[Array, Array, Array]:
@@ -105,30 +130,35 @@ def forward(fits: Stepper, largest: int, dropping: bool) -> Iterator[Mask]:
     """
     record = np.full(fits.inside.shape, np.inf)
     going = np.ones(len(record), dtype=bool)
-    while going.any():
-        size = fits.inside.sum(axis=1)
-        shedding = np.zeros_like(going)
-        if dropping:
+    while True:
+        if not dropping:
+            yield going
+            j, fall = fits.best(adding=True)
+            going = going & (fits.size < largest) & (fall > -np.inf)
+        else:
+            size = fits.size
             record[fits.each, size] = np.minimum(record[fits.each, size], fits.unexplained)
-            worst, fall = fits.best(shedding)
+            worst, fall = fits.best(adding=False)
             shedding = (size > 1) & (
                 fits.unexplained - fall < record[fits.each, size - 1] * (1 - 1e-9) - 1e-20
             )
-        yield going & ~shedding
-        j, fall = fits.best(going)
-        going &= shedding | ((size < largest) & (fall > -np.inf))
-        if going.any():
-            fits.toggle(np.where(shedding, worst, j) if dropping else j, going)
+            yield going & ~shedding
+            j, fall = fits.best(adding=True)
+            going = going & (shedding | ((size < largest) & (fall > -np.inf)))
+            j = np.where(shedding, worst, j)
+        if not np.count_nonzero(going):
+            return
+        fits.toggle(j, going)
 
 
 def backward(fits: Stepper, smallest: int) -> Iterator[Mask]:
     """From every feature, drop the one that raises the RSS least, down to `smallest`."""
     nobody = np.zeros(len(fits.each), dtype=bool)
-    for _ in fits.moving_to(~fits.inside[:, :-1]):
+    for _ in fits.filling():
         yield nobody
     yield ~nobody
-    while (going := fits.inside.sum(axis=1) > smallest).any():
-        fits.toggle(fits.best(nobody)[0], going)
+    while np.count_nonzero(going := fits.size > smallest):
+        fits.toggle(fits.best(adding=False)[0], going)
         yield going
 
 
@@ -164,13 +194,14 @@ def _doubled(R: Array, floor: float) -> Array:
     spare = R[0, 1:]
     for i in range(m):
         row = R[i + 1, i + 1 :]
-        radius = np.sqrt(row[0] ** 2 + spare[0] ** 2)
-        empty = radius < 1e-150
-        cos, sin = (row[0] + empty) / (radius + empty), spare[0] / (radius + empty)
+        a, b = row[0], spare[0]
+        a = a + (np.abs(a) + np.abs(b) < 1e-150)  # With nothing to rotate, cos = 1.
+        radius = np.sqrt(a * a + b * b)
+        cos, sin = a / radius, b / radius
         doubled[i, i:, :S] = cos * row + sin * spare
         spare = cos * spare[1:] - sin * row[1:]
-    dependent = np.flatnonzero(np.abs(R[0, 0]) <= floor)
-    doubled[:, :, S + dependent] = doubled[:, :, dependent]
+    if len(dependent := (np.abs(R[0, 0]) <= floor).nonzero()[0]):
+        doubled[:, :, S + dependent] = doubled[:, :, dependent]
     return doubled
 
 

@@ -11,7 +11,6 @@ Cholesky's factor of AᵀA is the quick way to R, but it squares the condition n
 where it is measured to be accurate; everywhere else R comes from a QR decomposition of the rows.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,10 +18,10 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.blocks import WELL_CONDITIONED, Block, block_of, origin_of
+from core.blocks import WELL_CONDITIONED, Blocks, block_of, origin_of
 from core.checks import Array, Mask
-from core.jobs import Job, part
-from core.products import between, lengths, stack_slices, triangle_of
+from core.jobs import Job
+from core.products import between, each_times, lengths, stack_slices, triangle_of
 from core.scaling import EPSILON
 
 # A column's rounding error is that of storing numbers of its size, plus this many roundings of its length.
@@ -95,25 +94,22 @@ class Summary:
         )
 
 
-def summarising(
-    blocks: Sequence[Block], uses: Mask, origin: Array, blur: Array | float = 0.0
-) -> Job[Summary]:
+def summarising(blocks: Blocks, uses: Mask, origin: Array, blur: Array | float = 0.0) -> Job[Summary]:
     """Summarise K sets of rows, where set k pools the blocks b for which uses[k, b] is true.
 
     The blocks hold [H y] − origin, and `blur` is the size of any numbers that H was computed from.
     Costs O(ND² + KD³).
     """
-    width = blocks[0].width
-    heights = uses @ np.array([block.height for block in blocks], dtype=float)
-    size = np.concatenate([[0.0], np.abs(origin) + blur])
-    R = np.zeros((len(uses), min(width, int(heights.max())), width))
+    width, pooling = blocks.width, uses.astype(float)
+    heights = (pooling @ blocks.heights).tolist()
+    size = np.zeros(width)
+    size[1:] = np.abs(origin) + blur
+    R = np.zeros((len(uses), min(width, int(max(heights))), width))
     accurate, found = np.zeros(len(uses), dtype=bool), None
-    if heights.min() >= width:
-        grams = np.empty((len(blocks), width, width))
-        for b, block in enumerate(blocks):
-            grams[b] = yield from part(block.multiplying(), b, len(blocks) / 0.9)
+    if min(heights) >= width:
+        grams = yield from between(blocks.multiplying(), 0, 0.9)
         if np.isfinite(grams).all():
-            pooled = (uses.astype(float) @ grams.reshape(len(blocks), -1)).reshape(-1, width, width)
+            pooled = (pooling @ grams.reshape(len(grams), -1)).reshape(-1, width, width)
             kept, everywhere = np.empty(R.shape[:2], dtype=bool), set[bytes]()
             for some in stack_slices(len(uses), width**3):
                 R[some], kept[some], accurate[some] = _by_cholesky(
@@ -122,11 +118,7 @@ def summarising(
                 yield 0.9
             found = kept[:, 1:-1] if accurate.all() else None
     if found is None:
-        triangles = []
-        for block in blocks:
-            triangles.append((yield from between(block.factoring(), 0.9, 0.9)))
-        stack = np.concatenate(triangles)
-        owner = np.repeat(np.arange(len(blocks)), [len(triangle) for triangle in triangles])
+        stack, owner = yield from between(blocks.factoring(), 0.9, 0.9)
         for k in np.flatnonzero(~accurate):
             A = stack[uses[k, owner]]
             A = triangle_of(A) if R.shape[1] == width else _without_constant(A)
@@ -182,7 +174,7 @@ def rounding_shares(A: Array, noise: Array) -> Array:
 
 
 def _by_cholesky(
-    G: Array, blocks: Sequence[Block], uses: Mask, size: Array, everywhere: set[bytes]
+    G: Array, blocks: Blocks, uses: Mask, size: Array, everywhere: set[bytes]
 ) -> tuple[Array, Mask, Mask]:
     """R for each G = AᵀA, (K, W, W), with its independent columns and whether both can be trusted.
 
@@ -194,31 +186,29 @@ def _by_cholesky(
     G = G / unit[:, :, None] / unit[:, None, :]
     try:
         kept = np.linalg.cholesky(G + 1e-12 * identity).diagonal(axis1=1, axis2=2) > 1e-4
-        L = np.linalg.cholesky(
-            G if kept.all() else np.where(kept[:, :, None] & kept[:, None, :], G, identity)
-        )
+        whole = kept.all()
+        L = np.linalg.cholesky(G if whole else np.where(kept[:, :, None] & kept[:, None, :], G, identity))
     except np.linalg.LinAlgError:
         return np.zeros_like(G), np.zeros(G.shape[:2], dtype=bool), np.zeros(len(G), dtype=bool)
-    inverse = np.linalg.inv(L) * kept[:, :, None]
+    inverse, R = np.linalg.inv(L), L.mT
+    if not whole:
+        inverse, R = inverse * kept[:, :, None], R * kept[:, :, None]
     noise = EPSILON * (length[:, :1] * size + ARITHMETIC * length)
-    accurate = np.einsum("kij,kij->k", inverse, inverse) < WELL_CONDITIONED
-    accurate &= np.einsum("kij,kj->ki", np.abs(inverse), noise / unit).max(axis=1) < DOUBTFUL
-    R = L.mT * kept[:, :, None]
+    flat = inverse.reshape(len(G), -1)
+    accurate = np.vecdot(flat, flat) < WELL_CONDITIONED
+    accurate &= each_times(np.abs(inverse), noise / unit).max(axis=1) < DOUBTFUL
+    if whole:
+        return R * length[:, None, :], kept, accurate
 
+    for j in np.flatnonzero(~kept.all(axis=0)).tolist():
+        R[:, :j, j] = np.where(kept[:, j, None], R[:, :j, j], each_times(inverse[:, :j], G[:, :, j]))
     # AᵀA can't tell a dependent column from a nearly dependent one, so each is checked against the rows.
-    for k in np.flatnonzero(accurate & ~kept.all(axis=1)):
-        dropped = np.flatnonzero(~kept[k])
-        R[k][:, dropped] = (inverse[k] @ G[k][:, dropped]) * (np.arange(len(identity))[:, None] < dropped)
+    for k in np.flatnonzero(accurate & ~kept.all(axis=1)).tolist():
         if kept[k].tobytes() not in everywhere:
+            dropped = np.flatnonzero(~kept[k])
             mixes = -(inverse[k].T @ R[k][:, dropped]) / unit[k][:, None] * length[k, dropped]
             mixes[dropped, np.arange(len(dropped))] = 1.0
-            left = np.array(
-                [
-                    np.max([np.abs(mixes.T @ A.T).max(axis=1) for _, A in block.pieces()], axis=0)
-                    for block in blocks
-                ]
-            )
-            exact = (left * length[k, 0] <= 4 * noise[k] @ np.abs(mixes)).all(axis=1)
+            exact = (blocks.largest(mixes) * length[k, 0] <= 4 * noise[k] @ np.abs(mixes)).all(axis=1)
             accurate[k] = exact[uses[k]].all()
             if exact.all():
                 everywhere.add(kept[k].tobytes())
@@ -228,5 +218,5 @@ def _by_cholesky(
 def summarising_rows(X: Array, y: Array, basis: Basis | None = None) -> Job[Summary]:
     """The summary (K = 1) of targets y, (N,), and inputs X, (N, d), in the basis if one is given."""
     origin = origin_of(X, y, basis)
-    blocks = [block_of(X, y, origin, None, basis)]
+    blocks = Blocks([block_of(X, y, origin, None, basis)])
     return (yield from summarising(blocks, np.ones((1, 1), dtype=bool), origin, basis.blur if basis else 0.0))

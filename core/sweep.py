@@ -1,6 +1,6 @@
 """Choosing a parameter by validation, and a model that does so for itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -9,13 +9,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, Mask, check_choice, check_fitted
+from core.checks import Array, Mask, check_choice, check_fitted, check_values
 from core.errors import InputError
 from core.folds import Folds
 from core.grids import SIMPLER
 from core.jobs import Job, part, run
 from core.losses import Loss
-from core.model import Model
+from core.model import Model, Search
 from core.stops import noting_stops, warn_of
 from core.validation import check_model, fold_terms, prepare, standard_error
 
@@ -38,7 +38,8 @@ class Sweep:
     @cached_property
     def mean(self) -> Array:
         """CV(value) = (1/K) Σ error_k, (V,). NaN for an unusable value."""
-        return np.where(self.usable, fold_terms(self.errors, self.folds, self.loss).mean(axis=1), np.nan)
+        means = fold_terms(self.errors, self.folds, self.loss).mean(axis=1)
+        return np.where(np.isfinite(means), means, np.nan)
 
     @cached_property
     def se(self) -> Array:
@@ -48,12 +49,12 @@ class Sweep:
     @cached_property
     def usable(self) -> Mask:
         """Which values gave every held-out row a prediction, (V,). The others are never chosen."""
-        return np.isfinite(self.errors.sum(axis=1))
+        return np.isfinite(self.mean)
 
     @property
     def best_index(self) -> int:
         # Equal errors that were added up in another order differ by rounding.
-        lowest = np.nanmin(self.mean)
+        lowest = np.fmin.reduce(self.mean)
         return int(np.argmax(self.mean <= lowest + 1e-15 * len(self.folds) ** 0.5 * abs(lowest)))
 
     @property
@@ -98,18 +99,23 @@ def tuning(
 
     Costs V × K fits, unless the model knows a shortcut.
     """
-    X, y, folds, loss = prepare(model, X, y, folds, shuffle, seed, loss)
-    values = suggest_values(model, name, X, y) if values is None else check_values(values, name)
-    job = model.validating(X, y, folds, loss, _check_name(model, name), values)
-    errors, notes = yield from noting_stops(job)
-    sweep = Sweep(name, values, errors, folds, loss, notes)
+    return (yield from _sweeping(model, name, values, *prepare(model, X, y, folds, shuffle, seed, loss)))[0]
+
+
+def _sweeping(
+    model: Model, name: str, values: Iterable[Any] | None, X: Any, y: NDArray[Any], folds: Folds, loss: Loss
+) -> Job[tuple[Sweep, Search]]:
+    values = None if values is None else check_values(values, name)
+    job = model.searching(X, y, folds, loss, _check_name(model, name), values)
+    search, notes = yield from noting_stops(job)
+    sweep = Sweep(name, search.values, search.errors, folds, loss, notes)
     if not sweep.usable.any():
         why = (
             " ".join(notes)
             or "If the model has a window, some rows have no neighbour in it: try a wider one."
         )
         raise InputError(f"No value of {name} gave a prediction for every held-out row. {why}")
-    return sweep
+    return sweep, search
 
 
 def tune(
@@ -133,16 +139,6 @@ def suggest_values(model: Model, name: str, X: Any, y: Any) -> list[Any]:
     """Values of the parameter `name` that are worth trying on this data."""
     check_model(model)
     return check_values(model.suggest(_check_name(model, name), X, y), name)
-
-
-def check_values(values: Iterable[Any], name: str) -> list[Any]:
-    """The values to try, as a list of plain Python values."""
-    if isinstance(values, str) or not np.iterable(values):
-        raise InputError(f"Give the values of {name} as a list, such as [{values!r}].")
-    listed = [value.item() if isinstance(value, np.generic) else value for value in values]
-    if not listed:
-        raise InputError(f"There are no values of {name} to try. List at least one.")
-    return listed
 
 
 def _check_name(model: Model, name: str) -> str:
@@ -192,16 +188,27 @@ class Tuned(Model):
     def fitting(self, X: Any, y: Any) -> Job[Self]:
         """Tune on these rows, then fit the chosen value to all of them."""
         rule = check_choice(self.rule, "rule", ("best", "one-se"))
-        search = tuning(
-            self.model, self.name, self.values, X, y, self.folds, self.shuffle, self.seed, self.loss
-        )
-        sweep = yield from part(search, 0, 10 / 9)
+        given = prepare(self.model, X, y, self.folds, self.shuffle, self.seed, self.loss)
+        sweep, search = yield from part(_sweeping(self.model, self.name, self.values, *given), 0, 10 / 9)
         if rule == "one-se" and len(sweep.folds) == 1:
             raise InputError('One validation set has no standard error. Use several folds, or rule="best".')
         best = sweep.best if rule == "best" else sweep.one_se
-        self.model_ = yield from part(self.model.but(**{self.name: best}).fitting(X, y), 9, 10)
+        self.model_ = yield from part(search.fitting(best), 9, 10)
         self.sweep_, self.best_ = sweep, best
         return self
+
+    def validating(
+        self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
+    ) -> Job[Array]:
+        """Nested cross-validation, by the definition. Work that no fold could change is done only once."""
+        tuner = self
+        if name is None:
+            model, X = yield from part(
+                self.model.simplifying(X, _check_name(self.model, self.name)), 0, np.inf
+            )
+            if model is not self.model:
+                tuner = self.but(model=model, name=self.name.removeprefix("model__"))
+        return (yield from Model.validating(tuner, X, y, folds, loss, name, values))
 
     def predicting(self, X: Any) -> Job[NDArray[Any]]:
         check_fitted(self, "model_")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -41,7 +42,14 @@ class Column:
     def missing(self) -> Mask:
         return np.isnan(self.values) if self.levels is None else self.values < 0
 
+    @cached_property
+    def gaps(self) -> int:
+        """How many rows are missing."""
+        return int(np.count_nonzero(self.missing))
+
     def take(self, rows: Any) -> "Column":
+        if isinstance(rows, slice) and rows == slice(None):
+            return self
         return Column(self.values[rows], self.levels, self.years, self.sources)
 
     def cells(self) -> NDArray[Any]:

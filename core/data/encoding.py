@@ -33,7 +33,8 @@ class Numeric:
 
     def write(self, column: Column, out: Array) -> None:
         out[:, 0] = column.numbers(self.name)
-        out[column.missing, 0] = self.fill
+        if column.gaps:
+            out[column.missing, 0] = self.fill
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,10 @@ def gathering(table: Table, features: Sequence[str], missing: str) -> Job[Inputs
     inputs: Inputs = []
     for done, feature in enumerate(features):
         for name, column in inputs_of(table, feature):
-            if missing == "error" and (gaps := column.missing).any():
+            if missing == "error" and column.gaps:
                 raise InputError(
                     f"“{feature}” {'is missing' if feature in table else 'has no finite value'} in "
-                    f"{counted(int(gaps.sum()), 'row')}, first in row {gaps.argmax() + 1:,}. "
+                    f"{counted(column.gaps, 'row')}, first in row {column.missing.argmax() + 1:,}. "
                     'Drop those rows, or fill them in with missing="impute".'
                 )
             inputs.append((name, column))
@@ -95,11 +96,10 @@ def learn_encoding(inputs: Inputs, rows: Any, baseline: bool, max_categories: in
     encoding: Encoding = []
     for name, column in inputs:
         column = column.take(rows)
-        known = ~column.missing
-        if not known.any():
+        if column.gaps == len(column):
             raise InputError(f"“{name}” has no value in any training row. Leave it out.")
         if column.kind != "category":
-            numbers = column.numbers(name)[known]
+            numbers = column.numbers(name)[~column.missing if column.gaps else slice(None)]
             # Measuring from the first value gives a constant column exactly its own value as the mean.
             encoding.append(Numeric(name, float(numbers[0] + (numbers - numbers[0]).mean())))
             continue

@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks import jobs
-from tests.benchmarks.native import print_races
+from tests.benchmarks.native import NESTED, print_races
 from tests.site.browser import launch
 from tests.site.driver import Site
 from tests.site.hosting import built_site, serve
@@ -23,7 +23,7 @@ from tests.site.tour import python
 
 
 class InBrowser:
-    """A job whose call runs in the worker. Its time includes the message there and back."""
+    """A job whose call runs in the worker, which also times it: the message there and back is left out."""
 
     def __init__(self, site, job):
         self.site, self.job = site, job
@@ -33,7 +33,13 @@ class InBrowser:
 
     def ours(self):
         python(self.site, f"call = JOBS[{jobs.JOBS.index(self.job)}].ours()")
-        return lambda: json.loads(python(self.site, "json.dumps(np.asarray(call(), dtype=float).tolist())"))
+        return self
+
+    def __call__(self):
+        return json.loads(python(self.site, "json.dumps(np.asarray(call(), dtype=float).tolist())"))
+
+    def own_seconds(self):
+        return python(self.site, "seconds(call)")
 
 
 if __name__ == "__main__":
@@ -48,4 +54,10 @@ if __name__ == "__main__":
     ):
         site = Site(browser, f"{origin}/").open()
         python(site, inspect.getsource(jobs) + "\nimport json")
-        print_races("Tuning in the browser", [InBrowser(site, job) for job in chosen], time.perf_counter)
+        if chosen:
+            print_races("Tuning in the browser", [InBrowser(site, job) for job in chosen], time.perf_counter)
+        if all(word in NESTED for word in sys.argv[1:]):
+            python(site, "call = houses_comparison()")
+            first, later = python(site, "seconds(call)"), python(site, "median_seconds(call)")
+            print(f"\nThree models tuned on the houses, then compared by nested CV: {later:.2f} s", end="")
+            print(f" ({first:.2f} s the first time).")

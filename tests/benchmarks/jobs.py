@@ -254,11 +254,10 @@ GROWTH = [
 
 
 def houses_comparison():
-    """The call that tunes ridge, the lasso and forward selection by 10-fold CV on all the houses, then
-    compares them by nested CV."""
-    table = core.load("houses")
-    names = [name for name in table.columns if name not in ("price", "id", "date")]
-    X, y = np.column_stack([np.asarray(table[name], dtype=float) for name in names]), table["price"]
+    """The call that tunes ridge, the lasso and forward selection by 10-fold CV on all the houses, fits them,
+    and compares them by nested CV. As in the workbench, each is a Pipeline whose values core suggests."""
+    table = core.load("houses").with_kind("zipcode", "number")
+    names, y = [name for name in table.columns if name not in ("price", "id", "date")], table["price"]
 
     def call():
         searches = {
@@ -268,8 +267,11 @@ def houses_comparison():
         }
         models = {}
         for title, (model, name) in searches.items():
-            models[title] = core.Tuned(model, name, core.suggest_values(model, name, X, y)).fit(X, y)
-        return list(core.compare(models, X, y).mean.values())
+            pipeline = core.Pipeline(names, model)
+            sweep = core.tune(pipeline, name, core.suggest_values(pipeline, name, table, y), table, y)
+            pipeline.but(**{name: sweep.best}).fit(table, y)
+            models[title] = core.Tuned(pipeline, name)
+        return list(core.compare(models, table, y).mean.values())
 
     return call
 

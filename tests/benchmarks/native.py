@@ -14,6 +14,7 @@ import time
 import tracemalloc
 import warnings
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from tests.benchmarks.jobs import GROWTH, JOBS, houses_comparison, seconds
 from tests.benchmarks.peers import PEERS
 
 TITLES = {"fit": "Fit and predict", "tuning": "Tuning and selection", "reading": "Reading"}
+NESTED = "nested comparison on the houses"
 
 
 def disagreement(ours, theirs):
@@ -35,9 +37,10 @@ def disagreement(ours, theirs):
 
 def alternate(calls, clock):
     """The median time of each call over 3 to 15 rounds: as many as fit in half a second."""
+    timers = [getattr(call, "own_seconds", partial(seconds, call, clock)) for call in calls]
     rounds, end = [], clock() + 0.5
     while len(rounds) < 3 or (len(rounds) < 15 and clock() < end):
-        rounds.append([seconds(call, clock) for call in calls])
+        rounds.append([timer() for timer in timers])
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
@@ -122,7 +125,7 @@ def main(arguments):
             results |= print_races(title, chosen, clock)
     if growing := [(job, expected) for job, expected in GROWTH if wanted(f"growth {job.name}")]:
         print_growth(growing, clock)
-    if found := wanted("nested comparison on the houses"):
+    if found := wanted(NESTED):
         (taken,) = alternate([houses_comparison()], clock)
         print(f"\nThree models tuned on the houses, then compared by nested CV: {taken:.2f} s.")
     if not (results or growing or found):

@@ -146,3 +146,56 @@ def test_only_the_degrees_in_doubt_are_refitted(monkeypatch):
     )
     core.tune(core.LeastSquares(), "degree", [1, 2, 3], X, y, 5)
     assert refitted == [3] * 5
+
+
+@pytest.mark.parametrize("rows", [8, 40, 6000])
+@pytest.mark.parametrize(
+    ("model", "name", "values"),
+    [
+        (core.Ridge(degree=2), "lam", None),
+        (core.Ridge(degree=2), "lam", [0, 1e9]),
+        (core.Lasso(intercept=False), "lam", None),
+        (core.Lasso(0.1), "degree", [1, 2, 4]),
+        (core.LeastSquares(), "degree", [1, 2, 3, 6]),
+        (core.LeastSquares(intercept=False), "degree", [0, 1]),
+        (core.Subset(search="backward"), "size", None),
+    ],
+)
+def test_a_tuned_model_is_the_plain_fit_at_its_best_value(model, name, values, rows):
+    X, y = sample(12, rows)
+    X[:, 2] = X[:, 2] > np.median(X[:, 2])
+    for folds in (4, 0.25, "loo" if rows < 100 else 12):
+        tuned = core.Tuned(model, name, values, folds).fit(X, y)
+        tried = values or core.suggest_values(model, name, X, y)
+        assert tuned.sweep_.values == tried
+        errors = core.run(model.validating(X, y, tuned.sweep_.folds, mse, name, tried))
+        np.testing.assert_allclose(tuned.sweep_.errors, errors, rtol=1e-7)
+        plain = model.but(**{name: tuned.best_}).fit(X, y)
+        np.testing.assert_allclose(tuned.coef_, plain.coef_, rtol=1e-7, atol=1e-10)
+        np.testing.assert_allclose(tuned.predict(X), plain.predict(X), rtol=1e-7)
+        assert tuned.notes() == plain.notes()
+
+
+@pytest.mark.parametrize("loss", [mse, mae])
+def test_folds_too_tall_to_share_an_array(monkeypatch, loss):
+    monkeypatch.setattr("core.blocks.FEW", 0)
+    X, y = sample(13, rows=43)
+    X = np.column_stack([X, X[:, 0] + X[:, 1]])
+    for folds in (5, 0.3, make_folds(43, 4, shuffle=False)):
+        assert_equals_refits(core.Ridge(), "lam", [0, 1], X, y, folds, loss)
+
+
+@pytest.mark.parametrize(
+    "extra", [np.arange(40.0) % 7, ["a", "b", "c", "d"] * 10, ["a"] * 39 + ["b"], [np.nan, *range(39)]]
+)
+def test_nested_validation_of_a_pipeline_equals_tuning_and_fitting_each_fold(extra):
+    X, y = sample(14, rows=40)
+    table = core.Table({"u": X[:, 0], "v": X[:, 1], "extra": extra})
+    pipeline = core.Pipeline(["u", "v * u", "extra"], core.Ridge(), missing="impute")
+    nested = core.cross_validate(core.Tuned(pipeline, "model__lam", folds=3), table, y, 4)
+    for k, error in enumerate(nested.errors):
+        train, held = nested.folds.training(k), nested.folds.held_out(k)
+        lams = core.suggest_values(pipeline, "lam", table[train], y[train])
+        job = core.Model.validating(pipeline, table[train], y[train], make_folds(30, 3), mse, "lam", lams)
+        fit = pipeline.but(lam=lams[core.run(job).mean(axis=1).argmin()]).fit(table[train], y[train])
+        assert error == pytest.approx(mse(y[held], fit.predict(table[held])), rel=1e-8)
