@@ -107,7 +107,7 @@ def make_folds(
         raise InputError(
             f"There are more folds ({count:,}) than rows ({rows:,}). Use at most {rows:,} folds."
         )
-    if not shuffle:
+    if not check_switch(shuffle, "shuffle"):
         return Folds(rows, np.arange(rows), _bounds(rows, count))
     if stratified:  # dealt like cards, one class after another
         return _dealt(row_order(rows, shuffle, seed, labels), np.arange(rows) % count, count)

@@ -256,7 +256,7 @@ GROWTH = [
 def houses_comparison():
     """The call that tunes ridge, the lasso and forward selection by 10-fold CV on all the houses, fits them,
     and compares them by nested CV. As in the workbench, each is a Pipeline whose values core suggests."""
-    table = core.load("houses").with_kind("zipcode", "number")
+    table = core.load("houses")
     names, y = [name for name in table.columns if name not in ("price", "id", "date")], table["price"]
 
     def call():
