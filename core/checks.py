@@ -72,6 +72,12 @@ def check_labels(y: Any, rows: int | None = None, name: str = "y") -> Labels:
     return labels
 
 
+def check_comparable(y: Labels, predicted: Labels) -> None:
+    """Refuse labels of which one list is words and the other numbers. A NaN is a gap, not a label."""
+    if not is_missing(predicted[0]) and isinstance(y[0], str) != isinstance(predicted[0], str):
+        raise InputError("One list of labels holds words and the other numbers, so none can match.")
+
+
 def check_number(
     value: Any,
     name: str,

@@ -97,7 +97,7 @@ def make_folds(
         return Folds(rows, np.arange(rows), np.arange(rows + 1))
     if not isinstance(folds, Real):
         raise InputError(f'folds must be a number of folds, a fraction to hold out or "loo", not {folds!r}.')
-    stratified = shuffle and labels is not None
+    stratified = check_switch(shuffle, "shuffle") and labels is not None
     if 0 < check_number(folds, "folds") < 1:
         order = row_order(rows, shuffle, seed, labels)
         held = min(max(round(rows * float(folds)), 1), rows - 1)

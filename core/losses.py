@@ -7,7 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, as_numbers, check_choice, check_labels, check_number, check_target
+from core.checks import (
+    Array,
+    as_numbers,
+    check_choice,
+    check_comparable,
+    check_labels,
+    check_number,
+    check_target,
+)
 from core.errors import InputError
 from core.folds import Folds
 
@@ -30,6 +38,8 @@ class Loss:
         predicted = np.asarray(predicted) if self.scores == "labels" else as_numbers(predicted, "ŷ")
         if predicted.shape not in (y.shape, (len(y), 1)):
             raise InputError(f"y has {len(y):,} values, but the predictions have shape {predicted.shape}.")
+        if self.scores == "labels":
+            check_comparable(y, predicted.ravel())
         return float(self.from_sums(self.cost(y, predicted.ravel()).sum(), len(y)))
 
     @property

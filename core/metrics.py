@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.checks import Array, Indices, Labels, Mask, check_labels, check_target
+from core.checks import Array, Indices, Labels, Mask, check_comparable, check_labels, check_target
 from core.classifier import label_text, two_classes
 from core.errors import InputError
 from core.losses import surprise_cost
@@ -123,8 +123,7 @@ def auc(y: Any, scores: Any, positive: Any = None) -> float:
 def _paired(y: Any, predicted: Any) -> tuple[Labels, Labels]:
     y = check_labels(y)
     predicted = check_labels(predicted, len(y), "The list of predictions")
-    if isinstance(y[0], str) != isinstance(predicted[0], str):
-        raise InputError("One list of labels holds words and the other numbers, so none can match.")
+    check_comparable(y, predicted)
     return y, predicted
 
 

@@ -54,6 +54,7 @@ def refitting(
         for v, variant in enumerate(models):
             step, steps = 2 * (done * len(models) + v), 2 * len(X) * len(models)
             fitted = yield from part(variant.fitting(X[r], Y[r]), step, steps)
+            fitted.warn()
             predictions[v, r] = yield from part(fitted.predicting(queries[r]), step + 1, steps)
     return predictions
 

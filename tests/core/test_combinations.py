@@ -51,6 +51,7 @@ def test_a_screened_model_names_the_inputs_that_it_kept():
         (lambda: core.Ridge().fit(TABLE, y), "whole table.*Pipeline"),
         (lambda: core.cross_validate(core.NearestNeighbors(), COLUMNS, y), "whole table"),
         (lambda: piped(core.Ridge()).fit(TABLE, "price"), "Give a list or an array"),
+        (lambda: core.Logistic().fit(X, labels).score(X, labels == "yes"), "words and the other numbers"),
         (lambda: core.Ridge().fit(X, labels), "use a classifier"),
         (lambda: core.Ridge().fit(np.ma.masked_equal([1, -99, 3], -99), [1, 2, 3]), "missing.*row 2"),
         (lambda: core.cross_validate(core.Ridge(), X, y, shuffle="no"), "shuffle must be True or False"),

@@ -52,3 +52,10 @@ def test_a_note_stays_with_its_own_validation():
         pass
     assert [len(job.result.notes) for job in jobs] == [1, 0]
     assert "In 4 fits" in jobs[0].result.notes[0]
+
+
+def test_predictions_from_refits_come_with_the_fits_warning():
+    with pytest.warns(core.FitWarning, match="Diverged"):
+        core.held_out_predictions(WILD, x, y, 2)
+    with pytest.warns(core.FitWarning, match="Diverged"):
+        core.bias_variance(WILD, core.Simulation(), rows=10, repeats=2)

@@ -1,12 +1,43 @@
+"""A quick part of tests/core in the page's Python. `python -m tests.pyodide.runner` runs all of it."""
+
 import re
 
 from tests.pyodide.runner import pytest_in_pyodide
 
-QUICK = ["folds", "least_squares", "linear_folds", "linear_reference", "neighbors", "reading", "validation"]
+FAMILIES = {
+    "every model and example": ["every_model", "combinations", "docs", "many_rows"],
+    "matrices": ["matrices"],
+    "optimisers": ["descent", "solver_reference"],
+    "linear models": ["line", "least_squares", "inference", "asymmetric", "likelihood", "linear_reference"],
+    "penalties and selection": ["penalized", "linear_folds", "subset"],
+    "features": ["reading", "table", "pipeline"],
+    "local models": ["neighbors", "locally_weighted", "lowess"],
+    "classification": ["classifiers", "metrics"],
+    "assessment": ["folds", "losses", "validation", "assessment"],
+}
+# The slowest tests. Other tests in their files reach the same code.
+SLOW = [
+    "each_pass_follows",
+    "at_once_equal_refitting",
+    "every_k_equals_refitting",
+    "size_equals_refitting",
+    "many_blocks",
+    "every_subsets_rss",
+    "greedy_steps",
+    "units_change_nothing",
+    "high_degrees",
+    "row_order_does_not_matter",
+    "units_of_an_input",
+    "every_route",
+    "works_in_blocks",
+    "across_blocks",
+    "shortcut_equals_the_plain_refit and loo",
+]
 
 
 def test_core_passes_where_integers_have_32_bits():
-    code, output = pytest_in_pyodide(*(f"tests/core/test_{name}.py" for name in QUICK))
+    files = [f"tests/core/test_{name}.py" for names in FAMILIES.values() for name in names]
+    code, output = pytest_in_pyodide(*files, "-k", f"not ({' or '.join(SLOW)})")
     assert code == 0, output
     assert "emscripten, default integer int32" in output
-    assert int(re.search(r"(\d+) passed", output)[1]) > 100
+    assert int(re.search(r"(\d+) passed", output)[1]) > 500
