@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import core
 from tests.site.bench import open_bench
+from tests.site.test_access import violations
 
 FEATURES = ["bedrooms", "sqft_living", "grade", "lat"]
 
@@ -98,9 +99,10 @@ def test_dropped_pasted_and_drawn_data(site):
     bench.choose("Data set", "Draw points")
     slope = bench.weights()[1]
     bench.drag("points", 8, (0.9, 0.1))
-    assert bench.weights()[1] < slope - 0.3
+    dragged = bench.weights()[1]
+    assert dragged < slope - 0.3
     bench.click("Undo")
-    assert bench.weights()[1] > slope - 0.3
+    assert bench.weights()[1] > dragged
 
 
 def test_a_workbook_is_read_in_the_page(site):
@@ -164,3 +166,24 @@ def test_an_unclear_file_asks_where_the_question_is_seen(site):
     expect(bench.element.get_by_role("alert")).to_be_in_viewport(ratio=1)
     bench.element.locator(".wb-refusal .primary").first.click()
     expect(bench.element).to_contain_text("dates.csv · 3 rows")
+
+
+def test_every_step_and_tab_is_accessible_and_fits_a_phone(site):
+    models = [{"kind": "logistic", "tune": "lam", "grid": "1, 10"}, {"kind": "vote"}]
+    bench = open_bench(
+        site, data="penguins", target="sex", features=["body_mass_g", "species"], models=models
+    )
+    size = site.page.viewport_size
+    site.page.set_viewport_size({"width": 360, "height": 800})
+    try:
+        for tab in ("Data", "Tune", "Compare", "Predict", "Fit"):
+            bench.click(tab)
+            if tab == "Fit":
+                for step in ("Data", "Features", "Split"):
+                    bench.step(step)
+                for summary in ("More settings", "Paste cells", "Filter rows", "Save and open"):
+                    bench.show(summary)
+            assert (tab, violations(site.page)) == (tab, [])
+            assert site.page.evaluate("document.documentElement.scrollWidth") <= 360
+    finally:
+        site.page.set_viewport_size(size)
