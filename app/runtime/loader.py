@@ -10,7 +10,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable
-from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from types import ModuleType
 
 ROOT = "/lib/packs"
@@ -70,3 +70,9 @@ class Packs:
 
     def exec_module(self, module: ModuleType) -> None:
         exec(marshal.loads(self._bytecode[str(module.__file__).removeprefix(f"{ROOT}/")]), vars(module))
+
+    def get_resource_reader(self, name: str) -> object:
+        """Lets `importlib.resources` find a package's data files."""
+        from importlib.resources.readers import FileReader
+
+        return FileReader(SourceFileLoader(name, f"{ROOT}/{self._paths[name]}"))
