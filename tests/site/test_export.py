@@ -53,3 +53,14 @@ def test_a_workbook_becomes_a_report_predictions_and_a_picture(site, browser, tm
     picture = download.value.path().read_bytes()
     assert picture.startswith(b"\x89PNG")
     assert struct.unpack(">I", picture[16:20]) == (1440,)
+
+
+def test_a_european_csv_file_is_read_in_the_page_and_exported_as_utf_8(site):
+    lines = ["Größe;Preis €", *(f"{i},5;{i + 1}.000,25" for i in range(1, 30))]
+    bench = open_bench(site, data="iris", test=0)
+    bench.step("Data")
+    bench.upload(("mine.csv", "\r\n".join(lines).encode("cp1252")))
+    bench.click("Export")
+    names, first, *_ = bench.download("Save the predictions").decode("utf-8-sig").splitlines()
+    assert names.startswith("Größe,Preis €,")
+    assert first.startswith("1.5,2000.25,")
