@@ -55,7 +55,7 @@ candidates = {name: result.pop("model") for name, result in results.items()}
 comparison = core.compare(candidates, table[train], y[train], FOLDS, SHUFFLE, SEED, LOSS)
 print(f"\\nCross-validation {LOSS}")
 for name in comparison.ranking:
-    results.setdefault(name, {})["folds"] = comparison[name].errors
+    results.setdefault(name, {}).update(folds=comparison[name].errors, cv=comparison[name].mean)
     print(f"  {name}: {comparison[name].mean:.10g} (standard error {comparison[name].se:.10g})")
 print(comparison.verdict)
 """

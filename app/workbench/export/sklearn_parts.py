@@ -197,6 +197,13 @@ def fold_errors(build, folds, **parameter):
     return np.array(found)
 
 
+def fold_terms(found):
+    """With one row to a fold, averaging RMSEs would give the MAE. These terms average to the true RMSE."""
+    found = np.array(found)
+    root = np.sqrt(np.mean(found**2))
+    return (root + found**2 / root) / 2 if LOSS == "rmse" and root else found
+
+
 def standard_error(values):
     return np.std(values, ddof=1) / np.sqrt(len(values)) if len(values) > 1 else np.nan
 
@@ -204,6 +211,8 @@ def standard_error(values):
 def tune(build, parameter, values, simpler, folds):
     """Each value's mean error, and the best value; with `simpler` +1 or -1, by the one-SE rule."""
     found = [fold_errors(build, folds(), **{parameter: value}) for value in values]
+    if all(len(held) == 1 for _, held in folds()) and len(found[0]) > 1:
+        found = [fold_terms(each) for each in found]
     means = np.mean(found, axis=1)
     best = np.nanargmin(means)
     close = [value for value, mean in zip(values, means) if mean <= means[best] + standard_error(found[best])]
@@ -260,6 +269,7 @@ for name, build in {BASELINE: baseline, **models}.items():
             folds = lambda: make_folds(training, "loo" if by == "loo" else FOLDS)
             chosen[parameter] = tune(build, parameter, grids[name][i + 1], simpler, folds)[1]
         found.extend(fold_errors(build, [(training, held)], **chosen))
-    results.setdefault(name, {})["folds"] = found
-    print(f"  {name}: {np.mean(found):.10g} (standard error {standard_error(found):.10g})")
+    terms = fold_terms(found) if FOLDS == len(train) else found
+    results.setdefault(name, {}).update(folds=found, cv=np.mean(terms))
+    print(f"  {name}: {np.mean(terms):.10g} (standard error {standard_error(terms):.10g})")
 """

@@ -103,7 +103,7 @@ def on_page(bench, ask):
 
 def page_numbers(study: Study, spec):
     fit, classifies = study.fit(spec), study.project.classifies
-    numbers = {"folds": study.validation(spec).errors}
+    numbers = {"folds": study.validation(spec).errors, "cv": study.validation(spec).mean}
     if spec.tune:
         numbers |= {"tuning": study.sweep(spec).mean, "chosen": study.settled(spec).values[spec.tune]}
     if hasattr(fit, "coef_"):
@@ -209,7 +209,9 @@ PROJECTS = {
         {"kind": "ridge", "tune": "lam", "grid": "1, 50", "tune_by": "loo", "features": ["x"]},
         split="files",
         test_data=as_file(sample(9, 1), "test.csv"),
-        sample=9,
+        sample=7,
+        folds=7,
+        loss="rmse",
         revealed=False,
     ),
     "bundled": {"data": "penguins", "folds": 2, "validation": 0.1, "seed": 5, "loss": "rmse"},
