@@ -14,7 +14,7 @@ from core.products import HAS_BLAS, gram, row_slices, times, triangle_of
 # Sums of products are used up to this condition number of AᵀA, which leaves ten digits or more.
 WELL_CONDITIONED = 1e6
 # A piece of this many numbers stays in the processor's cache. Without BLAS, memory is never the bottleneck.
-PIECE = 50_000 if HAS_BLAS else 1_000_000
+PIECE = 80_000 if HAS_BLAS else 1_000_000
 # With fewer numbers than this in all, the calls to NumPy take longer than the arithmetic.
 FEW = 20_000
 
@@ -77,6 +77,7 @@ class Blocks:
         self.short = np.empty((0, 1, tall[0].width)) if short is None else short
         self.real = np.ones(self.short.shape[:2], dtype=bool) if real is None else real
         self.width = self.short.shape[2]
+        self.dependences: set[bytes] = set()  # Patterns of dependent columns found to hold in every block.
         self.heights = np.array(
             self.real.sum(axis=1).tolist() + [block.height for block in tall], dtype=float
         )

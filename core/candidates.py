@@ -4,6 +4,7 @@ Everything here is quick and slightly rough, and errs on the side of keeping a p
 the points that are kept decide the matter (see core.search).
 """
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,6 +19,7 @@ from core.scaling import EPSILON
 
 MOST_CANDIDATES = 2_000_000  # held at once, for all the queries of a block
 WORK = 1_500_000  # multiplications between two yields
+RUN = 128  # So many queries' distances to a leaf stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,7 @@ class TreeSearch:
         hits, values, opened = [], [], []
         limits = limit[asking, None]
         work = kept = 0
-        for first, last in _runs(leaves):
+        for first, last in _runs(leaves, RUN):
             start, stop = starts[leaves[first]], stops[leaves[first]]
             rough = self._rough(lifted.take(asking[first:last], axis=0), start, stop)
             hit = (rough <= limits[first:last]).ravel().nonzero()[0]
@@ -229,9 +231,11 @@ def _outside(steps: Array, half: Array) -> Array:
     return beyond
 
 
-def _runs(values: Indices) -> Iterator[tuple[int, int]]:
-    """Where each run of equal values starts and stops."""
-    return pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)])
+def _runs(values: Indices, longest: int = sys.maxsize) -> Iterator[tuple[int, int]]:
+    """Where each run of equal values starts and stops. One that is longer than `longest` is cut up."""
+    for first, last in pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]):
+        for start in range(first, last, longest):
+            yield start, min(start + longest, last)
 
 
 def _order(values: Indices, limit: int) -> Indices:

@@ -22,6 +22,11 @@ Labels: TypeAlias = NDArray[Any]
 
 def check_inputs(X: Any, columns: int | None = None, name: str = "X") -> Array:
     """X as an (N, d) array of finite numbers; (N,) is one input. `columns` is the d that a fit has seen."""
+    return check_finite(check_shape(X, columns, name), name)
+
+
+def check_shape(X: Any, columns: int | None = None, name: str = "X") -> Array:
+    """`check_inputs` without the look at every number: NaN and infinities pass."""
     inputs = as_numbers(X, name)
     flat = inputs.ndim == 1
     if flat:
@@ -37,7 +42,7 @@ def check_inputs(X: Any, columns: int | None = None, name: str = "X") -> Array:
         raise InputError(
             f"The model was fitted on {counted(columns, 'column')}, but {name} has {inputs.shape[1]}.{hint}"
         )
-    return check_finite(inputs, name)
+    return inputs
 
 
 def check_target(y: Any, rows: int | None = None, name: str = "y") -> Array:
@@ -147,6 +152,8 @@ def seeded(seed: Any) -> np.random.Generator:
 
 def as_numbers(values: Any, name: str) -> Array:
     """`values` as a float64 array of any shape. NaN and infinities pass, and a masked value becomes NaN."""
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values
     if hasattr(values, "columns") and not hasattr(values, "__array__"):
         raise InputError(
             f"{name} is a whole table, and this needs numbers. Name the columns to use, as in "
@@ -184,7 +191,7 @@ def is_missing(cell: Any) -> bool:
 def check_finite(array: Array, name: str) -> Array:
     """Refuse NaN and infinities, saying where the first one is."""
     # The quick test: one NaN or infinity would spoil the sum. Unlike `sum`, `einsum` doesn't warn of that.
-    if math.isfinite(np.einsum(array, range(array.ndim), ())):
+    if math.isfinite(np.einsum(array, list(range(array.ndim)), [])):
         return array
     finite = np.isfinite(array)
     if finite.all():

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from core.blocks import PIECE
 from core.checks import Array, check_data, check_inputs, check_number
 from core.errors import InputError
 from core.jobs import Job
@@ -61,7 +62,7 @@ class Cost:
     def curving(self, curvature: Array) -> Job[Array]:
         """The Hessian, Hᵀ diag(curvature) H + 2 diag(λ), (D, D). Costs O(ND²)."""
         hessian, root = np.diag(2 * self.lam), np.sqrt(curvature)
-        for rows in row_slices(*self.H.shape):
+        for rows in row_slices(len(root), len(hessian), PIECE):
             hessian += gram(self.H[rows] * root[rows, None])
             yield rows.stop / len(root)
         return hessian

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
+from core.blocks import PIECE
 from core.checks import Array, Indices, check_fitted
 from core.jobs import Job
 from core.linear import LinearModel
@@ -44,13 +45,15 @@ class Frame:
         Z = np.empty((len(H), 1 + width), order="F")
         Z[:, 0] = self.constant
         in_order = np.array_equal(self.columns, np.arange(H.shape[1]))
-        for rows in row_slices(len(H), H.shape[1] + 1):
+        for rows in row_slices(len(H), H.shape[1] + 1, PIECE):
             scaled = (
                 Z[rows, 1:]
                 if self.rotation is None
                 else np.empty((rows.stop - rows.start, len(self.columns)))
             )
-            np.subtract(H[rows] if in_order else H[rows][:, self.columns], self.center, out=scaled)
+            np.subtract(
+                (H[rows] if in_order else H[rows][:, self.columns]).T, self.center[:, None], out=scaled.T
+            )
             scaled /= self.spread
             if self.rotation is not None:
                 Z[rows, 1:] = scaled @ self.rotation

@@ -1,5 +1,6 @@
 """What the linear models share: ŷ = w₀ + Σ w_j h_j(x), fitted from a summary of the rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
@@ -13,8 +14,10 @@ from core.checks import (
     Array,
     Mask,
     check_data,
+    check_finite,
     check_fitted,
     check_inputs,
+    check_shape,
     check_values,
     check_whole,
 )
@@ -139,7 +142,7 @@ class LinearModel(Model):
             values, read = yield from between(self._suggesting(X, y, folds, loss, name), 0, start)
         errors, trials = yield from between(self._trying(X, y, folds, loss, name, values, read), start, 1)
 
-        def fitting(value: Any) -> Job[Self]:
+        def fitting(value: Any) -> Job[Model]:
             model = self.but(**{name: value})
             whole = trials[model.is_penalized()].whole
             if whole is None or (whole[1].mapped and model.degree < 2):
@@ -203,6 +206,10 @@ class LinearModel(Model):
     def _report(self, raw: Array) -> None:
         self.intercept_ = float(raw[0]) if self.intercept else 0.0
         self.coef_ = raw[1:][self.basis_.listed]
+        # Far from the origin, w₀ and the weighted sum would be huge and cancel. Centring first avoids that.
+        summary, mean, weights = self.summary_, self.summary_.mean[0, :-1], self.weights_
+        far = np.abs(mean) @ np.abs(weights) * summary.rows[0] ** 0.5 > 1e4 * summary.length[0, -1]
+        self._anchor = (mean, self.level_) if far else (None, self.level_ - mean @ weights)
 
     @property
     def independent_(self) -> Mask:
@@ -215,20 +222,21 @@ class LinearModel(Model):
 
     def predicting(self, X: Any) -> Job[Array]:
         check_fitted(self, "coef_")
-        X = check_inputs(X, self.n_features_in_)
-        mean, weights = self.summary_.mean[0, :-1], self.weights_
-        # Far from the origin, w₀ and the weighted sum would be huge and cancel. Centring first avoids that.
-        far = (
-            np.abs(mean) @ np.abs(weights) * self.summary_.rows[0] ** 0.5 > 1e4 * self.summary_.length[0, -1]
-        )
+        X = check_shape(X, self.n_features_in_)
+        weights, (center, offset) = self.weights_, self._anchor
+        # A NaN or an infinity that is given any weight spoils its prediction, where it is quicker to find.
+        if not (self.basis_.plain and np.count_nonzero(weights) == len(weights)):
+            check_finite(X, "X")
         predictions = np.empty(len(X))
         step = 2_000_000 // (len(weights) + 1) + 1
         for start in range(0, len(X), step):
             H = self.basis_.expand(X[start : start + step])
-            predictions[start : start + step] = (
-                (H - mean) @ weights + self.level_ if far else H @ weights + (self.level_ - mean @ weights)
-            )
+            with np.errstate(invalid="ignore"):
+                np.matmul(H if center is None else H - center, weights, out=predictions[start : start + step])
             yield min((start + step) / len(X), 1.0)
+        predictions += offset
+        if not math.isfinite(np.einsum("n->", predictions)):
+            check_finite(X, "X")
         return predictions
 
     def feature_names(self, names: Sequence[str] | None = None) -> list[str]:

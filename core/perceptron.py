@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from core.checks import Array, check_number, check_whole, counted
-from core.classifier import LinearClassifier, hard_threshold
+from core.classifier import LinearClassifier
 from core.costs import check_zeros_and_ones
 from core.errors import InputError
 from core.iterative import Frame
@@ -31,8 +31,8 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
     weights get wrong. A pass costs O(ND).
     """
     w, step = check_start(start, H.shape[1]), check_number(step, "step", above=0)
-    limit = _passes_allowed(max_iterations, H, step)
-    history = History(w, lambda w: float(np.sum(hard_threshold(H @ w) != y)), H.size)
+    limit, positive = _passes_allowed(max_iterations, H, step), y == 1
+    history = History(w, lambda w: float(np.count_nonzero((H @ w >= 0) != positive)), H.size)
     began: dict[bytes, int] = {}
     for number in range(1, limit + 1):
         if len(began) > 10_000:
@@ -42,16 +42,16 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
                 f"Pass {number:,} would start from the same weights as pass {first:,}, so it cycles for ever."
             )
             return history.end("cycle", f"{message} No boundary separates these classes.", number - 1)
-        row, ahead, updates = 0, 32, history.updates
+        row, ahead, updates = 0, 128, history.updates
         while row < len(H):
             # The weights only change at a mistake, so the rows up to the next one can be checked together.
-            wrong = hard_threshold(H[row : row + ahead] @ w) != y[row : row + ahead]
+            wrong = (H[row : row + ahead] @ w >= 0) != positive[row : row + ahead]
             skip = int(wrong.argmax())
             if wrong[skip]:
                 row += skip
                 before, w = w, w + (step if y[row] else -step) * H[row]
                 history.add(w, before=before, eta=step, row=row)
-                row, ahead = row + 1, max(ahead // 2, 32)
+                row, ahead = row + 1, max(ahead // 2, 128)
             else:
                 row, ahead = row + ahead, min(2 * ahead, 4096)
             yield (number - 1) / limit

@@ -153,7 +153,7 @@ class Pipeline(Model):
         job = self._inner().searching(matrix, y, folds, loss, name.removeprefix("model__"), values)
         search = yield from _after_encoding(job)
 
-        def fitting(value: Any) -> Job[Self]:
+        def fitting(value: Any) -> Job[Model]:
             model = yield from search.fitting(value)
             return self.but(**{name: value})._keep(model, table, inputs, encoding)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.checks import Array, check_number
+from core.checks import Array, Mask, check_number
 from core.jobs import Job
 from core.penalized import Penalized
 from core.products import lengths, stack_slices, triangle_of
@@ -27,8 +27,8 @@ class Ridge(Penalized):
 
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
         K, M, D = Z.shape
-        weights = np.empty((K, len(lams), D))
-        if (D <= M and len(lams) <= 2) or not _is_even(Z, price):
+        weights, live = np.empty((K, len(lams), D)), _live(Z)
+        if (D <= M and len(lams) <= 2) or not _is_even(live, price):
             for i, lam in enumerate(lams):
                 weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
                 yield (i + 1) / len(lams)
@@ -36,7 +36,8 @@ class Ridge(Penalized):
             for some in stack_slices(K, 6 * M * M * D):
                 weights[some] = by_decomposing(Z[some] / price[some, None], z[some], lams) / price[some, None]
                 yield some.stop / K
-        return weights * np.any(Z, axis=1, keepdims=True)
+        weights *= live[:, None]
+        return weights
 
     def is_smoother(self, name: str) -> bool:
         """A learned scaling changes when a row is left out, so the identity holds only without one."""
@@ -49,11 +50,13 @@ class Ridge(Penalized):
         if not self.is_penalized():
             return self.unpenalized().smoother(summary, basis, name, values)
         Z, z, price, _ = self.problem(summary)
-        if not Z.size or not _is_even(Z, price):
+        if not Z.size or not _is_even(_live(Z), price):
             return None
         lams = np.array(values, dtype=float)[:, None]
-        left, squares, right = (each[0] for each in decompose(Z / price[:, None], 0.0))
-        left, right, squares = left[:, squares > 0], right[:, squares > 0], squares[squares > 0]
+        H = Z / price[:, None]
+        U, squares, V = decompose(H, 0.0)
+        rank = slice(None) if squares.all() else squares[0] > 0
+        left, right, squares = U[0][:, rank], (H.mT @ U if V is None else V)[0][:, rank], squares[0][rank]
         return (
             right / (lengths(right) * np.sqrt(squares)),
             z[0] @ left / lengths(left),
@@ -110,20 +113,23 @@ def by_decomposing(H: Array, y: Array, lams: Array) -> Array:
         G = H @ H.mT
         if np.einsum("kii->k", G).max() < SQUARING_LIMIT * lams[0]:
             return np.linalg.solve(G + lams[0] * np.eye(len(G[0])), y[:, :, None]).mT @ H
-    left, squares, right = decompose(H, lams.min())
-    return ((y[:, None] @ left) / (squares[:, None] + lams[:, None])) @ right.mT
+    U, squares, V = decompose(H, lams.min())
+    shrunk = (y[:, None] @ U) / (squares[:, None] + lams[:, None])
+    return shrunk @ U.mT @ H if V is None else shrunk @ V.mT
 
 
-def decompose(H: Array, lam: float) -> tuple[Array, Array, Array]:
-    """U, σ² and V for a stack of H, with σ multiplied into U or V, so that H = left rightᵀ.
+def decompose(H: Array, lam: float) -> tuple[Array, Array, Array | None]:
+    """U, σ² and V for a stack of H, with σ multiplied into U or V, so that H = UVᵀ.
 
     The eigenvectors of HHᵀ or HᵀH are quicker than an SVD, and serve wherever they are accurate at this λ.
+    V is None where it is HᵀU, since applying those two in turn can cost less than forming it.
     """
     if H.shape[1] > H.shape[2]:
-        return decompose(H.mT, lam)[::-1]
+        V, squares, U = decompose(H.mT, lam)
+        return H @ V if U is None else U, squares, V
     squares, U = np.linalg.eigh(H @ H.mT)
     if (squares[:, -1] < SQUARING_LIMIT * (squares[:, 0] + lam)).all():
-        return U, squares, H.mT @ U
+        return U, squares, None
     U, sigma, Vt = np.linalg.svd(H, full_matrices=False)
     sigma *= sigma > 4 * EPSILON * sigma[:, :1]
     return U, sigma**2, Vt.mT * sigma[:, None]
@@ -139,9 +145,13 @@ def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
     return np.asarray(np.linalg.solve(R[:, :D, :D], R[:, :D, D:])[:, :, 0], dtype=float)
 
 
-def _is_even(Z: Array, price: Array) -> bool:
+def _live(Z: Array) -> Mask:
+    """Which columns have length 1, and not 0."""
+    return np.einsum("kmj,kmj->kj", Z, Z) > 0
+
+
+def _is_even(live: Mask, price: Array) -> bool:
     """Whether the scaled columns are alike in length. An SVD's error is relative to the longest of them."""
-    live = Z.any(axis=1)
     return bool(
         (np.where(live, price, 0).max(axis=1) <= 1e6 * np.where(live, price, np.inf).min(axis=1)).all()
     )

@@ -11,8 +11,9 @@ from core.distance import Metric
 from core.distinct import Distinct, distinct
 from core.jobs import Job, part
 from core.kdtree import growing
+from core.products import HAS_BLAS
 
-LEAF_SIZE = 320
+LEAF_SIZE = 640 if HAS_BLAS else 320  # The quicker a leaf is to multiply, the less it pays to skip one.
 CELLS = 60_000  # neighbours handled between two yields
 
 

@@ -110,11 +110,9 @@ def summarising(blocks: Blocks, uses: Mask, origin: Array, blur: Array | float =
         grams = yield from between(blocks.multiplying(), 0, 0.9)
         if np.isfinite(grams).all():
             pooled = (pooling @ grams.reshape(len(grams), -1)).reshape(-1, width, width)
-            kept, everywhere = np.empty(R.shape[:2], dtype=bool), set[bytes]()
+            kept = np.empty(R.shape[:2], dtype=bool)
             for some in stack_slices(len(uses), width**3):
-                R[some], kept[some], accurate[some] = _by_cholesky(
-                    pooled[some], blocks, uses[some], size, everywhere
-                )
+                R[some], kept[some], accurate[some] = _by_cholesky(pooled[some], blocks, uses[some], size)
                 yield 0.9
             found = kept[:, 1:-1] if accurate.all() else None
     if found is None:
@@ -173,13 +171,8 @@ def rounding_shares(A: Array, noise: Array) -> Array:
     return shares
 
 
-def _by_cholesky(
-    G: Array, blocks: Blocks, uses: Mask, size: Array, everywhere: set[bytes]
-) -> tuple[Array, Mask, Mask]:
-    """R for each G = AᵀA, (K, W, W), with its independent columns and whether both can be trusted.
-
-    `everywhere` remembers the patterns of dependence that have been found to hold in all the blocks.
-    """
+def _by_cholesky(G: Array, blocks: Blocks, uses: Mask, size: Array) -> tuple[Array, Mask, Mask]:
+    """R for each G = AᵀA, (K, W, W), with its independent columns and whether both can be trusted."""
     identity = np.eye(G.shape[1])
     length = np.sqrt(G.diagonal(axis1=1, axis2=2))
     unit = np.where(length > 1e-140, length, np.inf)  # The squares of anything smaller have vanished.
@@ -204,14 +197,14 @@ def _by_cholesky(
         R[:, :j, j] = np.where(kept[:, j, None], R[:, :j, j], each_times(inverse[:, :j], G[:, :, j]))
     # AᵀA can't tell a dependent column from a nearly dependent one, so each is checked against the rows.
     for k in np.flatnonzero(accurate & ~kept.all(axis=1)).tolist():
-        if kept[k].tobytes() not in everywhere:
+        if kept[k].tobytes() not in blocks.dependences:
             dropped = np.flatnonzero(~kept[k])
             mixes = -(inverse[k].T @ R[k][:, dropped]) / unit[k][:, None] * length[k, dropped]
             mixes[dropped, np.arange(len(dropped))] = 1.0
             exact = (blocks.largest(mixes) * length[k, 0] <= 4 * noise[k] @ np.abs(mixes)).all(axis=1)
             accurate[k] = exact[uses[k]].all()
             if exact.all():
-                everywhere.add(kept[k].tobytes())
+                blocks.dependences.add(kept[k].tobytes())
     return R * length[:, None, :], kept, accurate
 
 

@@ -227,3 +227,11 @@ def test_products_without_blas_equal_the_matrix_product(categories):
 def test_too_many_rows_and_features_together_are_refused():
     with pytest.raises(core.InputError, match="5,000 features are too many"):
         core.LeastSquares(100).fit(*sample(8, rows=4001, inputs=50))
+
+
+@pytest.mark.parametrize("model", [core.LeastSquares(), core.LeastSquares(degree=2), core.Lasso(1e9)])
+@pytest.mark.parametrize("bad", [[np.nan, 1], [np.inf, -np.inf], [np.inf, np.inf]])
+def test_predict_names_a_missing_or_infinite_input_whatever_its_weight(model, bad):
+    X = np.random.default_rng(0).normal(size=(9, 2))
+    with pytest.raises(core.InputError, match="row 2, column 1"):
+        model.fit(X, X.sum(axis=1) ** 3).predict([[0, 0], bad])
