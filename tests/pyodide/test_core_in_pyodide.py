@@ -5,27 +5,23 @@ import re
 from tests.pyodide.runner import pytest_in_pyodide
 
 FAMILIES = {
-    "every model and example": ["every_model", "combinations", "docs", "many_rows"],
+    "every model, shortcut and example": ["every_model", "combinations", "docs", "many_rows"],
     "matrices": ["matrices"],
     "optimisers": ["descent", "solver_reference"],
     "linear models": ["line", "least_squares", "inference", "asymmetric", "likelihood", "linear_reference"],
-    "penalties and selection": ["penalized", "linear_folds", "subset"],
-    "features": ["reading", "table", "pipeline"],
+    "penalties": ["penalized"],
+    "features": ["reading", "table"],
     "local models": ["neighbors", "locally_weighted", "lowess"],
     "classification": ["classifiers", "metrics"],
-    "assessment": ["folds", "losses", "validation", "assessment"],
+    "assessment": ["folds", "losses", "validation"],
 }
 # The slowest tests. Other tests in their files reach the same code.
 SLOW = [
     "each_pass_follows",
     "at_once_equal_refitting",
     "every_k_equals_refitting",
-    "size_equals_refitting",
     "many_blocks",
-    "every_subsets_rss",
-    "greedy_steps",
     "units_change_nothing",
-    "high_degrees",
     "row_order_does_not_matter",
     "units_of_an_input",
     "every_route",
