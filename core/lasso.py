@@ -11,6 +11,9 @@ from core.products import lengths
 from core.scaling import EPSILON
 from core.summary import independent_columns
 
+# The path works from ZᵀZ, so weights this many times the size of z have lost about eight digits.
+CANCELLING = 1e4
+
 
 class Lasso(Penalized):
     """Minimise RSS + λ‖w‖₁, where w are the weights of the scaled features. Some come out exactly 0.
@@ -26,7 +29,9 @@ class Lasso(Penalized):
                 return guess[None, None]
         path = yield from part(following(Z, z, price, float(lams.min())), 0, 2)
         weights = path.at(lams)
-        failed = np.argwhere(~is_optimal(Z, z, price, lams, weights))
+        # Large weights that cancel can meet the conditions to rounding, yet have few right digits.
+        cancelling = np.abs(weights).sum(axis=2) > CANCELLING * lengths(z[:, :, None])
+        failed = np.argwhere(cancelling | ~is_optimal(Z, z, price, lams, weights))
         near = is_optimal(Z, z, price, lams, weights, slack=1e-3) if len(failed) else np.empty(0)
         for done, (k, i) in enumerate(failed):
             # A near miss, or else the answer at a neighbouring λ, leaves few features to move.

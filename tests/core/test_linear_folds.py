@@ -199,3 +199,10 @@ def test_nested_validation_of_a_pipeline_equals_tuning_and_fitting_each_fold(ext
         job = core.Model.validating(pipeline, table[train], y[train], make_folds(30, 3), mse, "lam", lams)
         fit = pipeline.but(lam=lams[core.run(job).mean(axis=1).argmin()]).fit(table[train], y[train])
         assert error == pytest.approx(mse(y[held], fit.predict(table[held])), rel=1e-8)
+
+
+def test_the_lasso_on_unscaled_powers_of_a_year():
+    year = np.array([1998.289, 1900.222, 1922.778, 2004.081, 1921.189])
+    X = np.column_stack([[1, 1, 1, 1, 0], [1.2, -0.5, -0.46, -0.26, -1.9], year])
+    model = core.Lasso(degree=5, scale="none")
+    assert_equals_refits(model, "lam", [0.01, 1, 50], X, np.array([1.0, 1, 0, 0, 1]), "loo", rtol=1e-6)
