@@ -44,6 +44,10 @@ class Lasso(Penalized):
             weights[k, i] = yield from part(repair, len(failed) + done, 2 * len(failed))
         return weights
 
+    def _lost_in_rounding(self, z: Array, price: Array, lams: Array) -> Mask:
+        """The bound λp/2 is set against correlations, whose rounding grows with ‖z‖."""
+        return lams * price < 1e4 * EPSILON * lengths(z[:, :, None])
+
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """Every weight is 0 from λ = 2 max |h_jᵀy| upwards."""
         entry = 2 * np.abs(z @ Z) / price

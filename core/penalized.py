@@ -9,6 +9,7 @@ from core.basis import Basis
 from core.blocks import Blocks
 from core.checks import (
     Array,
+    Mask,
     check_data,
     check_number,
     check_whole,
@@ -54,6 +55,20 @@ class Penalized(LinearModel):
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """A λ that changes almost nothing, and one that leaves almost no weights."""
         raise NotImplementedError
+
+    def _lost_in_rounding(self, z: Array, price: Array, lams: Array) -> Mask:
+        """Whether each λ, (L,), at each problem's lowest price, (K, 1), is too small to tell, (K, L)."""
+        raise NotImplementedError
+
+    def doubtful(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Mask:
+        """With no more rows than weights many fits are exact, and a penalty lost in rounding can't choose."""
+        if not self.is_penalized() or summary.rows.min() > len(basis.terms[0]) + 1:
+            return super().doubtful(summary, basis, name, values)
+        z = (summary.centered if self.intercept else summary.uncentered)[:, :, -1]
+        length = summary.length[:, :-1]
+        price = np.divide(self._spread(summary), length, out=np.full_like(length, np.inf), where=length > 0)
+        lams = np.array(values if name == "lam" else [self.lam] * len(values), dtype=float)
+        return self._lost_in_rounding(z, price.min(axis=1, keepdims=True, initial=np.inf), lams)
 
     def is_penalized(self) -> bool:
         return self.lam > 0

@@ -63,6 +63,10 @@ class Ridge(Penalized):
             lams / (squares + lams),
         )
 
+    def _lost_in_rounding(self, z: Array, price: Array, lams: Array) -> Mask:
+        """The penalty is an extra row √λ p under a column of length 1."""
+        return np.sqrt(lams) * price < 1e6 * EPSILON
+
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """λ halves the weight of a lone feature when it equals ‖h‖²."""
         squares = price[Z.any(axis=0)] ** -2.0

@@ -120,5 +120,6 @@ def indexing(X: Array, metric: Metric) -> Job[Index]:
         return Index(metric, data, None)
     yield 0.0
     placed = placed.take(data.rows[data.first], axis=0)
-    tree = yield from growing(placed, LEAF_SIZE)
+    # With many inputs few leaves can be skipped, so larger ones save more calls than they add products.
+    tree = yield from growing(placed, LEAF_SIZE * (2 if HAS_BLAS and inputs.shape[1] > 10 else 1))
     return Index(metric, data, TreeSearch(tree, placed, metric))

@@ -206,3 +206,12 @@ def test_the_lasso_on_unscaled_powers_of_a_year():
     X = np.column_stack([[1, 1, 1, 1, 0], [1.2, -0.5, -0.46, -0.26, -1.9], year])
     model = core.Lasso(degree=5, scale="none")
     assert_equals_refits(model, "lam", [0.01, 1, 50], X, np.array([1.0, 1, 0, 0, 1]), "loo", rtol=1e-6)
+
+
+@pytest.mark.parametrize("kind", [core.Ridge, core.Lasso])
+def test_a_penalty_that_is_lost_in_rounding(kind):
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        X = rng.uniform(1900, 2015, (5, 2))
+        X, y = np.column_stack([X, 2 * X[:, 0]]), X[:, 0] + rng.normal(size=5)
+        assert_equals_refits(kind(degree=5, scale="none"), "lam", [0.01, 1, 50], X, y, "loo", rtol=1e-6)
