@@ -1,6 +1,6 @@
 // Keeps the address bar in step with the figures, without adding to the browser's history.
 
-import { readFragment, writeFragment } from "./links.js";
+import { LARGEST_STATE, readFragment, writeFragment } from "./links.js";
 
 /** `states` are those that the page opened with. An embed's address stays the instructor's; its link out follows. */
 export function followInAddress(page, states, isEmbed) {
@@ -11,7 +11,8 @@ export function followInAddress(page, states, isEmbed) {
   async function write() {
     const figures = [...changed];
     changed.clear();
-    for (const figure of figures) states[figure.name] = await figure.state();
+    // The full page can't reach a frame's storage, so files that came in an embed's link go on in its link out.
+    for (const figure of figures) states[figure.name] = (await figure.stateWithFiles(isEmbed && "preset", LARGEST_STATE)).state;
     const fragment = await writeFragment(page.route, states, { at: latest.name });
     if (page.signal.aborted || readFragment(location.hash).route !== page.route) return;
     if (isEmbed) page.element.querySelector(".full-page").hash = fragment;

@@ -17,10 +17,12 @@ export function crop(main, keys, title) {
   const part = findPart(main, keys.get("at"));
   if (part) {
     const lead = main.querySelector(".bench-prompt");
-    main.replaceChildren(element("h1", { className: "unseen" }, title), ...(lead ? [lead] : []), part);
+    // A figure or an exercise shows a title of its own.
+    const className = part.matches(".workbench") ? "bench-title" : "unseen";
+    main.replaceChildren(element("h1", { className }, title), ...(lead ? [lead] : []), part);
   }
   const prompt = keys.get("prompt")?.slice(0, 2000);
-  if (prompt) main.prepend(element("p", { className: "prompt" }, prompt));
+  if (prompt) (part ?? main.firstChild).before(element("p", { className: "prompt" }, prompt));
   return Boolean(part) || !keys.get("at");
 }
 
@@ -48,6 +50,10 @@ export function turnedTo(page) {
   return new Promise((resolve) => {
     const wake = (event) => {
       if (event.target === full || (event.type === "keydown" && ["Tab", "Shift"].includes(event.key))) return;
+      if (event.target === start) {
+        event.preventDefault(); // or the press would take focus back
+        page.element.focus({ preventScroll: true });
+      }
       start.className = "started";
       resolve();
     };
@@ -58,8 +64,10 @@ export function turnedTo(page) {
   });
 }
 
-/** This page's address without the keys that make it an embed. */
+/** The address of what this page shows, without the keys that make it an embed. */
 export function fullPage() {
+  const link = document.querySelector(".full-page"); // which follows the student's changes
+  if (link) return link.href;
   const { route, keys } = readFragment(location.hash);
   for (const key of ["embed", "prompt", "hide", "lock", "theme"]) keys.delete(key);
   return `${location.href.split("#")[0]}#/${route}?${keys}`;

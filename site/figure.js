@@ -4,13 +4,15 @@
 // change, fitlab:removed when the page is left, and fitlab:<kind> for each Effect that Python sends.
 
 import { watchHandles } from "./dragging.js";
+import { keepingFocus } from "./focus.js";
 import { watchInputs } from "./inputs.js";
 import { sameState } from "./links.js";
 import { morph } from "./morph.js";
 import { loadBokeh, Plots } from "./plots.js";
 import { ask, isStarted, listen } from "./python.js";
 import { saveFile } from "./save.js";
-import { announce, hold, notify } from "./status.js";
+import { watchResults } from "./speech.js";
+import { hold, notify, offerUpdate } from "./status.js";
 import { watchSteppers } from "./stepper.js";
 
 let figures = 0;
@@ -40,7 +42,7 @@ export class Figure {
     this.name = element.dataset.figure;
     this.body = element.querySelector(".figure-body");
     element.figure = this;
-    for (const watch of [watchInputs, watchHandles, watchSteppers]) watch(this);
+    for (const watch of [watchInputs, watchHandles, watchSteppers, watchResults]) watch(this);
     element.addEventListener("fitlab:download", ({ detail: { detail, data } }) =>
       saveFile(detail.name, new Blob([data], { type: detail.type })),
     );
@@ -102,9 +104,17 @@ export class Figure {
 
   /** The whole state, as a link holds it. */
   async state() {
+    return (await this.stateWithFiles()).state;
+  }
+
+  /**
+   * { state, bytes }: the state with the content of `files` ("all", or those of the "preset"), unless they
+   * come to more than `most` bytes.
+   */
+  async stateWithFiles(files, most) {
     await this.mount();
     await this.#queue.at(-1)?.done.promise;
-    return (await ask({ kind: "state", id: this.#id })).state;
+    return ask({ kind: "state", id: this.#id, files, most });
   }
 
   /** The same, without waking a figure that no one has touched. */
@@ -116,8 +126,10 @@ export class Figure {
     this.#fire("removed");
     this.#drawing.then(() => this.plots?.remove());
     this.#removed = true;
-    listen(this.#id);
-    if (this.#mounted) ask({ kind: "unmount", id: this.#id });
+    this.#mounted?.then(() => {
+      listen(this.#id);
+      ask({ kind: "unmount", id: this.#id });
+    });
     hold("busy", this, false);
   }
 
@@ -150,6 +162,10 @@ export class Figure {
     if (reply.effect) return this.#fire(reply.effect, reply);
     if (reply.patch && reply.request) this.#queue[0].answered = true;
     if (reply.fault) this.#fault(reply.fault);
+    if (reply.missing) {
+      notify(reply.missing);
+      offerUpdate();
+    }
     if (reply.refused) notify(`The link's settings can't be used, so this opened as usual. ${reply.refused}`);
     if (reply.document) await this.#replacePlots(reply.document);
     else if (reply.patch) {
@@ -172,9 +188,9 @@ export class Figure {
   async #draw() {
     const { markup } = this.plots.root;
     if (markup && markup !== this.#markup) {
-      morph(this.body, (this.#markup = markup), (name) => this.isPending(name));
+      this.#markup = markup;
+      keepingFocus(this.body, () => morph(this.body, markup, (name) => this.isPending(name)));
       this.element.classList.remove("waiting");
-      if (this.#touched) announce([...this.body.querySelectorAll(".says")].map((says) => says.textContent).join(" "));
     }
     this.#fire("drawn");
     await this.plots.place(this.body);
@@ -182,7 +198,7 @@ export class Figure {
 
   #fault(error) {
     console.error(error);
-    notify("That did not work, through a fault in Fitlab or a lost connection. Your other work is as it was.");
+    notify("That did not work, through a fault in Fitlab. Your other work is as it was.");
   }
 
   #fire(kind, detail) {

@@ -1,4 +1,4 @@
-// Sends what a student does with a figure's controls, and saves the files that it offers.
+// Sends what a student does with a figure's controls.
 
 import { typedIn } from "./morph.js";
 import { notify } from "./status.js";

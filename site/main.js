@@ -9,7 +9,9 @@ import { showRoute } from "./navigation.js";
 import { workOffline } from "./offline.js";
 import { Page } from "./page.js";
 import { downloadBokeh, loadBokeh } from "./plots.js";
+import "./printing.js";
 import "./questions.js";
+import { share } from "./share.js";
 import { fail, hold, notify } from "./status.js";
 import { fixTheme } from "./theme.js";
 
@@ -61,7 +63,7 @@ async function open() {
   await downloadBokeh();
   if (visit === visits) await Promise.all([attached, opened.start()]);
   if (visit === visits) hold("loading", main, false);
-  workOffline();
+  workOffline(content.offline);
 }
 
 function applyLink(states, keys, isEmbed) {
@@ -83,16 +85,17 @@ function moveTo(name, shouldFocus) {
   if (history.state?.scroll === undefined && !part?.matches(".workbench")) part?.scrollIntoView();
 }
 
-function cannotLoad(error) {
+async function cannotLoad(error) {
+  await globalThis.reloadIfRepublished();
   const message = `This page could not load: ${error.message ?? "a script is missing"}. Check your connection, then reload.`;
   if (!globalThis.Bokeh || !page) return fail(message);
   notify(message);
   hold("loading", main, false);
 }
 
-main.addEventListener("click", async (event) => {
+main.addEventListener("click", (event) => {
   const part = event.target.closest(".share")?.closest("[data-figure], [data-exercise]");
-  if (part) (await import("./share.js")).share(page, part);
+  if (part) share(page, part);
 });
 
 history.scrollRestoration = "manual";

@@ -2,12 +2,13 @@
 
 import { download } from "./download.js";
 import { base, manifest } from "./manifest.js";
-import { announce, notify } from "./status.js";
+import { announce, notify, offerUpdate } from "./status.js";
 import { recall, remember, storageKey } from "./storage.js";
 
 const button = document.getElementById("save-offline");
 const used = new Set();
 let cache;
+let saving;
 
 /** Files fetched before the service worker took over never passed through it. They come from the browser's cache. */
 async function keep(address) {
@@ -29,23 +30,27 @@ if (!navigator.serviceWorker?.controller) {
   new BroadcastChannel(base).onmessage = ({ data: address }) => noteUse(address);
 }
 
-export async function workOffline() {
-  if (cache) return;
-  cache = (async () => {
+/** `ahead` are files that the open page may yet need. */
+export async function workOffline(ahead = []) {
+  if (document.documentElement.dataset.offline === "everything") return;
+  delete document.documentElement.dataset.offline;
+  cache ??= (async () => {
     await navigator.serviceWorker.register(`${base}sw.js`);
     await navigator.serviceWorker.ready;
     return caches.open(storageKey("files"));
   })();
   try {
-    await Promise.all([cache, ...[...used].map(keep)]);
-    document.documentElement.dataset.offline = "visited";
+    await Promise.all([cache, ...[...used, ...ahead.map((name) => base + name)].map(keep)]);
+    document.documentElement.dataset.offline ??= "visited";
     if (recall("save-everything") && navigator.onLine) await saveEverything();
   } catch {
     // The button says so when it is pressed.
   }
 }
 
-async function saveEverything() {
+const saveEverything = () => (saving ??= saveEach().finally(() => (saving = undefined)));
+
+async function saveEach() {
   const waiting = await (await download(base + manifest.assets)).json();
   const count = waiting.length;
   const saveNext = async () => {
@@ -70,5 +75,6 @@ button.onclick = async () => {
   } catch {
     button.textContent = label;
     notify("The site could not be saved for offline use. That needs a connection, an https address and a browser that allows storage here.");
+    offerUpdate();
   }
 };

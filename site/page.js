@@ -20,7 +20,6 @@ export class Page {
     this.figures = [...main.querySelectorAll("[data-figure]")].map(
       (element) => new Figure(element, content.figures[element.dataset.figure]),
     );
-    addEventListener("fitlab:theme", () => this.figures.forEach((figure) => figure.plots?.recolour()), { signal: this.signal });
   }
 
   figure(name) {
@@ -37,7 +36,9 @@ export class Page {
     if (!isAsleep) await started;
     for (const figure of this.figures.filter((other) => !near.includes(other))) {
       await new Promise((resolve) => setTimeout(resolve, 800));
-      if (!this.signal.aborted) await figure.preview();
+      if (this.signal.aborted) return;
+      // One that a link has set up has no pre-rendered plots, so it takes Python.
+      await (figure.entry.preview || !isStarted ? figure.preview() : figure.mount());
     }
   }
 

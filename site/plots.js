@@ -25,6 +25,19 @@ export function loadBokeh() {
   }));
 }
 
+const shown = new Set();
+addEventListener("fitlab:theme", () => shown.forEach((plots) => plots.recolour()));
+
+/** Fit every plot to its place and paint it, without waiting for the next frame. */
+export function paintNow() {
+  for (const view of globalThis.Bokeh?.index.roots ?? []) {
+    view.compute_layout();
+    view.invalidate_painters();
+    view.repaint();
+    fitFrame(view);
+  }
+}
+
 export class Plots {
   #views = new Map();
 
@@ -32,6 +45,7 @@ export class Plots {
     this.document = Bokeh.require("document").Document.from_json(json);
     this.root = this.document.roots()[0];
     this.recolour();
+    shown.add(this);
   }
 
   apply(patch) {
@@ -78,6 +92,7 @@ export class Plots {
   }
 
   remove() {
+    shown.delete(this);
     for (const model of this.#views.keys()) this.#drop(model);
     this.document.clear({ sync: false });
     Bokeh.documents.splice(0, Infinity, ...Bokeh.documents.filter((other) => other !== this.document));
@@ -89,6 +104,7 @@ export class Plots {
     view.repainted.connect(() => fitFrame(view));
     view.build(canvas);
     view.canvas_view.events_el.tabIndex = -1; // the handles take the keyboard; this would be a nameless stop
+    view.canvas_view.overlays.el.style.display = "none"; // it is empty, and in Chromium's print it erases the plot
     Bokeh.index.add(view);
   }
 

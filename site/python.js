@@ -18,12 +18,14 @@ export function startPython(needs = []) {
   if (worker) return;
   const total = START_UP.reduce((sum, name) => sum + manifest.sizes[manifest.runtime[name]], 0);
   let loaded = 0;
-  const stop = (cause) =>
+  async function stop(cause) {
+    if (!isStarted) await globalThis.reloadIfRepublished();
     fail(
       isStarted
         ? `Python stopped (${cause}). Reload the page to go on.`
         : `Python could not start: ${cause}. You can still read the page. Check your connection and reload, or try a current browser.`,
     );
+  }
   showLoading(0, total);
   worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   worker.onerror = (event) => stop(event.message ?? "its script did not load");

@@ -2,7 +2,9 @@
 
 import { copyable, element, openDialog } from "./dialog.js";
 import { nameOf } from "./embed.js";
-import { LARGEST_STATE, sameState, writeFragment } from "./links.js";
+import { writeFragment } from "./links.js";
+
+const LARGEST_DATA = 750_000; // bytes, which as text stay under the 2 MB that browsers allow an address
 
 const HOST_SCRIPT = `<script>
 addEventListener("message", (event) => {
@@ -16,12 +18,12 @@ const field = (label, input) => element("label", { className: "menu" }, element(
 const menu = (options) => element("select", {}, ...Object.entries(options).map(([value, text]) => element("option", { value }, text)));
 const size = (count) => (count < 1e6 ? `${Math.ceil(count / 1e3)} kB` : `${(count / 1e6).toFixed(1)} MB`);
 
-/** The figure's state with the student's own data in it, if it has any that a link leaves out. */
-async function stateWithData(figure) {
-  await figure.send("share-data", true);
-  const state = await figure.state();
-  await figure.send("share-data", false);
-  return state;
+/** The labels of a part's controls, by name. A handle that stands in for a slider gives way to the slider's. */
+function labelsIn(part) {
+  const controls = [...part.querySelectorAll("[data-control]:not(.handles)"), ...part.querySelectorAll(".handles")];
+  const labels = new Map();
+  for (const { dataset } of controls) if (!labels.has(dataset.control)) labels.set(dataset.control, dataset.label);
+  return labels;
 }
 
 /** `part` is the element of a figure or an exercise on `page`. */
@@ -30,18 +32,16 @@ export async function share(page, part) {
   const states = {};
   for (const figure of page.figures) states[figure.name] = await figure.currentState();
   const isWorkbench = part.matches(".workbench");
-  const withData = isWorkbench ? await stateWithData(part.figure) : states[name];
-  const dataSize = sameState(withData, states[name]) ? 0 : JSON.stringify(withData).length;
+  const { state: withData, bytes: dataSize = 0 } = isWorkbench ? await part.figure.stateWithFiles("all", LARGEST_DATA) : {};
 
   const scope = menu({ part: `This ${part.figure ? "figure" : "exercise"}`, page: "The whole page" });
-  const includeData = element("input", { type: "checkbox", disabled: dataSize > LARGEST_STATE / 8 });
+  const includeData = element("input", { type: "checkbox", disabled: dataSize > LARGEST_DATA });
   const dataLabel = includeData.disabled
     ? `Your data (${size(dataSize)}) is too large for a link. Send a project file instead.`
     : `Put my data in the link (${size(dataSize)} before compression). Anyone with the link can read it.`;
   const prompt = element("textarea", { rows: 2, maxLength: 2000 });
   const theme = menu({ "": "Follow the student's", light: "Light", dark: "Dark" });
-  const labels = new Map([...part.querySelectorAll("[data-control]")].reverse().map(({ dataset }) => [dataset.control, dataset.label]));
-  const rules = [...labels].reverse().map(([control, label]) => ({ control, label, rule: menu({ "": "Free", lock: "Locked", hide: "Hidden" }) }));
+  const rules = [...labelsIn(part)].map(([control, label]) => ({ control, label, rule: menu({ "": "Free", lock: "Locked", hide: "Hidden" }) }));
   const limits = element("div", { className: "share-controls" }, ...rules.map(({ label, rule }) => field(label, rule)));
   const [link, snippet] = [copyable("Link"), copyable("Embed code", "", 4)];
   const length = element("p", { className: "share-size" });
@@ -78,7 +78,7 @@ export async function share(page, part) {
     // An iframe made by script loads nothing until it is in the page.
     frame.src = address + embedded;
     snippet.box.value = frame.outerHTML;
-    if (embedding.open) {
+    if (embedding.open && dialog.open) {
       if (preview.src) preview.contentWindow.location.replace(frame.src);
       else preview.src = frame.src;
     }

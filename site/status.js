@@ -1,5 +1,7 @@
 // <html data-state>, the loading bar, and messages about the page as a whole.
 
+import { element } from "./dialog.js";
+
 const root = document.documentElement;
 const byId = (id) => document.getElementById(id);
 const reasons = { loading: new Set(), busy: new Set() };
@@ -42,12 +44,17 @@ export function fail(message) {
 }
 
 /** Something to know about; the page goes on. Without a message, clear it. */
-export function notify(message) {
+export function notify(message, label = "Dismiss", onclick = () => notify()) {
   const box = byId("notice");
-  const close = Object.assign(document.createElement("button"), { type: "button", textContent: "Dismiss" });
-  close.onclick = () => notify();
+  if (box.contains(document.activeElement)) byId("page").focus({ preventScroll: true });
   box.hidden = !message;
-  box.replaceChildren(...(message ? [Object.assign(document.createElement("span"), { textContent: message }), close] : []));
+  box.replaceChildren(...(message ? [element("span", {}, message), element("button", { type: "button", onclick }, label)] : []));
+}
+
+/** Call this when a file did not come. Republishing removes those of the release that this tab has open. */
+export async function offerUpdate() {
+  if (!(await globalThis.isRepublished())) return;
+  notify("This site has been updated since you opened it. Reload it, then try again.", "Reload", () => location.reload());
 }
 
 /** Tell a screen reader, once things have been still for a moment. */

@@ -19,10 +19,16 @@ export function watchSteppers(figure) {
     }
   }
 
-  function pause() {
-    cancelAnimationFrame(playing?.frame);
-    playing = undefined;
+  function setPlaying(now) {
+    playing = now;
     showButtons();
+    figure.element.dispatchEvent(new CustomEvent("fitlab:playing", { detail: Boolean(now) }));
+  }
+
+  function pause() {
+    if (!playing) return;
+    cancelAnimationFrame(playing.frame);
+    setPlaying(undefined);
   }
 
   function play(input) {
@@ -37,8 +43,7 @@ export function watchSteppers(figure) {
       if (step !== current.valueAsNumber) go(current, step);
       playing.frame = requestAnimationFrame(tick);
     }
-    playing = { name, frame: requestAnimationFrame(tick) };
-    showButtons();
+    setPlaying({ name, frame: requestAnimationFrame(tick) });
   }
 
   figure.body.addEventListener("click", (event) => {

@@ -3,7 +3,6 @@
 import { recall, remember } from "./storage.js";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
-const print = matchMedia("print");
 const button = document.getElementById("theme");
 let chosen = recall("theme");
 let fixed;
@@ -12,11 +11,11 @@ export const isDark = () => document.documentElement.dataset.theme === "dark";
 
 export function fixTheme(theme) {
   fixed = theme;
-  apply();
+  applyTheme();
 }
 
-function apply() {
-  const theme = print.matches ? "light" : (fixed ?? chosen ?? (system.matches ? "dark" : "light"));
+export function applyTheme() {
+  const theme = "printing" in document.documentElement.dataset ? "light" : (fixed ?? chosen ?? (system.matches ? "dark" : "light"));
   if (document.documentElement.dataset.theme === theme) return;
   document.documentElement.dataset.theme = theme;
   button.setAttribute("aria-pressed", theme === "dark");
@@ -28,5 +27,5 @@ button.onclick = () => {
   remember("theme", chosen);
   fixTheme(undefined);
 };
-system.onchange = print.onchange = apply;
-apply();
+system.onchange = applyTheme;
+applyTheme();

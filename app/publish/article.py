@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -13,8 +13,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from app.publish.blocks import BLOCKS
 from app.publish.mathematics import mark
-from app.publish.page import Page, image_slot
-from app.publish.project import BuildError
+from app.publish.page import Page, file_slot
+from app.publish.project import BuildError, suggest
 from app.publish.source_code import highlighted
 from app.widgets.html import Html, h
 
@@ -28,7 +28,10 @@ def read_markdown(path: Path) -> tuple[dict[str, Any], str]:
     front = re.match(r"\+\+\+\n(.*?\n)\+\+\+", text, re.DOTALL)
     if front is None:
         return {}, text
-    return tomllib.loads(front[1]), "\n" * front[0].count("\n") + text[front.end() :]
+    try:
+        return tomllib.loads(front[1]), "\n" * front[0].count("\n") + text[front.end() :]
+    except tomllib.TOMLDecodeError as error:
+        raise BuildError(f"{path}: the lines between +++ and +++ must be TOML ({error})") from error
 
 
 def fill_in(text: str, facts: Mapping[str, str], where: str) -> str:
@@ -43,8 +46,8 @@ def render(page: Page, text: str, where: str) -> Html:
     markdown = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
     dollarmath_plugin(markdown, allow_space=False, allow_digits=False, allow_labels=False)
 
-    def inline(line: str) -> Html:
-        return Html(markdown.renderInline(line))
+    def inline(line: object) -> Html:
+        return Html(markdown.renderInline(str(line)))
 
     def fence(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
         kind, _, argument = tokens[i].info.partition(" ")
@@ -61,19 +64,49 @@ def render(page: Page, text: str, where: str) -> Html:
     def display(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
         return h("div", Html(mark(tokens[i].content, True)), class_="equation", tabindex=0)
 
-    def image(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
-        source = unquote(str(tokens[i].attrs["src"]))
-        path = (page.folder or Path()) / source
+    def attach(address: str) -> str:
+        path = (page.folder or Path()) / unquote(address)
         if not path.is_file():
-            raise BuildError(f"{where}: the image {source} must be a file beside the page, not a web address")
-        name = f"picture{len(page.images):04}{path.suffix.lower()}"
-        page.images[name] = path.read_bytes()
-        return h("img", src=image_slot(name), alt=tokens[i].content)
+            raise BuildError(f"{where}: “{unquote(address)}” must be a file beside the page, and is not")
+        name = f"{len(page.files):03}-{re.sub(r'[^a-z0-9.]+', '-', path.name.lower())}"
+        page.files[name] = path.read_bytes()
+        return file_slot(name)
 
+    def image(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
+        return h("img", src=attach(str(tokens[i].attrs["src"])), alt=tokens[i].content)
+
+    def link_open(_: object, tokens: Sequence[Token], i: int, *rest: object) -> str:
+        href: str | None = str(tokens[i].attrs["href"])
+        address = urlsplit(href or "")
+        if address.path and not (address.scheme or address.path.startswith("/")):
+            href = attach(address.path) + (address.fragment and f"#{address.fragment}")
+        elif href and href.startswith("#"):
+            route = href.partition("?")[0].strip("#/")
+            if route not in page.routes and page.is_instructors:
+                advice = suggest(f"#/{route}", sorted(f"#/{known}" for known in page.routes))
+                raise BuildError(f"{where}: the link {href[:60]} names no page of this course. {advice}")
+            if route not in page.routes:
+                href = None  # a lesson that the course leaves out: its name stays, as plain text
+        return h("a", href=href, title=tokens[i].attrs.get("title")).removesuffix("</a>")
+
+    markdown.add_render_rule("link_open", link_open)
     markdown.add_render_rule("image", image)
     markdown.add_render_rule("fence", fence)
     markdown.add_render_rule("math_block", display)
     markdown.add_render_rule("math_inline", lambda _, tokens, i, *rest: mark(tokens[i].content, False))
     markdown.add_render_rule("table_open", lambda *_: '<div class="table" tabindex="0"><table>')
     markdown.add_render_rule("table_close", lambda *_: "</table></div>")
-    return Html(markdown.render(text))
+    return Html(
+        markdown.renderer.render(_under_title(markdown.parse(text), page.title), markdown.options, {})
+    )
+
+
+def _under_title(tokens: list[Token], title: str) -> list[Token]:
+    """The page has its title already, so drop a repeat of it and keep the text's own headings below it."""
+    if tokens and tokens[0].tag == "h1" and tokens[1].content.casefold() == title.casefold():
+        tokens = tokens[3:]
+    headings = [token for token in tokens if token.type.startswith("heading")]
+    if any(token.tag == "h1" for token in headings):
+        for token in headings:
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+    return tokens

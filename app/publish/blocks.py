@@ -1,13 +1,15 @@
 """The fenced blocks that a page's Markdown can hold. Each turns its argument and its TOML into markup."""
 
+import re
 from collections.abc import Callable
+from html import unescape
 from typing import Any
 
 from app.catalog import figure_class
 from app.publish.exercises import exercise, gives_away
 from app.publish.links import link
 from app.publish.page import Page, Placed, preview_slot
-from app.publish.project import BuildError
+from app.publish.project import PACKAGES, BuildError, suggest
 from app.publish.source_code import code_panel
 from app.widgets.html import Html, h
 from core import InputError
@@ -24,9 +26,9 @@ def figure(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> 
     try:
         kind = figure_class(figure_id)
     except (ModuleNotFoundError, ValueError) as error:
-        raise BuildError(f"there is no figure “{figure_id}” ({error})") from error
+        raise BuildError(f"there is no figure “{argument}”. {suggest(argument, _all_figures())}") from error
     if state:
-        _check_state(figure_id, state)
+        check_state(figure_id, state, runs=page.is_instructors)
     name = figure_id.rpartition("/")[2]
     if name in page.figures:
         name += f"-{len(page.figures) + 1}"
@@ -52,6 +54,8 @@ def figure(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> 
 
 def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) -> Html:
     """```question with `ask`, and [[choice]] tables of `text`, `feedback` and, on one, `right = true`."""
+    if not isinstance(body["choice"], list) or not all(isinstance(item, dict) for item in body["choice"]):
+        raise BuildError("each choice must be a [[choice]] table with text and feedback")
     if sum(bool(choice.get("right")) for choice in body["choice"]) != 1:
         raise BuildError("a question needs exactly one choice with right = true")
     choices = (
@@ -85,7 +89,7 @@ def question(page: Page, argument: str, body: dict[str, Any], inline: Inline) ->
 
 def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) -> Html:
     """```workbench The link's text. The body is the workbench's state."""
-    _check_state("workbench", state)
+    check_state("workbench", state, runs=page.is_instructors)
     return h(
         "p",
         h("a", inline(argument), href=link("workbench", {"workbench": state}), class_="button"),
@@ -93,11 +97,26 @@ def workbench(page: Page, argument: str, state: dict[str, Any], inline: Inline) 
     )
 
 
-def _check_state(figure_id: str, state: dict[str, Any]) -> None:
+def check_state(figure_id: str, state: dict[str, Any], runs: bool = True) -> None:
+    """With `runs`, open it as a student would: a wrong column or formula shows only once the data is read."""
+    opened = figure_class(figure_id)()
+    if opened.controls and (unknown := state.keys() - opened.controls.keys()):
+        name = min(unknown)
+        raise BuildError(f"this figure has no setting “{name}”. {suggest(name, list(opened.controls))}")
     try:
-        figure_class(figure_id)().restore(state)
+        opened.restore(state)
     except InputError as error:
         raise BuildError(str(error)) from error
+    if runs and (problem := re.search(r'class="problem"[^>]*>([^<]*)', opened.settle(seconds=5).html)):
+        raise BuildError(unescape(problem[1]))
+
+
+def _all_figures() -> list[str]:
+    return [
+        f"{path.parent.name.replace('_', '-')}/{name}"
+        for path in sorted(PACKAGES.glob("app/lessons/*/lesson.md"))
+        for name in re.findall(r"^```figure ([\w-]+)$", path.read_text("utf-8"), re.MULTILINE)
+    ]
 
 
 BLOCKS: dict[str, Block] = {

@@ -9,7 +9,7 @@ from app.publish.cache import cached, digest, prune
 from app.publish.course import Course
 from app.publish.licences import licences
 from app.publish.mathematics import typeset
-from app.publish.page import Page, image_slot, preview_slot
+from app.publish.page import Page, file_slot, preview_slot
 from app.publish.pages import lay_out
 from app.publish.prerender import Rendered, prerender, wanted
 from app.publish.project import HERE, PINS, Files, say
@@ -25,7 +25,7 @@ def build(course: Course) -> Files:
     assets = Assets()
     runtime = add_runtime(assets, rendered, course)
     say(f"Writing {len(pages)} pages")
-    code = runtime.pop("code")
+    code, reading = runtime.pop("code"), runtime.pop("reading")
     sizes = {
         address: len(assets.files[address]) for address in runtime.values() if str(address) in assets.files
     }
@@ -33,7 +33,8 @@ def build(course: Course) -> Files:
         "runtime": runtime,
         "sizes": sizes,
         "pages": {
-            page.route: _add_page(assets, page, rendered, code | runtime["datasets"]) for page in pages
+            page.route: _add_page(assets, page, rendered, code | runtime["datasets"], reading)
+            for page in pages
         },
     }
     shell = shell_files(assets, course, pages[2:], manifest)
@@ -42,10 +43,12 @@ def build(course: Course) -> Files:
     return assets.files | shell | {"licences.txt": notices.encode("utf-8-sig"), ".nojekyll": b""}
 
 
-def _add_page(assets: Assets, page: Page, rendered: Rendered, addresses: dict[str, str]) -> str:
+def _add_page(
+    assets: Assets, page: Page, rendered: Rendered, addresses: dict[str, str], reading: set[str]
+) -> str:
     html = typeset(page.html, page.title)
-    for name, content in page.images.items():
-        html = html.replace(image_slot(name), assets.add(f"images/{name}", content))
+    for name, content in page.files.items():
+        html = html.replace(file_slot(name), assets.add(f"files/{name}", content))
     figures: dict[str, Any] = {}
     for name, placed in page.figures.items():
         preview = rendered.previews[wanted(placed.figure_id, placed.preset)]
@@ -58,5 +61,14 @@ def _add_page(assets: Assets, page: Page, rendered: Rendered, addresses: dict[st
             "state": json.loads(preview["state"]),
             "needs": [addresses[need] for need in needs if need in addresses],
         }
-    record = {"title": page.title, "html": html, "figures": figures, "extras": page.extras}
+    offline = {need for figure in figures.values() for need in figure["needs"]}
+    if "workbench" in figures:
+        offline |= reading
+    record = {
+        "title": page.title,
+        "html": html,
+        "figures": figures,
+        "extras": page.extras,
+        "offline": sorted(offline),
+    }
     return assets.add_compressed(f"pages/{page.route or 'home'}", json.dumps(record).encode())

@@ -20,7 +20,7 @@ class Article:
     title: str
     summary: str = ""
     part: str = ""
-    is_lesson: bool = False
+    is_instructors: bool = False
 
 
 @dataclass
@@ -32,15 +32,14 @@ class Task:
     prompt: str = ""
     summary: str = ""
     part: str = ""
+    folder: Path | None = None  # where the prompt's files are
 
 
 def all_lessons() -> dict[str, Article]:
     """Our lessons by route, in the order of the syllabus."""
     fronts = {path: read_markdown(path)[0] for path in PACKAGES.glob("app/lessons/*/lesson.md")}
     return {
-        path.parent.name.replace("_", "-"): Article(
-            path, front["title"], front["summary"], front["part"], True
-        )
+        path.parent.name.replace("_", "-"): Article(path, front["title"], front["summary"], front["part"])
         for path, front in sorted(fronts.items(), key=lambda item: item[1]["number"])
     }
 
@@ -56,6 +55,10 @@ class Course:
     solutions: bool = True
     datasets: dict[str, core.datasets.Dataset] = field(default_factory=dict)  # besides the bundled ones
     data_files: Files = field(default_factory=dict)
+
+    @property
+    def routes(self) -> frozenset[str]:
+        return frozenset({"", "workbench", *self.pages})
 
     def all_data_files(self) -> Files:
         return read_files(PACKAGES / "core" / "datasets", "*.csv") | self.data_files

@@ -1,23 +1,23 @@
 """Reads an instructor's course.toml. Each mistake is reported with its key."""
 
+import csv
+import io
 import re
 import tomllib
-from difflib import get_close_matches
-from html import unescape
 from pathlib import Path
 from typing import Any, NoReturn
 
 import core
+from app.publish.blocks import check_state
 from app.publish.course import Article, Course, Task, all_lessons
-from app.publish.project import BuildError
-from app.workbench import Workbench
+from app.publish.project import BuildError, say, suggest
 
 VERSION = 1
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
     bool: "true or false",
-    list: "a list",
+    list: "a list in square brackets",
     dict: "a table",
 }
 _PLACE = {"route": str, "title": str, "summary": str, "part": str}
@@ -32,7 +32,9 @@ class _Table:
             self.fail("", "must be a table")
         for key, value in values.items():
             if key not in keys:
-                self.fail(key, f"is not a key here. {_suggest(key, list(keys))}")
+                self.fail(key, f"is not a key here. {suggest(key, list(keys))}")
+            if keys[key] is list and type(value) is dict:
+                self.fail(key, f"must be a list. For a table, write [[{key}]] with two pairs of brackets")
             if type(value) is not keys[key]:
                 self.fail(key, f"must be {_KINDS[keys[key]]}")
 
@@ -67,6 +69,9 @@ class _Table:
 def read_course(file: Path) -> Course:
     try:
         values = tomllib.loads(file.read_text("utf-8-sig"))
+    except tomllib.TOMLDecodeError as error:
+        advice = "Text needs straight quotes, and a path needs / between its folders."
+        raise BuildError(f"{file} can't be read: {error}. {advice}") from error
     except (OSError, ValueError) as error:
         raise BuildError(f"{file} can't be read: {error}") from error
     keys = {"version": int, "title": str, "summary": str, "lessons": list, "solutions": bool}
@@ -85,9 +90,8 @@ def read_course(file: Path) -> Course:
 
 def _add_dataset(course: Course, entry: _Table) -> None:
     name = entry.new_name("name", {*core.DATASETS, *course.datasets})
-    content = entry.path("file").read_bytes()
     try:
-        table = core.read_table(content)
+        table = core.read_table(entry.path("file"))
     except core.InputError as error:
         entry.fail("file", f"can't be read: {error}")
     target, features, units = entry.get("target"), entry.get("features"), entry.get("units", {})
@@ -95,8 +99,11 @@ def _add_dataset(course: Course, entry: _Table) -> None:
         for column in columns:
             if column not in table.columns:
                 entry.fail(
-                    key, f"names “{column}”, which is not a column. {_suggest(column, list(table.columns))}"
+                    key, f"names “{column}”, which is not a column. {suggest(column, list(table.columns))}"
                 )
+    if target in features:
+        entry.fail("features", f"names “{target}”, which is the target")
+    say(f"{entry.get('file')}: {' '.join(table.notes)}")
     course.datasets[name] = core.datasets.Dataset(
         entry.get("title", name),
         description=entry.get("description", ""),
@@ -108,7 +115,18 @@ def _add_dataset(course: Course, entry: _Table) -> None:
         units={column: str(unit) for column, unit in units.items()},
         classifies=table[target].dtype.kind != "f",
     )
-    course.data_files[f"{name}.csv"] = content
+    course.data_files[f"{name}.csv"] = _plain_csv(table)
+
+
+def _plain_csv(table: core.Table) -> bytes:
+    """The table as `core.load` reads it. The rest of the file, such as other sheets, is not published."""
+    columns = (
+        ["" if gap else cell for cell, gap in zip(table[name].tolist(), table.missing(name), strict=True)]
+        for name in table.columns
+    )
+    text = io.StringIO()
+    csv.writer(text).writerows([table.columns, *zip(*columns, strict=True)])
+    return text.getvalue().encode()
 
 
 def _pages(course: Course, top: _Table) -> dict[str, Article | Task]:
@@ -126,37 +144,24 @@ def _pages(course: Course, top: _Table) -> dict[str, Article | Task]:
 
     for entry in top.tables("page", _PLACE | {"file": str}):
         route, words = place(entry)
-        own[route] = Article(entry.path("file"), words["title"], words["summary"], words["part"])
+        own[route] = Article(entry.path("file"), is_instructors=True, **words)
     for entry in top.tables("task", _PLACE | {"prompt": str, "state": dict}):
         route, words = place(entry)
         state = entry.get("state")
         try:
             with course.with_its_data():
-                _check_task(state)
-        except core.InputError as error:
+                check_state("workbench", state)
+        except BuildError as error:
             entry.fail("state", f"can't be used: {error}")
-        own[route] = Task(state=state, prompt=entry.get("prompt", ""), **words)
+        own[route] = Task(state=state, prompt=entry.get("prompt", ""), folder=top.file.parent, **words)
     known = ours | own
     listed = top.get("lessons", list(ours))
     for i, route in enumerate(listed, 1):
         if not isinstance(route, str) or route not in known:
             top.fail(
                 f"lessons[{i}]",
-                f"is “{route}”, which is no lesson, page or task. {_suggest(route, list(known))}",
+                f"is “{route}”, which is no lesson, page or task. {suggest(route, list(known))}",
             )
         if route in listed[: i - 1]:
             top.fail(f"lessons[{i}]", f"lists “{route}” a second time")
     return {route: known[route] for route in listed} | own
-
-
-def _check_task(state: dict[str, Any]) -> None:
-    """Open the task as a student would, since a wrong column or formula shows only once the data is read."""
-    workbench = Workbench()
-    workbench.restore(state)
-    if problem := re.search(r'class="problem"[^>]*>([^<]*)', workbench.settle(seconds=5).html):
-        raise core.InputError(unescape(problem[1]))
-
-
-def _suggest(word: object, known: list[str]) -> str:
-    close = get_close_matches(str(word), known, n=1)
-    return f"Did you mean “{close[0]}”?" if close else f"Choose from: {', '.join(known)}."

@@ -23,8 +23,10 @@ class Page:
     folder: Path | None = None
     html: str = ""
     solutions: bool = True  # False where an instructor leaves out the exercises' solutions
+    is_instructors: bool = False  # written for a course, and so not covered by Fitlab's tests
+    routes: frozenset[str] = frozenset()  # those that the site has
     figures: dict[str, Placed] = field(default_factory=dict)  # by the name that links use
-    images: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)  # its images, and the files that it links to
     extras: dict[str, Any] = field(default_factory=dict)  # JSON data for the page's scripts
 
 
@@ -33,6 +35,6 @@ def preview_slot(name: str) -> str:
     return f"<!--preview {name}-->"
 
 
-def image_slot(name: str) -> str:
-    """What stands for an image's address until the image is added to the site."""
-    return f"image:{name}"
+def file_slot(name: str) -> str:
+    """What stands for a file's address until the file is added to the site."""
+    return f"file:{name}"

@@ -20,6 +20,7 @@ def lay_out(course: Course) -> list[Page]:
         for route, entry in course.pages.items()
     ]
     for i, (page, entry) in enumerate(zip(pages, course.pages.values(), strict=True)):
+        page.routes = course.routes
         if isinstance(entry, Task):
             _fill_workbench(page, entry)
             continue
@@ -59,9 +60,10 @@ def lesson_list(lessons: list[Page], summaries: bool) -> Html:
 
 def _text(page: Page, article: Article) -> Html:
     page.folder = article.path.parent
+    page.is_instructors = article.is_instructors
     text = read_markdown(article.path)[1]
     where = f"{page.folder.name}/{article.path.name}".lstrip("/")
-    if article.is_lesson and (page.folder / "facts.py").exists():
+    if not article.is_instructors and (page.folder / "facts.py").exists():
         text = fill_in(text, import_module(f"{package_of(page.route)}.facts").facts(), where)
     return render(page, text, where)
 
@@ -72,7 +74,7 @@ def _turn(direction: str, page: Page) -> Html:
 
 
 def _home(course: Course, lessons: list[Page]) -> Page:
-    page = Page("", course.title, solutions=course.solutions)
+    page = Page("", course.title, solutions=course.solutions, routes=course.routes)
     start = [
         h("a", "Start the first lesson", href=f"#/{p.route}", class_="button primary") for p in lessons[:1]
     ]
@@ -89,10 +91,11 @@ def _home(course: Course, lessons: list[Page]) -> Page:
 
 
 def _fill_workbench(page: Page, task: Task) -> None:
+    figure = blocks.figure(page, "workbench", task.state, Html)  # reading the course file has checked it
+    page.folder, page.is_instructors = task.folder, True
     prompt = task.prompt and h(
         "div", render(page, task.prompt, f"the prompt of {page.route}"), class_="bench-prompt"
     )
-    figure = blocks.figure(page, "workbench", task.state, Html)
     page.html = h(
         "div", h("h1", page.title, class_="bench-title"), prompt, figure, scratch(), class_="bench-page"
     )

@@ -21,7 +21,8 @@ _START_UP: list[Wanted] = [("home/opening", None), ("workbench", None)]
 class Rendered:
     own: Files  # app and core, compiled
     at_start: list[str]  # the modules that Python itself starts with
-    used: list[str]
+    used: list[str]  # the library files that start-up needs
+    reading: list[str]  # and the further ones that reading a student's file does
     previews: dict[Wanted, dict[str, Any]]  # state, markup, document and datasets
 
 
@@ -71,6 +72,6 @@ def prerender(figures: list[Wanted], course: Course) -> Rendered:
         }
         result = run_script(script, task, "draw the figures")
         own = remember(digest(base, sources), result["own"])
-        trace = trace or remember(base, (result["at_start"], result["used"]))
+        trace = trace or remember(base, (result["at_start"], result["used"], result["reading"]))
         previews |= {figure: remember(key(figure), result["previews"][key(figure)]) for figure in missing}
-    return Rendered(own, trace[0], trace[1], previews)
+    return Rendered(own, trace[0], trace[1], trace[2], previews)

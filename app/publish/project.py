@@ -1,6 +1,7 @@
 """Where the build finds its inputs, in a checkout and in an installed wheel."""
 
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -24,3 +25,9 @@ def read_files(root: Path, *patterns: str) -> Files:
 
 def say(step: str) -> None:
     print(step, flush=True)
+
+
+def suggest(word: object, known: list[str]) -> str:
+    """What to write in place of a name that is not known."""
+    close = get_close_matches(str(word), known, n=1)
+    return f"Did you mean “{close[0]}”?" if close else f"Choose from: {', '.join(known)}."

@@ -42,6 +42,7 @@ def add_runtime(assets: Assets, rendered: Rendered, course: Course) -> dict[str,
         "fitlab": assets.add_compressed("fitlab", pack(shared)),
         "datasets": data,
         "code": code,
+        "reading": {elsewhere[name] for name in map(module_name, rendered.reading) if name in elsewhere},
     }
 
 

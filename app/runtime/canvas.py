@@ -163,10 +163,13 @@ def _properties(layer: Layer) -> dict[str, Any]:
 
 
 def _tints(role: str, low_role: str | None) -> Model:
-    """Tints differ in opacity alone, so that they suit a light page and a dark one."""
+    """Tints differ in opacity alone, so that they suit a light page and a dark one.
+
+    They stay faint enough for marks of the same hue to keep a contrast of 3 on them.
+    """
 
     def ramp(name: str) -> list[str]:
-        return [f"{ROLES[name].dark}{alpha:02x}" for alpha in range(0, 150, 5)]
+        return [f"{ROLES[name].dark}{alpha:02x}" for alpha in range(0, 100, 3)]
 
     palette = (ramp(low_role)[::-1] if low_role else []) + ramp(role)
     return models.LinearColorMapper(palette=palette, low=0, high=1, nan_color="#00000000")

@@ -37,6 +37,8 @@ class Server:
     def _answer(self, key: int, act: Callable[[], dict[str, Any]], request: int | None = None) -> None:
         try:
             reply = act()
+        except ConnectionError as error:
+            reply = {"missing": str(error)}
         except Exception:
             reply = {"fault": traceback.format_exc()}
         reply |= {"id": key, "request": request}
@@ -78,7 +80,11 @@ class Server:
         return {"patch": session.patch()}
 
     def _state(self, message: dict[str, Any]) -> dict[str, Any]:
-        return {"state": self._sessions[message["id"]].figure.state()}
+        figure = self._sessions[message["id"]].figure
+        if not message.get("files"):
+            return {"state": figure.state()}
+        state, size = figure.state_with_files(message["most"], preset_only=message["files"] == "preset")
+        return {"state": state, "bytes": size}
 
     def _unmount(self, message: dict[str, Any]) -> dict[str, Any]:
         if session := self._sessions.pop(message["id"], None):

@@ -1,5 +1,6 @@
 """A figure: one validated state, and a function that draws it."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -89,6 +90,10 @@ class Figure:
         """The whole state as JSON data. This is what a link holds."""
         return {name: control.dump(getattr(self, name)) for name, control in self.controls.items()}
 
+    def state_with_files(self, most: int, preset_only: bool = False) -> tuple[dict[str, Any], int]:
+        """The state with the files that it names in it, unless they pass `most` bytes; and their size."""
+        return self.state(), 0
+
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take the defaults, changed by `state`. If any of it is bad, raise InputError and change nothing."""
         if unknown := state.keys() - self.controls.keys():
@@ -101,14 +106,16 @@ class Figure:
     def handle(self, name: str, value: Any) -> None:
         """Act on one input from the page. An input that the last draw did not offer is stale, and ignored."""
         handler = self._view.handlers.get(name)
-        control = name.removesuffix(":drag").removesuffix(":click")
+        control = re.sub(r"(@[\w-]+)?:(drag|click)$", "", name)
         if handler is None or control in self.locked:
             return
         self.problems = {}
+        kept = {locked: getattr(self, locked) for locked in self.locked & self.controls.keys()}
         try:
             handler(value)
         except InputError as error:
             self.problems[control] = str(error)
+        vars(self).update(kept)  # one drag or click can set several controls
 
     # Long work
 

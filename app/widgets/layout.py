@@ -56,11 +56,10 @@ def _declared(view: View, name: str, control: Control[Any]) -> tuple[str, Html]:
 
 def _tries(view: View) -> Html | None:
     figure = view.figure
-    kept = {name: getattr(figure, name) for name in figure.locked & figure.controls.keys()}
     buttons = [
-        view.button(f"try-{i}", prompt.prompt, partial(figure.restore, kept | prompt.changes))
+        view.button(f"try-{i}", prompt.prompt, partial(figure.restore, prompt.changes))
         for i, prompt in enumerate(figure.tries)
-        if not kept.keys() & prompt.changes.keys()
+        if not figure.locked & prompt.changes.keys()
     ]
     if not buttons:
         return None

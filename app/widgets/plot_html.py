@@ -25,7 +25,7 @@ def plot_html(plot: Plot, fallback_summary: str) -> Html:
         h(
             "div",
             h("span", plot.y.label, class_="y-label"),
-            map(_key_entry, keyed.values()),
+            h("span", map(_key_entry, keyed.values()), class_="plot-key"),
             class_="plot-head",
         ),
         h(

@@ -152,8 +152,8 @@ class View:
     ) -> None:
         """Handles that call `move(index, x, y)` as they are dragged or moved by the arrow keys.
 
-        Name it after the control that it changes. The plot's ranges must be fixed. With role None a
-        handle shows only on hover and focus, for marks that are drawn already.
+        Name it after the control that it changes, as `control@plot` if several plots have one. The plot's
+        ranges must be fixed. With role None a handle shows only on hover and focus, for marks drawn already.
         """
 
         def receive(at: dict[str, Any]) -> None:
@@ -182,7 +182,7 @@ class View:
                 data_keys=keys,
                 data_drag=self.on(f"{name}:drag", receive),
                 data_along=along,
-                data_control=name,
+                data_control=name.partition("@")[0],
                 data_label=label,
             )
         )

@@ -46,5 +46,5 @@ def mark_penalty(view: View, plot: Plot, lam: float) -> float:
     def move(index: int, x: float, y: float) -> None:
         view.figure.controls["lam"].__set__(view.figure, round(x, 2 - math.floor(math.log10(x))))
 
-    view.drag(plot, f"lam-{plot.key}", "Penalty λ", at, plot.y.range[1], move, role="ink", along="x")
+    view.drag(plot, f"lam@{plot.key}", "Penalty λ", at, plot.y.range[1], move, role="ink", along="x")
     return at

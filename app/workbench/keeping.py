@@ -36,7 +36,6 @@ class Keeper:
         view.on("stored-file", receive)
         view.on("stored-files-done", lambda _: setattr(bench.memo, "awaiting_files", False))
         view.on("save-failed", lambda failed: setattr(self, "failed", bool(failed)))
-        view.on("share-data", lambda wanted: setattr(bench, "sharing_data", bool(wanted)))
 
     def again(self) -> None:
         """Store the work anew, although the project is as it was."""

@@ -160,9 +160,9 @@ class Project:
         selected = self.selected if suited == self.models else 0
         return replace(self, task=task, loss=loss, models=suited or FIRST_MODELS[task], selected=selected)
 
-    def dump(self, with_data: bool = False) -> dict[str, Any]:
-        """The state as JSON data. It names the student's files, and holds them only if asked."""
-        state = {name: source.dump(with_data) for name in SOURCES if (source := getattr(self, name))}
+    def dump(self) -> dict[str, Any]:
+        """The state as JSON data. It names the student's files, and does not hold them."""
+        state = {name: source.dump() for name in SOURCES if (source := getattr(self, name))}
         state |= changed(self, SETTINGS)
         if self.features is not None:
             state["features"] = list(self.features)

@@ -31,7 +31,7 @@ class Bundled:
     def reading(self) -> Job[Table]:
         return core.loading(self.name)
 
-    def dump(self, with_data: bool) -> Any:
+    def dump(self) -> Any:
         return self.name
 
 
@@ -71,7 +71,7 @@ class Upload:
         assert self.content is not None
         return core.reading_table(self.content, **self.options)
 
-    def dump(self, with_data: bool) -> Any:
+    def dump(self, with_data: bool = False) -> Any:
         named = {"file": self.name} | ({} if self.how == "{}" else {"read": json.loads(self.how)})
         if with_data and self.content is not None:
             return named | {"content": base64.b64encode(self.content).decode()}
@@ -103,7 +103,7 @@ class Simulated:
         yield 1
         return Table({"x": x, "y": y})
 
-    def dump(self, with_data: bool) -> Any:
+    def dump(self) -> Any:
         return {"simulated": asdict(self)}
 
 
@@ -134,7 +134,7 @@ class Drawn:
         yield 1
         return Table({"x": cloud.x, "y": cloud.y, **labels})
 
-    def dump(self, with_data: bool) -> Any:
+    def dump(self) -> Any:
         return {"points": self.cloud.rows(), "classes": self.classes}
 
 

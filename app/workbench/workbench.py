@@ -9,6 +9,7 @@ from app.workbench import keeping, scratch
 from app.workbench.bringing import Refused, bring_data
 from app.workbench.guess import completed
 from app.workbench.history import History
+from app.workbench.locks import changes_locked
 from app.workbench.memo import Held, Memo, Pending
 from app.workbench.page import Page
 from app.workbench.paper import in_full
@@ -21,7 +22,7 @@ from app.workbench.study import Study
 from core import InputError
 
 Shown = dict[str, tuple[Html, dict[str, Plot]]]
-_FROM_THE_PAGE = {"stored-file", "stored-files-done", "save-failed", "share-data"}  # not from the student
+_FROM_THE_PAGE = {"stored-file", "stored-files-done", "save-failed"}  # not from the student
 
 
 class Workbench(Figure):
@@ -34,7 +35,6 @@ class Workbench(Figure):
         self.history = History()
         self.keeper = keeping.Keeper()
         self.opened.add("step-models")
-        self.sharing_data = False  # whether `state` holds the student's files
         self.refused: Refused | None = None  # a file that could not be read
         self.new_rows: Upload | None = None  # a file to predict
         self.scraps: dict[str, Any] = {}  # what a control holds that is no part of the project
@@ -47,7 +47,15 @@ class Workbench(Figure):
     # State
 
     def state(self) -> dict[str, Any]:
-        return self.project.dump(self.sharing_data)
+        return self.project.dump()
+
+    def state_with_files(self, most: int, preset_only: bool = False) -> tuple[dict[str, Any], int]:
+        files = self.project.uploads
+        if preset_only:
+            given = {file.digest for file in Project.load(self.preset).uploads.values() if file.content}
+            files = {name: file for name, file in files.items() if file.digest in given}
+        size = sum(len(file.content or b"") for file in files.values())
+        return self.state() | {name: file.dump(size <= most) for name, file in files.items()}, size
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Work from the browser's storage has the extra entry "resumed": "closed" or "crashed"."""
@@ -62,6 +70,7 @@ class Workbench(Figure):
     def handle(self, name: str, value: Any) -> None:
         before, problems, self._input = self.project, self.problems, (name, value)
         super().handle(name, value)
+        self._hold_locks(before, name)
         if name in _FROM_THE_PAGE:
             self.problems = problems
         elif name not in ("undo", "redo"):
@@ -70,6 +79,13 @@ class Workbench(Figure):
             )
             self.history.record(before, self.project, name if dragged else "")
         self.keeper.touched |= self.project != before
+
+    def _hold_locks(self, before: Project, name: str) -> None:
+        if changes_locked(before, self.project, self.locked):
+            self.project, self.keeper.fresh = before, False
+            self.problems[name] = (
+                "That would change a setting that is locked here. Open the full page to do it."
+            )
 
     def undo(self) -> None:
         self.project = self.history.undo(self.project)
@@ -160,6 +176,7 @@ class Workbench(Figure):
             except InputError as error:
                 self.problems[name] = str(error)
             del self._deferred[name]
+            self._hold_locks(before, name)
             self.history.record(before, self.project)
             self.keeper.touched |= self.project != before
         return None

@@ -27,7 +27,6 @@ export function attach(page) {
     );
     observer.observe(root);
     started.then(() => setTimeout(() => page.signal.aborted || plot.preview(), 4000 + 800 * i)); // for printing
-    addEventListener("fitlab:theme", () => plot.plots?.recolour(), { signal: page.signal });
     page.signal.addEventListener("abort", () => {
       observer.disconnect();
       plot.remove();

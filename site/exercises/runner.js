@@ -1,6 +1,7 @@
 // The page's end of the student's worker: starts it, gives it one run at a time, and ends it when it must.
 
 import { base, manifest } from "../manifest.js";
+import { offerUpdate } from "../status.js";
 
 let python; // { worker, ready }, while there is a worker
 let current; // the run under way: { hear, end, isSent }
@@ -17,6 +18,7 @@ export function warmUp() {
   function fail(cause) {
     if (python?.worker !== worker) return;
     discard();
+    offerUpdate();
     current?.end({
       stopped: isStarted
         ? `Python stopped (${cause.trim().split("\n").at(-1).slice(0, 200)}). Your code is as you left it.`

@@ -1,5 +1,7 @@
+import re
 import shutil
 
+import openpyxl
 import pytest
 
 import core
@@ -44,7 +46,8 @@ def pages(folder):
         ('title = "Notes on noise"', "", r"page\[1\].title is missing"),
         ("least_squares", "forest", r"task\[1\].state can't be used: .*kind"),
         ('data = "tea",', 'data = "tea", target = "heat",', r"task\[1\].state can't be used: .*heat"),
-        ("[[task]]", "[task]", "task must be a list"),
+        ("[[task]]", "[task]", r"task must be a list.*write \[\[task\]\]"),
+        ('["minutes"]', '["temperature"]', r"data\[1\].features .* is the target"),
         ("version = 1", "version 1", "line 1"),
     ],
 )
@@ -59,7 +62,13 @@ def test_a_mistake_is_reported_with_its_key(folder, old, new, message):
     ("old", "new", "message"),
     [
         ("count = 5", "count = 0", "notes.md, figure block at line 4: Sales N must be between"),
-        ("regression/noise", "regression/nose", "no figure “simple-regression/nose”"),
+        ("regression/noise", "regression/nose", "nose”. Did you mean “simple-regression/noise”"),
+        ("count = 5", "cont = 5", "Did you mean “count”"),
+        ("With only", "+++\ntitle: Notes\n+++\n", "must be TOML"),
+        ("With only", '```question\nask = "?"\nchoice = ["a"]\n```\n', "each choice must be"),
+        ("With only", '```workbench Go\ndata = "tea"\ntarget = "heat"\n```\n', "no column called “heat”"),
+        ("With only", "[Task](#/coolin)", "Did you mean “#/cooling”"),
+        ("With only", "[Slides](slides.pdf)", "“slides.pdf” must be a file beside the page"),
         ("right = true", "", "exactly one choice"),
         ("With only", "![](https://example.invalid/a.png)", "must be a file beside the page"),
     ],
@@ -79,3 +88,45 @@ def test_an_instructors_markup_stays_text(folder):
     for route in ("", "notes", "cooling"):
         assert "&lt;script&gt;" in built[route].html
         assert "<script" not in built[route].html
+
+
+@pytest.mark.parametrize("name", ["german.csv", "book.xlsx"])
+def test_students_get_the_table_of_a_file_as_it_was_saved_and_no_other_sheet(folder, name):
+    lines = "minutes;temperature;cup\r\n1;80,25;Süd\r\n2;;+\r\n3;1.060,5;\r\n"
+    (folder / "german.csv").write_bytes(lines.encode("cp1252"))
+    book = openpyxl.Workbook()
+    for row in ["minutes", "temperature", "cup"], [1, 80.25, "Süd"], [2, None, "+"], [3, 1060.5, None]:
+        book.active.append(row)
+    book.create_sheet("Answers").append(["secret"])
+    book.save(folder / "book.xlsx")
+    edit(folder / "course.toml", "tea.csv", name)
+    course = read_course(folder / "course.toml")
+    with course.with_its_data():
+        table = core.load("tea")
+    assert table["temperature"] == pytest.approx([80.25, float("nan"), 1060.5], nan_ok=True)
+    assert list(table["cup"]) == ["Süd", "+", ""]
+    assert "secret" not in course.data_files["tea.csv"].decode()
+
+
+def test_pages_and_prompts_publish_the_files_that_they_name(folder):
+    (folder / "Week 1.pdf").write_bytes(b"slides")
+    (folder / "cup.png").write_bytes(b"picture")
+    edit(folder / "notes.md", "With only", "[Slides](<Week 1.pdf>) [Web](https://example.org/a.pdf)")
+    edit(folder / "course.toml", "A line fits", "![A cup](cup.png)")
+    built = pages(folder)
+    assert list(built["notes"].files.values()) == [b"slides"]
+    assert 'href="https://example.org/a.pdf"' in built["notes"].html
+    assert list(built["cooling"].files.values()) == [b"picture"]
+
+
+def test_a_page_has_one_main_heading(folder):
+    edit(folder / "notes.md", "With only", "# Notes on noise\n\n# First\n\n## Second\n\n")
+    headings = re.findall(r"<h(\d)>([^<]*)", pages(folder)["notes"].html)
+    assert headings == [("1", "Notes on noise"), ("2", "First"), ("3", "Second")]
+
+
+def test_no_link_leads_to_a_lesson_that_the_course_leaves_out(folder):
+    built = pages(folder)
+    assert "<a>lasso</a>" in built["cross-validation"].html
+    routes = {route for page in built.values() for route in re.findall(r'href="#/([\w-]*)', page.html)}
+    assert routes <= built.keys()

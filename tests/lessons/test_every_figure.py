@@ -101,3 +101,15 @@ def test_the_code_shown_is_code_that_runs(figure_id):
         assert part.__module__.startswith("core.")
         functions = vars(part).values() if inspect.isclass(part) else [inspect.unwrap(part)]
         assert any(getattr(function, "__code__", None) in called for function in functions), part
+
+
+def test_no_drag_click_or_prompt_changes_a_locked_control(figure_id):
+    kind = figure_class(figure_id)
+    figure = kind()
+    for name in figure.render().handlers:
+        if name.endswith((":drag", ":click")) or name.startswith("try-"):
+            for locked in kind.controls:
+                figure.locked, before = frozenset([locked]), figure.state()
+                figure.handle(name, {"index": 0, "x": 0.37, "y": 0.61})
+                assert figure.state()[locked] == before[locked], name
+                figure.restore(before)

@@ -1,10 +1,15 @@
 """WCAG 2.2 AA, as far as a machine can check it."""
 
+import re
+
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 from app.publish.course import all_lessons
 from app.publish.downloads import npm
+from app.publish.links import link
+from app.widgets.theme import ROLES
 
 ROUTES = ["", "workbench", *all_lessons()]
 AXE = ("axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745")
@@ -103,7 +108,54 @@ def test_on_a_phone_nothing_scrolls_sideways_and_touch_drags_or_scrolls(new_site
     assert figure.readout("Slope") == slope
 
 
-def test_a_lesson_prints_with_every_figure_unvisited(site):
-    page = site.open("simple-regression").page
+def test_a_lesson_prints_from_the_dark_theme_with_every_figure_whole_and_in_ink(site):
+    page = site.open(link("simple-regression", {"noise": {"count": 40}})[2:]).page
+    page.emulate_media(color_scheme="dark")
     page.wait_for_function("[...document.querySelectorAll('.canvas')].every((slot) => slot.children.length)")
-    assert page.pdf().count(b"/Subtype /Image") >= page.locator(".canvas").count()
+    sheets = pypdfium2.PdfDocument(page.pdf())
+    assert page.get_attribute("html", "data-theme") == "dark"
+    page.emulate_media(color_scheme="light")
+
+    def across(sheet, colour):
+        """The share of the sheet's width over which this colour is found."""
+        pixels = sheet.render(scale=2, rev_byteorder=True).to_numpy()[..., :3].astype(int)
+        return (abs(pixels - list(bytes.fromhex(colour[1:]))).max(axis=2) < 12).any(axis=0).mean()
+
+    def text(sheet):
+        return "".join(sheet.get_textpage().get_text_range().split())
+
+    for words in ("These 40 sales", "One sale can steer the line"):
+        (sheet,) = (sheet for sheet in sheets if words.replace(" ", "") in text(sheet))
+        assert across(sheet, ROLES["fit"].light) > 0.6
+        assert across(sheet, ROLES["fit"].dark) < 0.05
+        assert "4000" in text(sheet)  # the far end of the axis
+
+
+def test_focus_stays_near_a_control_that_goes(site):
+    figure = site.open("simple-regression").figure("leverage")
+    figure.expand("type the values")
+    figure.element.get_by_role("button", name="Remove point 10").press("Enter")
+    site.settle()
+    expect(figure.element.locator(".point-list :focus")).to_have_count(1)
+
+
+def test_a_result_is_announced_once_after_play_or_a_slow_drag(site):
+    figure = site.open("cross-validation").figure("folds")
+    page = site.page
+    page.evaluate("""() => {
+      globalThis.heard = [];
+      new MutationObserver(() => heard.push(announcer.textContent)).observe(announcer, { childList: true });
+    }""")
+    figure.element.get_by_role("button", name="Play").press("Enter")
+    expect(figure.element.locator(".stepper")).to_contain_text(re.compile("Step [3-6] of"))
+    page.keyboard.press("Enter")
+    site.settle()
+    expect(page.locator("#announcer")).to_have_text(figure.says)
+    assert page.evaluate("heard.splice(0)") == [figure.says]
+
+    figure = site.figure("cv-curve")
+    figure.drag("lam", 0, (0.9, 0.5), release=False)
+    page.wait_for_timeout(800)
+    assert page.evaluate("heard") == []
+    page.mouse.up()
+    expect(page.locator("#announcer")).to_have_text(figure.says)

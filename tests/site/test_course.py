@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.publish.project import PACKAGES
-from tests.site.bench import Bench
+from tests.site.bench import Bench, bench_on
 from tests.site.hosting import Plain, built_site, serve
 
 
@@ -63,10 +63,15 @@ def test_the_course_is_used_taken_offline_and_republished(course, new_site):
     assert "These 5 sales" in site.open("notes").figure("noise").says
     page.wait_for_selector("html[data-offline]")
 
+    site.open("workbench").page.wait_for_selector("html[data-offline]")
     Switchable.online = False
     figure = revisit(site, "notes").figure("noise")
     figure.type("Sales N", 9)
     assert "These 9 sales" in figure.says
+    bench = bench_on(site.open("workbench"))
+    bench.step("Data")
+    bench.upload(("mine.csv", "Größe;y\n1,5;2\n2,5;3\n4;5".encode("cp1252")))
+    assert "3 rows" in bench.says
 
     Switchable.online = True
     page.get_by_role("button", name="Save for offline use").click()
@@ -99,6 +104,17 @@ def test_without_a_service_worker_a_republished_course_still_arrives(course, new
     expect(site.page.locator(".brand")).to_have_text("Regression in three weeks")
     assert "These 6 sales" in site.figure("noise").says
     assert not [path for path in Switchable.sent if "pyodide" in path]
+
+
+def test_a_tab_left_open_across_a_republish_goes_on_to_the_new_course(course, new_site):
+    source, out, url = course
+    site = new_site(url, service_workers="block")
+    site.page.goto(f"{url}#/cooling?embed=1")  # which leaves Python asleep
+    site.page.wait_for_selector("html[data-asleep]")
+    republish(source, out)
+    site.page.evaluate("location.hash = '#/notes?embed=1'")
+    expect(site.page.locator(".says")).to_contain_text("These 6 sales")
+    site.errors = [error for error in site.errors if "404" not in error]
 
 
 def test_two_courses_on_one_origin_keep_apart(course, new_site):

@@ -165,3 +165,23 @@ def test_the_snippet_from_share_shows_the_same_and_sets_its_height(site, host):
     with course.context.expect_page() as opened:
         frame.get_by_role("link", name="Open full page").click()
     expect(opened.value.get_by_role("heading", level=1)).to_have_text("Simple regression")
+
+
+def test_share_names_a_control_by_its_slider_and_not_by_a_handle(site):
+    site.open("simple-regression").figure("your-line").click("Share")
+    labels = site.page.locator(".share-controls span")
+    expect(labels.first).to_have_text("Intercept w₀")
+    expect(labels.nth(1)).to_have_text("Slope w₁")
+    site.page.keyboard.press("Escape")
+
+
+def test_an_embeds_link_out_keeps_the_file_that_came_in_its_link(site):
+    data = {"file": "given.csv", "text": "x,y\n1,1\n2,4\n3,9\n4,16"}
+    page = site.open("workbench").page
+    page.evaluate(
+        "hash => location.hash = hash", link("workbench", {"workbench": {"data": data}}) + "&embed=1"
+    )
+    page.get_by_role("button", name="Start", exact=True).press("Enter")
+    expect(page.locator("main")).to_be_focused()
+    site.figure("workbench").type("Degree", 2)
+    expect(page.locator(".full-page")).to_have_attribute("href", re.compile("content.*degree"))

@@ -20,7 +20,7 @@ def test_a_larger_penalty_buys_smaller_weights_with_a_worse_fit(site):
     assert size[0] > size[1] > size[2]
     assert 3 * error[1] < min(error[0], error[2])
     assert figure.marks("curve", "Line")[-1]["y"] == approx([y.mean()] * 241, abs=0.02)
-    figure.drag("lam-path", 0, (0.5, 0.9))
+    figure.drag("lam@path", 0, (0.5, 0.9))
     assert size[0] > figure.readout("Size ‖w‖²") > size[1]
 
 

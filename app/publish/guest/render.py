@@ -1,5 +1,6 @@
 """Draws figures with the code that the page runs, and notes which files that takes."""
 
+import io
 import json
 import marshal
 import sys
@@ -34,13 +35,29 @@ def main(task: dict[str, Any]) -> dict[str, Any]:
     fetch_datasets_with({name: name for name in task["datasets"]}, read, task["descriptions"])
     import_module("app.runtime.server")
     previews = {}
-    used = None
+    used = reading = None
     for key, (figure_id, state) in task["figures"].items():
         fetched.clear()
         previews[key] = _preview(figure_id, state) | {"datasets": sorted(fetched)}
         if key == task["last_of_start_up"]:
             used = sorted(packs.used)
-    return {"own": own, "at_start": at_start, "used": used, "previews": previews}
+            _read_files()
+            reading = sorted(packs.used.difference(used))
+    return {"own": own, "at_start": at_start, "used": used, "reading": reading, "previews": previews}
+
+
+def _read_files() -> None:
+    """Use the libraries that a student's own text file or workbook will."""
+    import openpyxl
+
+    import core
+
+    core.read_table("Größe;y\n1,5;2\n2,5;3".encode("cp1252")).to_csv()
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in ["x", "y"], [1, 2]:
+        book.worksheets[0].append(row)
+    book.save(saved)
+    core.read_table(saved.getvalue())
 
 
 def _preview(figure_id: str, state: str | None) -> dict[str, Any]:

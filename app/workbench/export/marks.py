@@ -154,7 +154,7 @@ def _tints(layer: Layer, frame: Frame) -> Html:
             "path",
             d="".join(boxes),
             fill=ROLES[layer.role if step > 0 else low].dark,
-            fill_opacity=f"{abs(step) / 35:.3f}",
+            fill_opacity=f"{abs(step) / 52:.3f}",
         )
         for step, boxes in paths.items()
         if step

@@ -77,9 +77,32 @@ def test_a_link_holds_the_data_only_on_request():
     assert "“mine.csv”, which isn't here" in friend.problems[0]
     assert friend.upload(SECRET, "renamed.csv").weights == student.weights
 
-    shared = student.send("share-data", True).bench.state()
+    shared = student.bench.state_with_files(len(SECRET))[0]
     assert Student(**shared).weights == student.weights
-    assert "content" not in student.send("share-data", False).bench.state()["data"]
+    assert student.bench.state_with_files(10) == (student.bench.state(), len(SECRET))
+    assert "content" not in student.bench.state_with_files(10**6, preset_only=True)[0]["data"]
+    student.bench.preset = shared
+    assert student.bench.state_with_files(10**6, preset_only=True)[0] == shared
+
+
+@pytest.mark.parametrize(
+    ("locked", "name", "value"),
+    [
+        ("degree", "auto-tune", None),
+        ("degree", "data", "iris"),
+        ("test", "data", "iris"),
+        *(
+            (lock, "drop", {"name": "b.csv", "data": b"x,y\n1,2\n2,3"})
+            for lock in ("data", "upload", "step-data")
+        ),
+    ],
+)
+def test_what_an_embed_locks_is_not_changed_by_another_way(locked, name, value):
+    student = Student(data=file(SECRET), test=0.3, models=[{"kind": "least_squares", "degree": 2}])
+    student.bench.locked, before = frozenset([locked]), student.project
+    assert student.send(name, value).project == before
+    assert "locked here" in student.problems[0]
+    assert len(student.send("add-model", "ridge").project.models) == 2
 
 
 def test_undo_takes_a_drag_as_one_step_and_brings_a_file_back(monkeypatch):

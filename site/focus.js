@@ -1,0 +1,28 @@
+// Keeps the keyboard's place through a redraw that moves, disables or removes the control that has it.
+
+const STOPS = "a[href], button, input, select, textarea, summary, [tabindex='0']";
+
+const stopsIn = (parent) => [...parent.querySelectorAll(STOPS)].filter((stop) => !stop.disabled && stop.getClientRects().length);
+
+function identity(stop) {
+  const { send, part, drag, move } = (stop.matches("summary") ? stop.parentNode : stop).dataset;
+  return [stop.tagName, stop.type, send, part, drag, move, stop.matches("button") && stop.value].join();
+}
+
+/** Call `redraw`, then put focus back on the same control, or else on the one now in its place. */
+export function keepingFocus(body, redraw) {
+  const focused = document.activeElement;
+  if (!body.contains(focused)) return redraw();
+  const was = identity(focused);
+  const places = [];
+  for (let parent = focused.parentNode; body.contains(parent); parent = parent.parentNode) {
+    places.push([parent, [...parent.querySelectorAll(STOPS)].indexOf(focused)]);
+  }
+  redraw();
+  if (focused === document.activeElement && !focused.disabled && identity(focused) === was) return;
+  const neighbours = places.flatMap(([parent, index]) => {
+    const stops = parent.isConnected ? stopsIn(parent) : [];
+    return stops[index] ?? stops.at(-1) ?? [];
+  });
+  (stopsIn(body).find((stop) => identity(stop) === was) ?? neighbours[0])?.focus({ preventScroll: true });
+}
