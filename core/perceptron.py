@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from core.checks import Array, check_number, check_whole, counted
-from core.classifier import LinearClassifier
+from core.classifier import LinearClassifier, hard_threshold
 from core.costs import check_zeros_and_ones
 from core.errors import InputError
 from core.iterative import Frame
@@ -45,7 +45,7 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
         row, ahead, updates = 0, 128, history.updates
         while row < len(H):
             # The weights only change at a mistake, so the rows up to the next one can be checked together.
-            wrong = (H[row : row + ahead] @ w >= 0) != positive[row : row + ahead]
+            wrong = hard_threshold(H[row : row + ahead] @ w) != y[row : row + ahead]
             skip = int(wrong.argmax())
             if wrong[skip]:
                 row += skip
