@@ -45,10 +45,11 @@ class Server:
         figure = self._sessions[key].figure if key in self._sessions else None
         if figure is not None:
             reply["progress"] = figure.task and figure.task.done
-        self._post(json.dumps(reply), None)
+        # Effects go first: the reply tells the page that all is done, and it may be closed from then on.
         while figure is not None and figure.effects:
             effect = figure.effects.pop(0)
             self._post(json.dumps({"id": key, "effect": effect.kind, "detail": effect.detail}), effect.data)
+        self._post(json.dumps(reply), None)
 
     def _mount(self, message: dict[str, Any]) -> dict[str, Any]:
         kind = figure_class(message["figure"])
