@@ -211,7 +211,9 @@ class Pipeline(Model):
         for step, gaps in zip(self.encoding_, self.imputed_, strict=True):
             if isinstance(step, OneHot):
                 against = f", compared with “{step.baseline}”" if step.baseline is not None else ""
-                notes.append(f"“{step.name}” became {counted(len(step.levels), '0/1 column')}{against}.")
+                notes.append(
+                    f"“{step.name}” became {counted(len(step.levels), 'column')} of 0 or 1{against}."
+                )
             if gaps:
                 fill = f"mean, {step.fill:.6g}" if isinstance(step, Numeric) else f"mode, “{step.fill}”"
                 notes.append(f"“{step.name}” had {counted(gaps, 'gap')}, filled with the training {fill}.")

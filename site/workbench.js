@@ -1,12 +1,14 @@
 // Keeps the workbench's work in the browser, and reopens it. app/workbench/keeping.py is the other end.
 //
-// Each piece of work is a record that only the tab holding its lock writes to. A tab that opens work
+// Each piece of work is a record that only the tab holding it writes to. A tab that opens work
 // which another tab holds, or that opens a link, starts a record of its own at its first change.
 // Other data starts a new record too, so that a look at another set never replaces the work on this one.
 
 import { element, openDialog } from "./dialog.js";
 import { readFragment } from "./links.js";
 import { storageKey } from "./storage.js";
+import { claim } from "./workbench-claims.js";
+import { watchKeys } from "./workbench-keys.js";
 import * as store from "./workbench-store.js";
 
 const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
@@ -60,13 +62,17 @@ export async function attach(page) {
   figure.body.addEventListener("click", ({ target }) => {
     if (target.closest("[data-kept-work]")) saving.then(() => showKept(scope, id));
   });
-  addEventListener("keydown", (event) => undoKeys(event, figure), { signal: page.signal });
+  watchKeys(figure, page.signal);
+  // Another tab may have taken the record while this page lay in the back-forward cache.
+  const reclaim = async () => (id = id && (await claim(id, page.signal)) ? id : undefined);
+  addEventListener("pageshow", ({ persisted }) => persisted && !navigator.locks && (saving = saving.then(reclaim)), { signal: page.signal });
 
   const isLink = figure.opening && !isEmbed && !history.state?.own;
   const all = await store.list().catch(() => []);
   const found = all.find((work) => work.id === history.state?.work) ?? (isLink ? undefined : startingWork(all, scope, figure, isEmbed));
   const isOurs = found && (await claim(found.id, page.signal));
-  const crashed = crashFlag(scope) || (isOurs && found.running);
+  // Without locks, a tab that crashed can't be told from one that is still at work.
+  const crashed = crashFlag(scope) || ((isOurs || !navigator.locks) && found?.running);
   crashFlag(scope, false);
   if (isOurs) [id, latest] = [found.id, found];
   if (found) history.replaceState({ ...history.state, work: found.id }, "");
@@ -89,19 +95,6 @@ function startingWork(all, scope, figure, isEmbed) {
   return figure.opening && !isEmbed ? undefined : all.find((work) => work.scope === scope);
 }
 
-/** Hold a record until the page is left. False if another tab holds it, or if there are no locks. */
-function claim(id, signal) {
-  return new Promise((resolve) => {
-    const hold = (lock) => {
-      resolve(Boolean(lock));
-      if (lock && !signal.aborted) return new Promise((release) => signal.addEventListener("abort", release));
-    };
-    // The wait is for the page before a reload to let go.
-    const request = navigator.locks?.request(storageKey(id), { signal: AbortSignal.timeout(250) }, hold);
-    (request ?? Promise.reject()).catch(() => resolve(false));
-  });
-}
-
 /** Whether this tab was in the middle of a job. Unlike a record, it is written before the job goes on. */
 function crashFlag(scope, value) {
   try {
@@ -111,13 +104,6 @@ function crashFlag(scope, value) {
   } catch {
     return false;
   }
-}
-
-function undoKeys(event, figure) {
-  const isTyping = event.target.matches("textarea, [type=text], [contenteditable], dialog *");
-  if (event.key?.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || isTyping) return;
-  event.preventDefault();
-  figure.send(event.shiftKey ? "redo" : "undo");
 }
 
 async function showKept(scope, current) {

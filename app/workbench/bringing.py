@@ -11,6 +11,7 @@ from app.workbench.sources import Upload
 from core import InputError, Table
 
 Use = Callable[[Page, Upload, Table], object]
+_FEW_ROWS = 15  # too few for ten folds within ten folds, once some are held back
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def use_as_data(page: Page, file: Upload, table: Table) -> None:
     if project.task and not lacking(project, table):
         page.change(data=file, revealed=False, sample=0)
     else:
+        few = {"folds": 3} if len(table) < _FEW_ROWS else {}
         page.bench.project = Project(file, tab="data", exact=project.exact)
+        page.change(**few)
+        page.bench.new_rows, page.bench.keeper.fresh = None, True
         page.bench.opened |= {"step-features"}
 
 
@@ -65,7 +69,35 @@ def use_as_part(field: str, page: Page, file: Upload, table: Table) -> None:
     """Take a file's rows as the validation or the test set."""
     if reason := lacking(page.bench.project, table):
         raise InputError(f"“{file.name}” lacks what the models need. {reason}")
-    page.change(**{field: file}, revealed=False)
+    p = page.bench.project
+    training = page.study.read(p.data)
+    for name in {c for text in (p.target, *p.all_features) for c in core.columns_used(table, text)}:
+        if name in training and (others := other_spellings(training, table, name)):
+            theirs, ours = next(iter(others.items()))
+            raise InputError(
+                f"In “{name}”, “{file.name}” has “{theirs}” where the training rows have “{ours}”. "
+                "Spell it one way in both files."
+            )
+    page.change(**{field: file})
+
+
+def other_spellings(known: Table, new: Table, name: str) -> dict[str, str]:
+    """The categories of a new table that are known ones but for capitals and spaces, each with that one."""
+    if known.kind(name) != "category" or new.kind(name) != "category":
+        return {}
+    levels = set(known.levels(name))
+    plain = {_plain(level): level for level in levels}
+    if len(plain) < len(levels):  # here capitals matter, as in Aa and AA
+        return {}
+    return {
+        level: plain[_plain(level)]
+        for level in new.levels(name)
+        if level not in levels and _plain(level) in plain
+    }
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def lacking(project: Project, table: Table) -> str:

@@ -14,6 +14,7 @@ from core.data.describe import ColumnSummary
 from core.data.limits import MAX_CATEGORIES
 
 _TARGET_NAMES = ("class", "y", "target", "label", "outcome", "price")
+_POSITIVE_NAMES = ("yes", "y", "true", "positive", "pass", "passed", "success")
 _PART_NAMES = {
     "train_value": ("train", "training", "true", "t"),
     "validation_value": ("validation", "valid", "val", "dev"),
@@ -27,7 +28,7 @@ def completed(study: Study) -> Project:
     table = study.table()
     example = core.DATASETS[p.data.name] if isinstance(p.data, Bundled) else None
     if not p.target:
-        p = replace(p, target=(example and example.target) or _likely_target(table))
+        p = replace(p, target=(example and example.target) or _likely_target(study))
     if not p.task:
         is_text = column_of(table, p.target).kind == "category"
         p = p.with_task("classes" if is_text or _is_binary(table, p.target) else "number")
@@ -38,7 +39,9 @@ def completed(study: Study) -> Project:
                 f"“{p.target}” has no two different values, so there is nothing to predict."
             )
         others = [level for level in levels if level != p.negative]
-        p = replace(p, positive=others[-1], negative=p.negative or (levels[0] if len(levels) == 2 else ""))
+        positive = next((level for level in others if level.lower() in _POSITIVE_NAMES), others[-1])
+        other = next(level for level in levels if level != positive) if len(levels) == 2 else ""
+        p = replace(p, positive=positive, negative=p.negative or other)
     if p.split == "column" and p.split_column and not (p.train_value or p.validation_value or p.test_value):
         p = replace(p, **part_values(study.levels(p.split_column)))
     if p.features is None:
@@ -66,18 +69,22 @@ def usable(study: Study, project: Project) -> tuple[str, ...]:
     """The columns that are safe to switch on together."""
     table, summaries = study.table(), study.summaries()
     barred = {*core.columns_used(table, project.target), project.split_column}
-    return tuple(name for name in table.columns if name not in barred and not caution(summaries[name]))
+    return tuple(
+        name for name in table.columns if name not in barred and not caution(summaries[name], len(table))
+    )
 
 
-def caution(summary: ColumnSummary) -> str:
+def caution(summary: ColumnSummary, rows: int) -> str:
     """Why a column is not chosen unless the student asks; empty if there is no reason."""
     if summary.id_like:
         return "looks like an id"
-    if summary.kind == "category" and summary.distinct > MAX_CATEGORIES:
+    if summary.kind == "category" and summary.distinct > min(MAX_CATEGORIES, max(10, rows / 3)):
         return f"{summary.distinct:,} categories"
     if _names_parts(summary):
         return "names the split"
-    return "" if summary.distinct else "empty"
+    if not summary.distinct:
+        return "empty"
+    return f"{summary.missing / rows:.0%} missing" if 3 * summary.missing > rows else ""
 
 
 def _names_parts(summary: ColumnSummary) -> bool:
@@ -90,12 +97,16 @@ def _is_binary(table: core.Table, target: str) -> bool:
     return column.kind == "number" and set(np.unique(values).tolist()) in ({0, 1}, {-1, 1})
 
 
-def _likely_target(table: core.Table) -> str:
+def _likely_target(study: Study) -> str:
+    """A column with a target's name; else the last one that is fit for use, if it holds two classes; else
+    the last such number.
+    """
+    table = study.table()
     named = {column.lower(): column for column in table.columns}
-    last = table.columns[-1]
-    numbers = [column for column in table.columns if table.kind(column) == "number"]
-    labels = table.kind(last) == "category" and len(table.levels(last)) == 2
-    fallback = (
-        last if not numbers or (labels and not _names_parts(core.summarize(table, last))) else numbers[-1]
-    )
-    return next((named[name] for name in _TARGET_NAMES if name in named), fallback)
+    if found := [named[name] for name in _TARGET_NAMES if name in named]:
+        return found[0]
+    about = study.summaries()
+    fit = [name for name in table.columns if not caution(about[name], len(table))] or list(table.columns)
+    numbers = [name for name in fit if about[name].kind == "number"]
+    is_labels = about[fit[-1]].kind == "category" and about[fit[-1]].distinct == 2
+    return fit[-1] if is_labels or not numbers else numbers[-1]

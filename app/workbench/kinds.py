@@ -16,6 +16,7 @@ class Kind:
     """A core model and the controls for its parameters, which go by their names in core."""
 
     label: str
+    purpose: str  # shown where a model is chosen
     make: Callable[..., core.Model]
     main: Controls  # always in view
     more: Controls  # behind "More settings"
@@ -106,15 +107,31 @@ _LIKELIHOOD = "Minimises −Σ log-likelihood + λ‖w‖²"
 KINDS = {
     "least_squares": Kind(
         "Least squares",
+        "The best-fitting line or polynomial",
         core.LeastSquares,
         _DEGREE,
         {"intercept": Among("Intercept", True, _FREE)},
         "Minimises RSS.",
     ),
-    "ridge": Kind("Ridge", core.Ridge, _penalty(1), _PENALISED, "Minimises RSS + λ‖w‖²."),
-    "lasso": Kind("Lasso", core.Lasso, _penalty(1, 1e-2, 1e11), _PENALISED, "Minimises RSS + λ‖w‖₁."),
+    "ridge": Kind(
+        "Ridge",
+        "Shrinks the weights, to curb overfitting",
+        core.Ridge,
+        _penalty(1),
+        _PENALISED,
+        "Minimises RSS + λ‖w‖².",
+    ),
+    "lasso": Kind(
+        "Lasso",
+        "Shrinks the weights, and sets some to 0",
+        core.Lasso,
+        _penalty(1, 1e-2, 1e11),
+        _PENALISED,
+        "Minimises RSS + λ‖w‖₁.",
+    ),
     "subset": Kind(
         "Subset selection",
+        "Keeps only the most useful features",
         core.Subset,
         {
             "size": Integer("Features to keep", 1, 1, 20, limits=(0, 2000)),
@@ -127,9 +144,17 @@ KINDS = {
         {},
         "Least squares on the features that the search picks by training RSS.",
     ),
-    "knn": Kind("k-NN", core.NearestNeighbors, _K, _NEIGHBOURS, "Averages the k nearest training rows."),
+    "knn": Kind(
+        "k-NN",
+        "The mean of the most similar rows",
+        core.NearestNeighbors,
+        _K,
+        _NEIGHBOURS,
+        "Averages the k nearest training rows.",
+    ),
     "kernel": Kind(
         "Kernel regression",
+        "A smooth average of nearby rows",
         core.KernelRegression,
         {**_BANDWIDTH, **_KERNEL},
         _TREE,
@@ -137,6 +162,7 @@ KINDS = {
     ),
     "local": Kind(
         "Locally weighted",
+        "A line fitted around each point",
         core.LocallyWeighted,
         {**_BANDWIDTH, "degree": Integer("Degree", 1, 0, 2)},
         {**_KERNEL, **_TREE},
@@ -144,6 +170,7 @@ KINDS = {
     ),
     "lowess": Kind(
         "LOWESS",
+        "A curve in one feature that resists outliers",
         core.Lowess,
         {"span": Slider("Span", 0.5, 0.02, 1, step=0.01, limits=(1e-9, 1))},
         {"iterations": Integer("Robust passes", 3, 0, 5, limits=(0, 100))},
@@ -151,6 +178,7 @@ KINDS = {
     ),
     "quantile": Kind(
         "Quantile",
+        "A line for the median, or another quantile",
         core.Quantile,
         _TILT,
         _DEGREE,
@@ -158,6 +186,7 @@ KINDS = {
     ),
     "expectile": Kind(
         "Expectile",
+        "For when too low costs more than too high",
         core.Expectile,
         _TILT,
         _DEGREE,
@@ -165,6 +194,7 @@ KINDS = {
     ),
     "thresholded": Kind(
         "Thresholded ridge",
+        "Ridge, with its small weights dropped",
         core.ThresholdedRidge,
         {"threshold": Slider("Threshold", 0, 1e-3, 1e6, log=True, limits=(0, 1e300)), **_penalty(1)},
         {**_DEGREE, **_scale()},
@@ -172,6 +202,7 @@ KINDS = {
     ),
     "descent": Kind(
         "Gradient descent",
+        "Least squares or ridge, a step at a time",
         core.GradientDescent,
         _STEP,
         _GRADIENT,
@@ -180,6 +211,7 @@ KINDS = {
     ),
     "coordinate": Kind(
         "Coordinate descent",
+        "Least squares or lasso, a weight at a time",
         core.CoordinateDescent,
         {**_penalty(0, 1e-2, 1e11), **_tolerance(), **_iterations(10_000, "Most sweeps")},
         {
@@ -193,6 +225,7 @@ KINDS = {
     ),
     "logistic": Kind(
         "Logistic",
+        "The probability of a class",
         core.Logistic,
         _penalty(0, 1e-4, 1e4),
         {
@@ -205,13 +238,28 @@ KINDS = {
         },
         f"{_LIKELIHOOD} by Newton's method.",
     ),
-    "ascent": Kind("Logistic by gradient ascent", core.GradientAscent, _STEP, _GRADIENT, f"{_LIKELIHOOD}."),
+    "ascent": Kind(
+        "Logistic by gradient ascent",
+        "The same model, by small steps",
+        core.GradientAscent,
+        _STEP,
+        _GRADIENT,
+        f"{_LIKELIHOOD}.",
+    ),
     "perceptron": Kind(
         "Perceptron",
+        "A boundary that moves at each mistake",
         core.Perceptron,
         {"max_iterations": Automatic("Most passes", None, Integer("Most passes", 0, 0, limits=(0, 10**8)))},
         {**_DEGREE, **_scale(), **_START, "step": _positive("Step η")},
         "Predicts the positive class when wᵀx ≥ 0, and updates w at each mistake.",
     ),
-    "vote": Kind("k-NN vote", core.NeighborVote, _K, _NEIGHBOURS, "The k nearest training rows vote."),
+    "vote": Kind(
+        "k-NN vote",
+        "The commonest class of the most similar rows",
+        core.NeighborVote,
+        _K,
+        _NEIGHBOURS,
+        "The k nearest training rows vote.",
+    ),
 }

@@ -34,7 +34,10 @@ class Page:
         return self.study.project
 
     def change(self, **changes: Any) -> None:
-        self.bench.project = replace(self.bench.project, **changes)
+        before = self.bench.project
+        after = replace(before, **changes)
+        stays = after.test_set == before.test_set or "revealed" in self.bench.locked
+        self.bench.project = after if stays else replace(after, revealed=False)
 
     def set_model(self, spec: ModelSpec) -> None:
         self.bench.project = self.bench.project.with_model(spec)

@@ -127,6 +127,11 @@ class Project:
     def loss_label(self) -> str:
         return (LOSSES["number"] | LOSSES["classes"])[self.loss]
 
+    @property
+    def loss_name(self) -> str:
+        """The loss as it is written within a sentence."""
+        return self.loss_label.lower() if self.classifies else self.loss_label
+
     def features_of(self, spec: ModelSpec) -> tuple[str, ...]:
         return (self.features or ()) if spec.features is None else spec.features
 
@@ -139,6 +144,16 @@ class Project:
     def uploads(self) -> dict[str, Upload]:
         """The student's files, by field."""
         return {name: source for name in SOURCES if isinstance(source := getattr(self, name), Upload)}
+
+    @property
+    def test_set(self) -> tuple[object, ...]:
+        """What decides the test rows and their answers. Revealing one test set does not reveal the next."""
+        way = {
+            "fractions": (self.test, self.validation, self.shuffle, self.seed),
+            "column": (self.split_column, self.test_value),
+            "files": (self.test_data,),
+        }
+        return (self.target, self.split, way[self.split])
 
     def with_model(self, spec: ModelSpec) -> "Project":
         """A copy in which `spec` replaces the selected model."""

@@ -19,6 +19,7 @@ from core.data.describe import ColumnSummary
 from core.data.features import inputs_of
 from core.data.limits import MAX_CATEGORIES
 from core.jobs import part as part_of
+from core.trace import Trace
 
 T = TypeVar("T")
 PLOTTED_ROWS = 1500
@@ -31,6 +32,7 @@ class Study:
         self.project = project
         self.memo = memo
         self.unfinished = unfinished  # what kept the project's target and features from being filled in
+        self._rows: Rows | None = None  # a draw asks for them many times
 
     # Rows
 
@@ -104,6 +106,11 @@ class Study:
         return ("rows", self.table_key, choices, p.split, by_column, p.validation, p.test, p.shuffle, p.seed)
 
     def rows(self) -> Rows:
+        if self._rows is None:
+            self._rows = self._divided()
+        return self._rows
+
+    def _divided(self) -> Rows:
         table = self.table()
         if not self.project.task or self.project.features is None:
             raise self.unfinished or Pending
@@ -149,6 +156,13 @@ class Study:
         spec, train = self.settled(spec), self.rows().train
         model = self.pipeline(spec)
         return self.need("fit", spec, "Fitting", lambda: model.fitting(train.table, train.y))
+
+    def trusted(self, spec: ModelSpec) -> core.Pipeline:
+        """The fit, unless its solver diverged: such weights are worth looking at, but predict nothing."""
+        fit = self.fit(spec)
+        if (trace := early_stop(fit)) and trace.reason == "diverged":
+            raise InputError(f"There is no fit to predict with. {trace.message}")
+        return fit
 
     def predictions(self, spec: ModelSpec, part: str, *, plotted: bool = False) -> Labels:
         fit, whole = self.fit(spec), self.rows().parts[part]
@@ -225,6 +239,12 @@ class Study:
     def scoring_key(self) -> Key:
         p = self.project
         return (p.folds, p.shuffle, p.seed, p.loss)
+
+
+def early_stop(fit: core.Pipeline) -> Trace | None:
+    """The solver's run, if it stopped without converging."""
+    trace: Trace | None = getattr(fit.model_, "trace_", None)
+    return trace if trace is not None and trace.reason != "converged" else None
 
 
 def gives_probabilities(fit: core.Pipeline) -> bool:

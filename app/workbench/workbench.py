@@ -97,6 +97,7 @@ class Workbench(Figure):
     def start_over(self) -> None:
         self.reset()
         self.refused = self.new_rows = None
+        self.keeper.fresh = True
         self._deferred.clear()
 
     def defer(self, act: Callable[[Page], object]) -> None:

@@ -6,7 +6,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import WebDriverWait
 
 import core
 from tests.site.hosting import built_site, serve
@@ -61,8 +61,9 @@ class Tab:
         box.send_keys(Keys.END, Keys.BACKSPACE * len(box.get_attribute("value")), text, Keys.ENTER)
         self.settle()
 
-    def choose(self, label, option):
-        Select(self.find(f"//label[span='{label}']/select")).select_by_visible_text(option)
+    def add(self, model):
+        self.find("//summary[.='Add a model']").click()
+        self.find(f"//button[@aria-label='Add {model}']").click()
         self.settle()
 
     def numbers(self, path):
@@ -78,12 +79,12 @@ def test_it_boots_and_does_the_main_job(start, url, tmp_path):
         tab = Tab(driver)
         driver.get(f"{url}/#/workbench")
         tab.settle()
-        tab.choose("Add a model", "Ridge")
+        tab.add("Ridge")
         tab.click("Choose by cross-validation")
         tab.type("Values to try", "1, 100, 10000")
-        tab.choose("Add a model", "Lasso")
+        tab.add("Lasso")
         tab.type("Penalty λ", "2e8")
-        tab.choose("Add a model", "k-NN")
+        tab.add("k-NN")
         tab.type("Neighbours k", "15")
         tab.click("Compare")
         while driver.find_elements(By.XPATH, "//button[.='Run it anyway']"):

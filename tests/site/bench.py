@@ -62,7 +62,8 @@ class Bench(FigureDriver):
     def add(self, kind, settings=()):
         """Add a model, and type or choose its settings by their labels."""
         self.step("Models")
-        self.choose("Add a model", kind)
+        self.show("Add a model")
+        self.click(f"Add {kind}")
         self.set(dict(settings))
 
     def set(self, settings):

@@ -23,7 +23,8 @@ def test_fit_tune_and_compare_equal_native_core(site):
     assert bench.weights() == pytest.approx([first.intercept_, *first.coef_], rel=1e-9)
 
     bench.pick(FEATURES)
-    bench.choose("Add a model", "Ridge")
+    bench.show("Add a model")
+    bench.click("Add Ridge")
     bench.click("Choose by cross-validation")
     bench.type("Values to try", "1, 100, 10000")
     ridge = core.Pipeline(FEATURES, core.Ridge())
@@ -32,9 +33,11 @@ def test_fit_tune_and_compare_equal_native_core(site):
     curve = next(layer for layer in bench.layers("sweep") if layer["glyph"] == "Line")
     assert curve["y"] == pytest.approx(sweep.mean, rel=1e-6)
 
-    bench.choose("Add a model", "Lasso")
+    bench.show("Add a model")
+    bench.click("Add Lasso")
     bench.type("Penalty λ", "2e8")
-    bench.choose("Add a model", "k-NN")
+    bench.show("Add a model")
+    bench.click("Add k-NN")
     bench.type("Neighbours k", 15)
     bench.show("More settings")
     bench.toggle("Give this model its own features")
@@ -176,14 +179,44 @@ def test_every_step_and_tab_is_accessible_and_fits_a_phone(site):
     size = site.page.viewport_size
     site.page.set_viewport_size({"width": 360, "height": 800})
     try:
-        for tab in ("Data", "Tune", "Compare", "Predict", "Fit"):
+        for tab in ("Data", "Tune", "Compare", "Predict", "Export", "Fit"):
             bench.click(tab)
+            if tab == "Export":
+                bench.show("From the Tune tab")
             if tab == "Fit":
                 for step in ("Data", "Features", "Split"):
                     bench.step(step)
-                for summary in ("More settings", "Paste cells", "Filter rows", "Save and open"):
+                for summary in (
+                    "Add a model",
+                    "More settings",
+                    "Paste cells",
+                    "Filter rows",
+                    "Save and open",
+                ):
                     bench.show(summary)
             assert (tab, violations(site.page)) == (tab, [])
             assert site.page.evaluate("document.documentElement.scrollWidth") <= 360
     finally:
         site.page.set_viewport_size(size)
+
+
+def test_keys_move_through_a_menu_without_acting_until_it_is_confirmed(site):
+    bench = open_bench(site, data="concrete")
+    bench.step("Data")
+    menu = bench.element.get_by_role("combobox", name="Data set")
+
+    def rows_after(*keys):
+        for key in keys:
+            menu.press(key)
+        site.settle()
+        return bench.element.locator("#wb-step-data .wb-summary").inner_text()
+
+    assert "Concrete" in rows_after("ArrowDown", "ArrowDown")
+    assert "Concrete" in rows_after("Escape", "Tab")
+    assert "penguins" in rows_after("ArrowDown", "ArrowDown", "Enter")
+    assert "Iris" in rows_after("i", "Tab")
+
+    bench.show("Add a model")
+    bench.element.locator(".wb-kinds button").last.press("Enter")
+    site.settle()
+    assert site.page.evaluate("document.activeElement.textContent") == "Add a model"

@@ -133,3 +133,22 @@ def test_a_look_at_other_data_leaves_the_work_stored(site):
     site.page.get_by_role("button", name="Open slope 7.csv").click()
     expect(bench.element).to_contain_text("slope 7.csv · 20 rows")
     assert slope_of(bench_on(site.settle())) == 7
+
+
+def test_without_locks_a_visit_goes_on_with_its_record_and_a_second_tab_does_not(new_site):
+    site = new_site()
+    site.context.add_init_script("delete Navigator.prototype.locks")  # as over plain HTTP
+
+    def records_after(bench, degree):
+        bench.type("Degree", degree)
+        expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
+        bench.show("Save and open")
+        bench.click("Work kept in this browser…")
+        site.page.locator(".wb-kept").wait_for()
+        return site.page.locator(".wb-kept li").count()
+
+    assert records_after(open_bench(site, data="concrete"), 2) == 1
+    site.page.reload()
+    assert records_after(bench_on(site.settle()), 3) == 1
+    site.page = site.context.new_page()
+    assert records_after(bench_on(site.open("workbench")), 4) == 2

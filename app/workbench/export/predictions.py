@@ -7,7 +7,7 @@ import numpy as np
 
 import core
 from app.workbench.rows import PARTS
-from app.workbench.study import Study, gives_probabilities
+from app.workbench.study import Study, early_stop, gives_probabilities
 from core import Job, Table
 
 
@@ -39,6 +39,8 @@ def all_predictions(study: Study) -> bytes:
         "actual": gathered([parts[part].y for part in shown], project.classifies),
     }
     for name, spec in zip(project.names, project.models, strict=True):
+        if trace := early_stop(study.fit(spec)):
+            name += " (diverged)" if trace.reason == "diverged" else " (did not converge)"
         predicted = [study.predictions(spec, part) for part in shown]
         columns[f"predicted by {name}"] = gathered(predicted, project.classifies)
         if project.classifies and gives_probabilities(study.fit(spec)):

@@ -27,7 +27,7 @@ th, td { padding: 0.25rem 0.6rem; border-bottom: 1px solid #e9e7e2; text-align: 
 .highlight, .wb-verdict { font-weight: 600; }
 .wb-note, footer { color: #565e69; font-size: 0.875rem; }
 .wb-equation { padding: 0.6rem 0.8rem; background: #f5f4f0; }
-.problem, .wb-notice { padding-left: 0.8rem; border-left: 3px solid #c43d0b; }
+.problem, .wb-notice, .wb-warning { padding-left: 0.8rem; border-left: 3px solid #c43d0b; }
 .unseen { display: none; }
 footer { margin-top: 3rem; }
 """

@@ -5,8 +5,7 @@ from app.widgets.controls import button
 from app.workbench import export
 from app.workbench.page import Page
 from app.workbench.project import SETTINGS, TABS
-from app.workbench.results import compare, data, fit, predict, tune
-from app.workbench.results.conventions import row_notices
+from app.workbench.results import compare, data, fit, notices, predict, tune
 
 DRAW = {
     "data": data.draw,
@@ -30,7 +29,7 @@ def results(page: Page) -> Html:
     return h(
         "div",
         h("div", tabs, page.setting("exact"), class_="wb-bar"),
-        h("div", row_notices(page), id="wb-notices"),
+        h("div", notices.above_results(page), id="wb-notices"),
         h("div", DRAW[tab](page), id=f"wb-tab-{tab}", class_="wb-tab"),
         class_="wb-results",
     )

@@ -48,8 +48,10 @@ def draw(page: Page) -> Child:
         plot.points(confusion.false_positive_rate, confusion.recall, role=part, size=11)
         matrices.append(_matrix(page, part, confusion, roc.auc))
     threshold = page.setting("threshold") if graded else None
+    scope = "The threshold moves this matrix and the mark on the curve. Errors and predictions still use 0.5."
+    aside = note(scope) if graded and project.threshold != 0.5 else None
     return [
-        h("div", h("div", matrices, threshold, class_="wb-body"), page.plots(plot), class_="wb-pair"),
+        h("div", h("div", matrices, threshold, aside, class_="wb-body"), page.plots(plot), class_="wb-pair"),
         page.view.show_data("roc-data", plot),
     ]
 

@@ -10,7 +10,7 @@ from app.widgets import Html, Plot, h, table
 from app.widgets.html import Child
 from app.widgets.theme import series
 from app.workbench.page import Page, listed, note
-from app.workbench.results import conventions, curves
+from app.workbench.results import conventions, curves, notices
 from app.workbench.results.errors import reveal
 from app.workbench.rows import PARTS
 from core import InputError
@@ -42,6 +42,7 @@ def _comparison(page: Page) -> Child:
     comparison = core.Comparison(results)
     view.says = comparison.verdict
     nested = " A tuned model is tuned afresh inside each fold, by folds of its own (nested cross-validation)."
+    paired = " The noise is that of the gap between the best two, fold by fold: a 95% margin."
     return [
         failures,
         h("p", view.says, class_="wb-verdict"),
@@ -51,6 +52,7 @@ def _comparison(page: Page) -> Child:
         note(
             f"Every model is scored on the same {conventions.of_folds(project, study.rows())}.",
             nested if any(spec.tune for spec in project.models) else None,
+            paired if len(comparison.ranking) > 1 else None,
         ),
         view.disclosure("fold-table", "The error in each fold", lambda: _folds(page, comparison)),
     ]
@@ -113,9 +115,10 @@ def _held_out(page: Page) -> Child:
     project, study = page.project, page.study
     parts = [name for name in study.visible_parts() if name != "train"]
     loss = core.error_rate if project.classifies else core.LOSSES[project.loss]
-    lines = []
+    lines, warnings = [], []
     for name, spec in zip(project.names, project.models if parts else (), strict=False):
         with suppress(InputError):  # the table above says why
+            warnings.append(notices.solver_warning(study.trusted(spec), name))
             errors = [loss(study.rows().parts[part].y, study.predictions(spec, part)) for part in parts]
             lines.append([name, *errors])
     header = ["Model", *(f"{PARTS[part]} {loss.name}" for part in parts)]
@@ -124,6 +127,7 @@ def _held_out(page: Page) -> Child:
     )
     return [
         table("Fitted to all the training rows", header, lines, digits=4) if lines else None,
+        warnings,
         note("A model that was tuned on the validation rows has an unfair advantage on them.")
         if chose
         else None,
@@ -140,6 +144,7 @@ def _overlay(page: Page) -> Child:
     plot = curves.data_plot(page, "overlay", column)
     for i, spec in enumerate(project.models):
         with suppress(InputError):
+            study.trusted(spec)
             plot.line(
                 *curves.curve(study, spec, column), role=series(i), label=project.names[i], label_at=None
             )

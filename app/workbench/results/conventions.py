@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from app.widgets import Control, Html, fmt, h
-from app.widgets.html import Child
-from app.workbench.memo import Held, Pending
-from app.workbench.page import Page
+from app.widgets import Control, fmt
 from app.workbench.project import Project
 from app.workbench.rows import Rows
 from app.workbench.spec import ModelSpec
-from core import InputError
 from core.checks import counted
 
 _SCALINGS = {
@@ -76,29 +72,4 @@ def of_rows(rows: Rows) -> list[str]:
         f"{counted(n, 'gap')} in “{name}” filled in from the training rows."
         for name, n in rows.imputed.items()
         if n
-    ]
-
-
-def row_notices(page: Page) -> Child:
-    try:
-        rows = page.study.rows()
-        leaks = page.study.leaks(page.project.all_features)
-    except (Pending, Held, InputError):
-        return None
-    notices: list[Html] = [h("p", sentence) for sentence in of_rows(rows)]
-    if rows.sampled_from:
-        everything = page.action("all-rows", "Use all rows", lambda: page.change(sample=0), class_="wb-link")
-        notices.append(
-            h("div", h("p", f"Every model uses {training_rows(rows)}."), everything, class_="wb-row")
-        )
-    if rows.crowded:
-        notices += [
-            h("p", f"“{name}” would become {width:,} columns, one for each category.")
-            for name, width in rows.crowded.items()
-        ]
-        notices.append(page.setting("many_categories"))
-    leak = "is made from the target, so it gives the answer away: these errors are too good to be true."
-    return [
-        [h("p", f"“{name}” {leak}", class_="problem") for name in leaks],
-        h("div", notices, class_="wb-notice") if notices else None,
     ]

@@ -44,7 +44,9 @@ def _about(page: Page) -> Child:
     page.view.says = f"{counted(len(data), 'row')} and {counted(len(data.columns), 'column')}."
     unshared = [name for name in study.read(source).columns if name not in data]
     return [
-        note(page.view.says, " " + source.credit if isinstance(source, Bundled) else None),
+        note(page.view.says, " " + source.credit if isinstance(source, Bundled) else None)
+        if len(files) != 1 or source not in files
+        else None,
         [note(f"{file.name}: " * (len(files) > 1), " ".join(study.read(file).notes)) for file in files],
         note(f"Not in every file, and so left out: {listed(unshared, 10)}.") if unshared else None,
     ]
@@ -58,7 +60,7 @@ def _columns(page: Page) -> Child:
     turn = Integer(f"Page of columns (of {pages})", 1, 1, pages)
     page.view.on("types", partial(_set_type, page))
     header = ["Column", "Type", "Missing", "Distribution", "Values"]
-    lines = (_describe(name, summaries[name]) for name in names)
+    lines = (_describe(name, summaries[name], len(data)) for name in names)
     first = data.take(slice(0, _FIRST_ROWS))
     cells = zip(*(map(_cell, first[name]) for name in names), strict=True)
     return [
@@ -81,7 +83,7 @@ def _short(value: float) -> str:
     return fmt(value, 4).replace(",", "" if abs(value) < 10_000 else ",")
 
 
-def _describe(name: str, summary: ColumnSummary) -> list[Any]:
+def _describe(name: str, summary: ColumnSummary, rows: int) -> list[Any]:
     kinds = (
         h("option", text, value=kind, selected=kind == summary.kind)
         for kind, text in COLUMN_TYPE.options.items()
@@ -94,7 +96,7 @@ def _describe(name: str, summary: ColumnSummary) -> list[Any]:
         values = f"{summary.low:.2f} to {summary.high:.2f}, as decimal years"
     else:
         values = "{} to {}, median {}".format(*map(_short, (summary.low, summary.high, summary.median)))
-    remark = caution(summary)
+    remark = caution(summary, rows)
     label = h("span", name, remark and h("small", f" {remark}"))
     return [label, menu, summary.missing, _histogram(summary.counts), values if summary.distinct else ""]
 

@@ -27,6 +27,9 @@ def draw(page: Page) -> Child:
         note(f"No prediction for {counted(gaps, 'row')}: the window holds no training row.")
         if gaps
         else None,
+        note("Errors on the training rows flatter a model. Compare scores it on rows that it has not seen.")
+        if len(lines) == 1
+        else None,
         reveal(page),
     ]
 

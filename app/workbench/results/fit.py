@@ -9,8 +9,9 @@ import core
 from app.widgets import Plot, h, table
 from app.widgets.html import Child
 from app.workbench.page import Page, listed, note
-from app.workbench.results import classes, conventions, curves, diagnostics, drawing, errors
+from app.workbench.results import classes, conventions, curves, diagnostics, drawing, errors, notices
 from app.workbench.sources import Drawn
+from app.workbench.study import early_stop
 
 _LISTED_WEIGHTS = 200
 
@@ -40,10 +41,14 @@ def _picture(page: Page, with_plot: bool) -> Child:
         control = spec.type.controls[spec.tune]
         chosen = conventions.value_text(control, settled.values[spec.tune])
         view.says += f" Tuning chose {conventions.in_lower_case(control.label)} = {chosen}."
-    remarks = fit.notes()
+    trace = early_stop(fit)
+    remarks = [remark for remark in fit.notes() if not trace or remark != trace.message]
+    sentence = view.says
+    view.says += f" It did not converge. {trace.message}" if trace else ""
     return [
+        notices.solver_warning(fit, name),
         page.plots(plot) if plot else None,
-        note(view.says, " ", conventions.of_model(settled)),
+        note(sentence, " ", conventions.of_model(settled)),
         h("div", (h("p", remark) for remark in remarks), class_="wb-verdict") if remarks else None,
         view.show_data("fit-data", plot) if plot else None,
     ]

@@ -11,9 +11,9 @@ import core
 from app.widgets import Choice, Html, Text, fmt, h, table
 from app.widgets.html import Child
 from app.widgets.numbers import parse_number, typed
-from app.workbench.bringing import bring
+from app.workbench.bringing import bring, other_spellings
 from app.workbench.page import Page, listed, note
-from app.workbench.results import explain
+from app.workbench.results import explain, notices
 from app.workbench.sources import Upload
 from app.workbench.study import complete_rows, gives_probabilities, scoring
 from core import InputError, Job, Table
@@ -94,8 +94,13 @@ def _form(page: Page) -> Html:
 
 def _prediction(page: Page) -> Child:
     project, study, view = page.project, page.study, page.view
-    fit = study.fit(project.model)
+    fit = study.trusted(project.model)
     query = Table({name: _column(page, name, text) for name, text in _entries(page).items()})
+    if not len(complete_rows(query, fit)):
+        if empty := [name for name in query.columns if query.missing(name)[0]]:
+            raise InputError(f"Give a value for {listed(empty, 6)}.")
+        gaps = core.usable_rows(query, "0", fit.features).dropped
+        raise InputError(f"There is no prediction here, because {next(iter(gaps))}.")
     value = fit.predict(query)[0]
     label = f"Predicted {project.target}"
     if project.classifies:
@@ -110,6 +115,7 @@ def _prediction(page: Page) -> Child:
         view.readout(label, value, role="fit")
     inverse = explain.inverse(page, fit, query, value)
     return [
+        notices.solver_warning(fit, project.names[project.selected]),
         view.show_readouts(),
         _cautions(page, fit, query),
         inverse,
@@ -140,16 +146,24 @@ def _open(page: Page, file: Upload) -> None:
     bring(page, file, lambda page, file, _: setattr(page.bench, "new_rows", file))
 
 
+def _conformed(page: Page, fit: core.Pipeline, rows: Table) -> Table:
+    """The rows with the training rows' column types, and their spelling of each category."""
+    for name, kind in fit.kinds_.items():
+        if (rows.kind(name), kind) not in ((kind, kind), ("number", "date")):
+            rows = rows.with_kind(name, kind)
+        if ours := other_spellings(page.study.table(), rows, name):
+            respelled = np.array([ours.get(text, text) for text in rows[name]], dtype=object)
+            rows = rows.with_column(name, respelled).with_kind(name, kind)
+    return rows
+
+
 def _predicted(page: Page, file: Upload) -> tuple[Table, dict[str, Any]]:
     """The file's rows, and the columns to add to them. A row that lacks an input gets no prediction."""
     project, study = page.project, page.study
-    rows, fit = study.read(file), study.fit(project.model)
+    rows, fit = study.read(file), study.trusted(project.model)
 
     def predicting() -> Job[dict[str, Any]]:
-        typed_rows = rows
-        for name, kind in fit.kinds_.items():
-            if (rows.kind(name), kind) not in ((kind, kind), ("number", "date")):
-                typed_rows = typed_rows.with_kind(name, kind)
+        typed_rows = _conformed(page, fit, rows)
         usable = complete_rows(typed_rows, fit)
         values, some = np.full(len(rows), np.nan), typed_rows.take(usable)
         if len(usable):
@@ -173,7 +187,7 @@ def _file_predictions(page: Page) -> Child:
     if file is None:
         return None
     rows, added = _predicted(page, file)
-    inputs = page.study.inputs(page.project.model)[:8]
+    fit, inputs = page.study.fit(page.project.model), page.study.inputs(page.project.model)[:8]
     gaps = int(Table(added).missing(next(iter(added))).sum())
     first = rows.take(slice(0, _SHOWN_ROWS))
     lines = zip(range(1, len(first) + 1), *added.values(), *(first[name] for name in inputs), strict=False)
@@ -196,7 +210,12 @@ def _file_predictions(page: Page) -> Child:
         note(f"No prediction for {counted(gaps, 'row')}, for want of an input or of nearby training rows.")
         if gaps
         else None,
-        _cautions(page, page.study.fit(page.project.model), rows),
+        [
+            note(f"In “{name}”, “{theirs}” counts as “{ours}”.")
+            for name in fit.kinds_
+            for theirs, ours in list(other_spellings(page.study.table(), rows, name).items())[:5]
+        ],
+        _cautions(page, fit, _conformed(page, fit, rows)),
         page.action(
             "download-predictions", "Download all the predictions", partial(page.when_done, download)
         ),

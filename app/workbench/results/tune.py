@@ -56,8 +56,8 @@ def _sweep(page: Page) -> Child:
     text = conventions.value_text(control, sweep.values[chosen])
     label = f"Chosen {conventions.in_lower_case(control.label)}"
     view.readout(label, sweep.values[chosen] if _is_numeric(spec) else text, role="fit")
-    view.readout(f"Its {project.loss_label}", sweep.mean[chosen], role="validation")
-    view.says = f"{control.label} = {text} is chosen, with {project.loss_label} {fmt(sweep.mean[chosen])}."
+    view.readout(f"Its {project.loss_name}", sweep.mean[chosen], role="validation")
+    view.says = f"{control.label} = {text} is chosen, with {project.loss_name} {fmt(sweep.mean[chosen])}."
     plot = _curve(page, sweep, chosen)
     return [
         view.show_readouts(),
@@ -65,7 +65,7 @@ def _sweep(page: Page) -> Child:
         note(
             _method(page), " This score chose the value, so it is a little hopeful; Compare scores it afresh."
         ),
-        _warnings(spec, sweep),
+        _warnings(page, sweep),
         view.disclosure("sweep-table", "Every value and fold", lambda: _table(page, sweep, chosen)),
     ]
 
@@ -86,7 +86,7 @@ def _along(page: Page, key: str, y: str, sweep: Sweep, **options: Any) -> tuple[
 
 def _curve(page: Page, sweep: Sweep, chosen: int) -> Plot:
     y_log = is_log(sweep.mean.tolist())
-    plot, x = _along(page, "sweep", f"Validation {page.project.loss_label}", sweep, y_log=y_log, height=340)
+    plot, x = _along(page, "sweep", f"Validation {page.project.loss_name}", sweep, y_log=y_log, height=340)
     low, high = sweep.mean - sweep.se, sweep.mean + sweep.se
     if y_log:
         low = np.maximum(low, np.nanmin(sweep.mean) / 2)
@@ -112,16 +112,27 @@ def _method(page: Page) -> str:
     }[project.model.tune_by]
 
 
-def _warnings(spec: ModelSpec, sweep: Sweep) -> Child:
-    unusable, last = int((~sweep.usable).sum()), len(sweep.values) - 1
-    at_floor = sweep.best_index == 0 and sweep.best == {"k": 1, "degree": 1}.get(spec.tune, 0)
-    at_end = _is_numeric(spec) and last > 1 and sweep.best_index in (0, last) and not at_floor
+def _at_an_end(page: Page, sweep: Sweep) -> Child:
+    """What it means if the best value is the smallest or the largest that was tried."""
+    spec, best = page.project.model, sweep.best
+    if not _is_numeric(spec) or len(sweep.values) < 3 or min(sweep.values) < best < max(sweep.values):
+        return None
+    if spec.tune == "lam" and best == min(sweep.values) and not spec.grid:
+        return note("The smallest penalty does best, so a penalty does not help on these rows.")
+    if spec.tune == "size" and best >= len(page.study.fit(spec).feature_names()):
+        return note("Keeping every feature does best.")
+    limits = {"k": (1,), "degree": (0, 2) if spec.kind == "local" else (0, 1), "span": (1,)}
+    if best in limits.get(spec.tune, (0,)):
+        return None
+    return note("The lowest error is at an end of the values tried: one beyond it may do better.")
+
+
+def _warnings(page: Page, sweep: Sweep) -> Child:
+    unusable = int((~sweep.usable).sum())
     return [
         map(note, sweep.notes),
-        note("The lowest error is at an end of the values tried: one beyond it may do better.")
-        if at_end
-        else None,
-        note(f"{unusable} of the values left some row without a prediction, and got no score.")
+        _at_an_end(page, sweep),
+        note(f"{unusable} of the values got no score: a row had no prediction, or the solver diverged.")
         if unusable
         else None,
     ]
@@ -164,7 +175,9 @@ def _paths(page: Page) -> Child:
         paths.lines([x] * len(rest), list(weights.T[rest]), alpha=0.5, label=f"{len(rest):,} others")
     for i, j in enumerate(by_size[:_NAMED_PATHS]):
         paths.line(x, weights[:, j], role=series(i), label=names[j], label_at=None, width=2)
-    nonzero, _ = _along(page, "nonzero", "Non-zero weights", sweep, height=170, wide=True)
+    ticks = sorted({0, len(names) // 2, len(names)})
+    whole = {"y_range": (-0.08 * len(names), 1.08 * len(names)), "y_ticks": ticks}
+    nonzero, _ = _along(page, "nonzero", "Non-zero weights", sweep, height=170, wide=True, **whole)
     nonzero.line(x, counts, role="ink", width=1.5)
     for plot in (paths, nonzero):
         plot.vline(x[at], role="fit", dash="dashed")

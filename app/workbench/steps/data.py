@@ -57,7 +57,7 @@ def _menu(page: Page) -> Html:
         if name != "+file":
             fresh = Project(_MADE[name][1] if name in _MADE else Bundled(name), exact=page.project.exact)
             page.bench.project = replace(fresh, test=0, folds=3) if isinstance(fresh.data, Drawn) else fresh
-            page.bench.refused = None
+            page.bench.refused = page.bench.new_rows = None
 
     return page.view.control("data", Choice("Data set", "", options, menu=True), chosen, choose)
 

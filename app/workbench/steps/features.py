@@ -17,10 +17,10 @@ from app.workbench.page import Page, listed, note, when_ready
 from app.workbench.project import SETTINGS
 from app.workbench.rows import column_of
 from core import InputError
+from core.data.syntax import quoted
 
 MOST_CLASSES = 100
 _MOST_NUMBERED = 20  # a number with more different values than this is not offered as classes
-_FORMULA = Text("Add a formula", "", "log(sqft_living)")
 _FORMULA_HELP = (
     "Use + − * / ^, comparisons, and, or, not, and log, log10, exp, sqrt, abs, sin, cos, round, floor, min, "
     "max, year, month and weekday. season(date, 1) adds a yearly wave. Put `backticks` around an odd name."
@@ -40,14 +40,22 @@ def body(page: Page) -> Child:
 def _body(page: Page) -> Child:
     project, view = page.project, page.view
     targets = Choice("Target", "", {name: name for name in offered(page)}, menu=True)
+    formula = Text("Add a formula", "", f"log({_example(page)})")
     return [
         view.control("target", targets, project.target, partial(_set_target, page)),
         when_ready(lambda: _task(page), None),
         picker(page, "features", project.features or (), lambda chosen: page.change(features=chosen)),
-        view.control("formula", _FORMULA, page.bench.typed("formula", ""), partial(_add_formula, page)),
+        view.control("formula", formula, page.bench.typed("formula", ""), partial(_add_formula, page)),
         view.disclosure("formula-help", "What a formula can hold", lambda: note(_FORMULA_HELP)),
         view.disclosure("row-choices", "Filter rows, and missing values", lambda: _rows(page)),
     ]
+
+
+def _example(page: Page) -> str:
+    """A number column of the student's own, to show how a formula is written."""
+    table, project = page.study.table(), page.project
+    names = (name for name in (*(project.features or ()), *table.columns) if name != project.target)
+    return next((quoted(name) for name in names if name in table and table.kind(name) == "number"), "x")
 
 
 def _task(page: Page) -> Child:
@@ -87,7 +95,8 @@ def picker(
     tags = {}
     with suppress(Pending, Held, InputError):
         for column, about in study.summaries().items():
-            tags[column] = caution(about) or ("" if about.kind in ("number", column) else about.kind)
+            kind = "" if about.kind in ("number", column) else about.kind
+            tags[column] = caution(about, len(study.table())) or kind
         tags |= dict.fromkeys(study.leaks(tuple(features)), "made from the target")
 
     def toggle(sent: str | dict[str, Any]) -> None:
@@ -143,11 +152,10 @@ def _rows(page: Page) -> Html:
             raise InputError("No row passes this filter.")
         page.change(filter=text.strip())
 
+    box = Text(SETTINGS["filter"].label, "", f"{_example(page)} > 0")
     return h(
         "div",
-        page.view.control(
-            "filter", SETTINGS["filter"], page.bench.typed("filter", page.project.filter), set_filter
-        ),
+        page.view.control("filter", box, page.bench.typed("filter", page.project.filter), set_filter),
         page.setting("missing"),
         note("A gap is filled with the training rows' mean, or their commonest category."),
         class_="wb-body",
@@ -177,5 +185,9 @@ def _set_target(page: Page, target: str) -> None:
     column_of(page.study.table(), target)
     models = tuple(replace(spec, features=without(spec.features)) for spec in project.models)
     formulas = tuple(name for name in offered(page) if name not in page.study.table())
+    features = without(project.features)
+    with suppress(Pending, Held):
+        if project.features == usable(page.study, project):  # every column was in use, and still will be
+            features = usable(page.study, replace(project, target=target))
     changes = {"task": "", "positive": "", "negative": "", "formulas": formulas}
-    page.change(target=target, features=without(project.features), models=models, **changes)
+    page.change(target=target, features=features, models=models, **changes)

@@ -6,6 +6,7 @@ from functools import partial
 
 import core
 from app.widgets import Choice, Html, Slider, Toggle, h
+from app.widgets.controls import button
 from app.widgets.html import Child
 from app.widgets.theme import series
 from app.workbench.kinds import KINDS
@@ -38,7 +39,7 @@ def body(page: Page) -> Child:
         aria_label=f"Settings of {project.names[project.selected]}",
     )
     adder = _adder(page) if len(project.models) < MOST_MODELS else None
-    return [h("div", _chips(page), adder, class_="wb-row"), settings]
+    return [_chips(page), adder, settings]
 
 
 def _chips(page: Page) -> Html:
@@ -63,18 +64,24 @@ def _chips(page: Page) -> Html:
 
 def _adder(page: Page) -> Html:
     def add(kind: str) -> None:
-        if kind:
-            models = page.bench.project.models
-            spec = ModelSpec(kind)
-            if "bandwidth" in spec.type.main and (widths := _bandwidths(page, spec)):
-                spec = spec.having(bandwidth=float(f"{widths[len(widths) // 2]:.2g}"))
-            tab = "fit" if page.project.tab in ("data", "export") else page.project.tab
-            page.change(models=(*models, spec), selected=len(models), tab=tab)
+        models, spec = page.bench.project.models, ModelSpec(Choice("Model", "", labels).load(kind))
+        if "bandwidth" in spec.type.main and (widths := _bandwidths(page, spec)):
+            spec = spec.having(bandwidth=float(f"{widths[len(widths) // 2]:.2g}"))
+        tab = "fit" if page.project.tab in ("data", "export") else page.project.tab
+        page.change(models=(*models, spec), selected=len(models), tab=tab)
+        page.bench.opened.discard("model-menu")
 
-    kinds = {"": "+ Add a model"} | {
-        name: kind.label for name, kind in KINDS.items() if kind.classifies == page.project.classifies
-    }
-    return page.view.control("add-model", Choice("Add a model", "", kinds, menu=True), "", add)
+    def offer(name: str) -> Html:
+        label, purpose = labels[name], KINDS[name].purpose
+        content = [h("b", label), h("small", purpose)]
+        return button("add-model", content, name, aria_label=f"Add {label}", aria_description=purpose)
+
+    labels = {name: kind.label for name, kind in KINDS.items() if kind.classifies == page.project.classifies}
+    page.view.on("add-model", add)
+    menu = page.view.disclosure(
+        "model-menu", "Add a model", lambda: h("div", map(offer, labels), class_="wb-kinds")
+    )
+    return page.view.wrap("add-model", "Add a model", menu)
 
 
 def _bandwidths(page: Page, spec: ModelSpec) -> list[float]:
@@ -99,13 +106,17 @@ def _parameter(page: Page, name: str) -> Html:
     if spec.tune != name:
         change = lambda value: page.set_model(spec.having(**{name: value}))  # noqa: E731
         return page.view.control(name, control, spec.values[name], change)
+
+    def untune() -> None:
+        with suppress(Pending, Held, InputError):  # start from the chosen value, if there is one
+            page.change_model(parameters=page.study.settled(spec).parameters)
+        page.change_model(tune="", grid="")
+
     value = when_ready(lambda: value_text(control, page.study.settled(spec).values[name]))
     return h(
         "div",
         note(f"{control.label} = ", value, ", chosen by tuning."),
-        page.action(
-            "untune", "Set it by hand", lambda: page.change_model(tune="", grid=""), class_="wb-link"
-        ),
+        page.action("untune", "Set it by hand", untune, class_="wb-link"),
         class_="wb-row",
     )
 

@@ -32,12 +32,15 @@ def body(page: Page) -> Child:
         page.setting("loss", Choice("Error measure", "", LOSSES[project.task or "number"])),
         page.setting("shuffle"),
         page.setting("seed"),
+        note("Another seed makes other folds, and picks other test rows.")
+        if project.split == "fractions" and project.shuffle and project.test
+        else None,
         page.setting("sample"),
     ]
 
 
 def _set_way(page: Page, way: str) -> None:
-    page.change(split=way, revealed=False)
+    page.change(split=way)
     if way == "column" and not page.project.split_column:
         page.when_done(lambda page: _set_column(page, likely_split(page.study)))
 
@@ -64,7 +67,7 @@ def _set_column(page: Page, name: str) -> None:
             "false, such as year(date) < 2015, and split by that."
         )
     features = tuple(feature for feature in page.project.features or () if feature != name)
-    page.change(split_column=name, features=features, revealed=False, **part_values(levels))
+    page.change(split_column=name, features=features, **part_values(levels))
 
 
 def _files(page: Page) -> Child:

@@ -1,0 +1,108 @@
+"""What stands above the results: rows that were left out, and reasons not to believe the numbers."""
+
+import re
+from functools import partial
+from itertools import filterfalse, islice
+
+import core
+from app.widgets import Html, h
+from app.widgets.html import Child
+from app.workbench.bringing import bring
+from app.workbench.guess import usable
+from app.workbench.page import Page, listed, when_ready
+from app.workbench.results.conventions import of_rows, training_rows
+from app.workbench.sources import Upload
+from app.workbench.study import early_stop
+
+_MOST_STRAYS = 10
+_NUMBER = re.compile(r"[^\w<>~]{0,3}\d[\d.,' ]*([eE][+-]?\d+)?[^\w+]{0,2}")  # with any sign or currency
+
+
+def above_results(page: Page) -> Child:
+    return [when_ready(partial(draw, page), None) for draw in (_leaks, _stray_text, _rows)]
+
+
+def solver_warning(fit: core.Pipeline, name: str) -> Html | None:
+    """Says so, if the weights are only where a solver stopped."""
+    trace = early_stop(fit)
+    if trace is None:
+        return None
+    return h("p", h("strong", f"{name} did not converge. "), trace.message, class_="wb-warning")
+
+
+def _leaks(page: Page) -> Child:
+    hopeful = "these errors are too good to be true."
+    sentences = [
+        f"“{name}” is made from the target, so it gives the answer away: {hopeful}"
+        for name in page.study.leaks(page.project.all_features)
+    ]
+    files = [source for source in page.study.sources if isinstance(source, Upload)]
+    digests = [file.digest for file in files]
+    if twice := [file.name for file in files if digests.count(file.digest) > 1]:
+        sentences.append(f"“{twice[0]}” is used for two parts of the split: {hopeful}")
+    return [h("p", sentence, class_="problem") for sentence in sentences]
+
+
+def _rows(page: Page) -> Child:
+    project, rows = page.project, page.study.rows()
+    notices = [h("p", sentence) for sentence in of_rows(rows)]
+    if any(f"“{name}” is missing" in rows.dropped for name in project.all_features if name != project.target):
+        fill = partial(page.change, missing="impute")
+        notices.append(page.action("fill-gaps", "Fill in the features' gaps instead", fill, class_="wb-link"))
+    if rows.sampled_from:
+        everything = page.action("all-rows", "Use all rows", lambda: page.change(sample=0), class_="wb-link")
+        notices.append(
+            h("div", h("p", f"Every model uses {training_rows(rows)}."), everything, class_="wb-row")
+        )
+    if rows.crowded:
+        notices += [
+            h("p", f"“{name}” would become {width:,} columns, one for each category.")
+            for name, width in rows.crowded.items()
+        ]
+        notices.append(page.setting("many_categories"))
+    return h("div", notices, class_="wb-notice") if notices else None
+
+
+def _stray_text(page: Page) -> Child:
+    """A few words among numbers make a whole column text. Offer to take them as missing."""
+    project, study, file = page.project, page.study, page.project.data
+    if not isinstance(file, Upload):
+        return None
+    table = study.read(file)
+    strays = study.memo.value(("strays", file), lambda: _strays(table))
+    in_use = {project.target, *project.all_features}
+
+    def mend(name: str) -> None:
+        def use(page: Page, file: Upload, _: core.Table) -> None:
+            page.change(data=file)
+            if name == project.target:
+                page.change(task="", positive="", negative="")
+            elif project.features == usable(study, project):
+                page.change(features=None)
+
+        markers = [*file.options.get("missing", ()), *strays[name]]
+        bring(page, file.read_with(file.options | {"missing": markers}), use)
+
+    def notice(name: str) -> Html:
+        words = listed([f"“{word[:30]}”" for word in strays[name]])
+        button = page.action(
+            f"strays-{table.columns.index(name)}", f"Count {words} as missing", partial(mend, name)
+        )
+        sentence = f"“{name}” is mostly numbers, but is treated as categories because it also holds {words}."
+        return h("div", h("p", sentence), button, class_="wb-notice")
+
+    chosen = dict(project.types)
+    return [
+        notice(name) for name in strays if name not in chosen and (name in in_use or project.tab == "data")
+    ]
+
+
+def _strays(table: core.Table) -> dict[str, list[str]]:
+    """The few values with words in each text column whose other values are numbers."""
+    found = {}
+    for name in table.columns:
+        levels = table.levels(name) if table.kind(name) == "category" else ()
+        words = list(islice(filterfalse(_NUMBER.fullmatch, levels), _MOST_STRAYS + 1))
+        if 0 < len(words) <= min(_MOST_STRAYS, len(levels) / 4):
+            found[name] = words
+    return found
