@@ -149,11 +149,11 @@ class Project:
     def test_set(self) -> tuple[object, ...]:
         """What decides the test rows and their answers. Revealing one test set does not reveal the next."""
         way = {
-            "fractions": (self.test, self.validation, self.shuffle, self.seed),
+            "fractions": (self.test, self.shuffle, self.seed),
             "column": (self.split_column, self.test_value),
             "files": (self.test_data,),
         }
-        return (self.target, self.split, way[self.split])
+        return (self.target, self.task, self.split, way[self.split])
 
     def with_model(self, spec: ModelSpec) -> "Project":
         """A copy in which `spec` replaces the selected model."""

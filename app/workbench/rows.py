@@ -71,7 +71,7 @@ def dividing(table: Table, project: Project, file_sizes: Sequence[int]) -> Job[R
     yield 0.2
     usable = core.usable_rows(table, project.target, project.all_features, project.filter, project.missing)
     yield 0.5
-    split = _split(table, project, file_sizes, y)
+    split = _split(table, project, file_sizes)
     kept, dropped = _mask(len(table), usable.rows), dict(usable.dropped)
     placed = _mask(len(table), np.concatenate(split))
     for reason, wanted in (
@@ -108,11 +108,12 @@ def _targets(table: Table, project: Project) -> tuple[Labels, Mask]:
     return positive.astype(np.intp), classed
 
 
-def _split(table: Table, project: Project, file_sizes: Sequence[int], y: Labels) -> list[Indices]:
+def _split(table: Table, project: Project, file_sizes: Sequence[int]) -> list[Indices]:
     if project.split == "files":
         return np.split(np.arange(len(table)), np.cumsum(file_sizes)[:2])
     if project.split == "fractions":
-        labels = y if project.classifies else None
+        # By the target's own values, so that choosing other classes moves no row to another part.
+        labels = column_of(table, project.target).as_category().values if project.classifies else None
         return list(
             core.split(len(table), project.validation, project.test, project.shuffle, project.seed, labels)
         )

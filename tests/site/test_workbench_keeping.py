@@ -135,20 +135,20 @@ def test_a_look_at_other_data_leaves_the_work_stored(site):
     assert slope_of(bench_on(site.settle())) == 7
 
 
-def test_without_locks_a_visit_goes_on_with_its_record_and_a_second_tab_does_not(new_site):
-    site = new_site()
-    site.context.add_init_script("delete Navigator.prototype.locks")  # as over plain HTTP
-
-    def records_after(bench, degree):
+def test_without_locks_a_visit_goes_on_with_its_record_unless_another_tab_holds_it(site):
+    def record_after(bench, degree):
         bench.type("Degree", degree)
         expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
-        bench.show("Save and open")
-        bench.click("Work kept in this browser…")
-        site.page.locator(".wb-kept").wait_for()
-        return site.page.locator(".wb-kept li").count()
+        return site.page.evaluate("history.state.work")
 
-    assert records_after(open_bench(site, data="concrete"), 2) == 1
-    site.page.reload()
-    assert records_after(bench_on(site.settle()), 3) == 1
-    site.page = site.context.new_page()
-    assert records_after(bench_on(site.open("workbench")), 4) == 2
+    site.open().page.evaluate(  # as over plain HTTP
+        "void Object.defineProperty(navigator, 'locks', { value: undefined, configurable: true })"
+    )
+    try:
+        first = record_after(open_bench(site, data="concrete"), 2)
+        marks = site.page.evaluate("Object.entries(localStorage)")
+        assert record_after(bench_on(site.open("workbench")), 3) == first
+        site.open().page.evaluate("marks => marks.forEach((mark) => localStorage.setItem(...mark))", marks)
+        assert record_after(bench_on(site.open("workbench")), 4) != first
+    finally:
+        site.open().page.evaluate("void delete navigator.locks")

@@ -130,16 +130,20 @@ def _reading(study: Study, data: dict[str, bytes]) -> str:
 
 
 def _splitting(p: Project) -> str:
-    def as_text(formula: str) -> str:
-        return f"core.Formula({formula}, table.columns).column(table).as_category().cells()"
+    def as_category(formula: str) -> str:
+        return f"core.Formula({formula}, table.columns).column(table).as_category()"
 
     lines = [f"target = {p.target!r}", f"every_feature = {literal(p.all_features)}"]
     if p.classifies:
-        lines += [f"labels = {as_text('target')}", f"y = (labels == {p.positive!r}).astype(int)"]
+        lines += [
+            f"classes = {as_category('target')}",
+            "labels = classes.cells()",
+            f"y = (labels == {p.positive!r}).astype(int)",
+        ]
     else:
         lines += ["y = core.target_values(table, target)"]
     if p.split == "fractions":
-        stratified = ", labels=y" * p.classifies
+        stratified = ", labels=classes.values" * p.classifies
         lines += [
             f"split = core.split(len(table), {p.validation!r}, {p.test!r}, "
             f"SHUFFLE, SEED{stratified})._asdict()"
@@ -152,7 +156,7 @@ def _splitting(p: Project) -> str:
     else:
         values = {"train": p.train_value, "validation": p.validation_value, "test": p.test_value}
         lines += [
-            f"part_of = {as_text(repr(p.split_column))}",
+            f"part_of = {as_category(repr(p.split_column))}.cells()",
             f"marks = { ({part: value for part, value in values.items() if value})!r}",
             "split = {part: np.flatnonzero(part_of == mark) for part, mark in marks.items()}",
         ]

@@ -4,7 +4,7 @@ import core
 from app.widgets import Html, h, table
 from app.widgets.html import Child
 from app.workbench.page import Page
-from app.workbench.results import conventions
+from app.workbench.results import conventions, notices
 from app.workbench.rows import PARTS
 from app.workbench.sources import Bundled, Simulated, Upload
 
@@ -101,11 +101,7 @@ def _models(page: Page) -> Child:
         (name, conventions.settings_of(spec), ", ".join(project.features_of(spec)))
         for name, spec in zip(project.names, project.models, strict=True)
     ]
-    leaks = page.study.leaks(project.all_features)
     return [
         table("The models", ["Model", "Settings", "Features"], lines),
-        [
-            h("p", f"“{leak}” is computed from the target, so the errors are too hopeful.", class_="problem")
-            for leak in leaks
-        ],
+        notices.leaks(page),
     ]

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[^\w<>~]{0,3}\d[\d.,' ]*([eE][+-]?\d+)?[^\w+]{0,2}")  # w
 
 
 def above_results(page: Page) -> Child:
-    return [when_ready(partial(draw, page), None) for draw in (_leaks, _stray_text, _rows)]
+    return [when_ready(partial(draw, page), None) for draw in (leaks, _stray_text, _rows)]
 
 
 def solver_warning(fit: core.Pipeline, name: str) -> Html | None:
@@ -30,7 +30,7 @@ def solver_warning(fit: core.Pipeline, name: str) -> Html | None:
     return h("p", h("strong", f"{name} did not converge. "), trace.message, class_="wb-warning")
 
 
-def _leaks(page: Page) -> Child:
+def leaks(page: Page) -> Child:
     hopeful = "these errors are too good to be true."
     sentences = [
         f"“{name}” is made from the target, so it gives the answer away: {hopeful}"

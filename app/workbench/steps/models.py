@@ -73,8 +73,8 @@ def _adder(page: Page) -> Html:
 
     def offer(name: str) -> Html:
         label, purpose = labels[name], KINDS[name].purpose
-        content = [h("b", label), h("small", purpose)]
-        return button("add-model", content, name, aria_label=f"Add {label}", aria_description=purpose)
+        choose = button("add-model", label, name, aria_label=f"Add {label}", aria_description=purpose)
+        return h("div", choose, h("small", purpose))
 
     labels = {name: kind.label for name, kind in KINDS.items() if kind.classifies == page.project.classifies}
     page.view.on("add-model", add)

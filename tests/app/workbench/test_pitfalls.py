@@ -126,3 +126,15 @@ def test_setting_a_tuned_value_by_hand_starts_from_the_chosen_one():
 def test_starting_over_leaves_the_old_work_stored():
     student = Student(data="houses").send("degree", "2").send("reset")
     assert [effect for effect in student.bench.effects if effect.kind == "keep"][-1].detail["fresh"]
+
+
+@pytest.mark.parametrize(("data", "positive"), [("cancer", "benign"), ("iris", "setosa")])
+def test_choosing_another_positive_class_moves_no_test_row_into_training(data, positive):
+    def training_rows():
+        saved = student.send("export-csv").downloaded().data.decode("utf-8-sig")
+        return [row["row"] for row in csv.DictReader(io.StringIO(saved))]
+
+    student = Student(data=data, tab="export")
+    before = training_rows()
+    student.send("positive", positive)
+    assert training_rows() == before
