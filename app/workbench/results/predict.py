@@ -136,7 +136,9 @@ def _cautions(page: Page, fit: core.Pipeline, rows: Table) -> Child:
         if beyond
         else None,
         [
-            note(f"Training never saw {listed(levels, 5)} in “{name}”: its 0/1 columns are all 0.")
+            note(
+                f"Training never saw {listed(levels, 5)} in “{name}”, so it can't know its effect. All that feature's columns are set to 0."
+            )
             for name, levels in fit.unseen(rows).items()
         ],
     ]
@@ -190,8 +192,12 @@ def _file_predictions(page: Page) -> Child:
     fit, inputs = page.study.fit(page.project.model), page.study.inputs(page.project.model)[:8]
     gaps = int(Table(added).missing(next(iter(added))).sum())
     first = rows.take(slice(0, _SHOWN_ROWS))
-    lines = zip(range(1, len(first) + 1), *added.values(), *(first[name] for name in inputs), strict=False)
-    caption = f"Predictions for {file.name}: the first {len(first)} of {counted(len(rows), 'row')}"
+    cells = zip(range(1, len(first) + 1), *added.values(), *(first[name] for name in inputs), strict=False)
+    lines = (
+        [None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row] for row in cells
+    )
+    some = f"the first {len(first)} of " * (len(first) < len(rows))
+    caption = f"Predictions for {file.name}: {some}{counted(len(rows), 'row')}"
 
     def download(page: Page) -> None:
         whole, columns = _predicted(page, file)
