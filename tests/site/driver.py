@@ -77,7 +77,7 @@ class Site:
         """Scroll to a figure and wait until it is live."""
         element = self.page.locator(f'[data-figure="{name}"]')
         element.evaluate("element => element.scrollIntoView()")
-        self.page.wait_for_selector(f'[data-figure="{name}"][data-live]')
+        self.page.locator(f'[data-figure="{name}"][data-live]').wait_for()  # a handle would keep it in memory
         self.settle()
         return FigureDriver(self, element)
 

@@ -38,7 +38,7 @@ def test_a_link_from_every_figure_gives_its_numbers_in_a_fresh_profile(site, new
                 site.settle()
                 if shown(figure) != first:
                     break
-            if figure.element.get_by_role("button", name="New sample").count():
+            if figure.element.get_by_role("button", name="New sample", exact=True).count():
                 figure.click("New sample")
             expected[name] = shown(figure)
             assert expected[name] != first, (route, name)
