@@ -9,6 +9,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
 import core
+from tests.site.driver import SETTLED
 from tests.site.hosting import built_site, serve
 
 
@@ -45,11 +46,9 @@ class Tab:
 
     def settle(self):
         state = WebDriverWait(self.driver, 120, 0.05).until(
-            lambda driver: driver.find_element(
-                By.CSS_SELECTOR, "html[data-state=ready], html[data-state=error]"
-            )
+            lambda driver: driver.execute_script(f"return {SETTLED}")
         )
-        assert state.get_attribute("data-state") == "ready", state.text
+        assert state == "ready", self.driver.find_element(By.ID, "failure").text
         assert not self.driver.find_element(By.ID, "notice").is_displayed()
 
     def click(self, label):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 PATIENCE = 120_000  # milliseconds
 expect.set_options(timeout=30_000)
 
+SETTLED = "['ready', 'error'].find((state) => state === document.documentElement.dataset.state)"
 _LAYERS = """plot => {
   const figure = plot.closest("[data-figure]").figure;
   const plain = (column) => Array.from(column, (v) => (typeof v === "object" ? plain(v) : v));
@@ -67,10 +68,8 @@ class Site:
         return self.settle()
 
     def settle(self):
-        state = self.page.wait_for_selector(
-            "html[data-state=ready], html[data-state=error]", state="attached"
-        )
-        assert state.get_attribute("data-state") == "ready", (self.page.inner_text("#failure"), self.errors)
+        state = self.page.wait_for_function(SETTLED).json_value()
+        assert state == "ready", (self.page.inner_text("#failure"), self.errors)
         return self
 
     def figure(self, name):
