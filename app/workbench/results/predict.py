@@ -136,9 +136,7 @@ def _cautions(page: Page, fit: core.Pipeline, rows: Table) -> Child:
         if beyond
         else None,
         [
-            note(
-                f"Training never saw {listed(levels, 5)} in “{name}”, so it can't know its effect. All that feature's columns are set to 0."
-            )
+            note(f"Training never saw {listed(levels, 5)} in “{name}”, so its effect is a guess.")
             for name, levels in fit.unseen(rows).items()
         ],
     ]
