@@ -43,6 +43,10 @@ export class Figure {
     this.body = element.querySelector(".figure-body");
     element.figure = this;
     for (const watch of [watchInputs, watchHandles, watchSteppers, watchResults]) watch(this);
+    element.addEventListener("fitlab:missing", ({ detail: { detail } }) => {
+      notify(detail);
+      offerUpdate();
+    });
     element.addEventListener("fitlab:download", ({ detail: { detail, data } }) =>
       saveFile(detail.name, new Blob([data], { type: detail.type })),
     );
@@ -75,8 +79,9 @@ export class Figure {
       await this.prepared;
       listen(this.#id, (reply) => this.#inTurn(() => this.#receive(reply)));
       const { entry, preset, opening: state, locked } = this;
-      await ask({ kind: "mount", id: this.#id, figure: entry.id, preset, state, locked, previewed: Boolean(entry.preview) });
+      const { missing } = await ask({ kind: "mount", id: this.#id, figure: entry.id, preset, state, locked, previewed: Boolean(entry.preview) });
       await this.#drawing;
+      if (missing) return void (this.#mounted = undefined); // the next input tries again
       this.element.dataset.live = "";
       this.#fire("live");
     })());
@@ -135,6 +140,7 @@ export class Figure {
 
   async #sendAll() {
     await this.mount();
+    if (!this.#mounted) for (const { done } of this.#queue.splice(0)) done.resolve();
     while (this.#queue.length && !this.#removed) {
       const { name, value, data, done } = this.#queue[0];
       const bytes = data && new Uint8Array(await new Blob([data]).arrayBuffer());
@@ -162,10 +168,7 @@ export class Figure {
     if (reply.effect) return this.#fire(reply.effect, reply);
     if (reply.patch && reply.request) this.#queue[0].answered = true;
     if (reply.fault) this.#fault(reply.fault);
-    if (reply.missing) {
-      notify(reply.missing);
-      offerUpdate();
-    }
+    if (reply.missing) this.#fire("missing", { detail: reply.missing });
     if (reply.refused) notify(`The link's settings can't be used, so this opened as usual. ${reply.refused}`);
     if (reply.document) await this.#replacePlots(reply.document);
     else if (reply.patch) {

@@ -12,7 +12,7 @@ import { downloadBokeh, loadBokeh } from "./plots.js";
 import "./printing.js";
 import "./questions.js";
 import { share } from "./share.js";
-import { fail, hold, notify } from "./status.js";
+import { announce, fail, hold, notify } from "./status.js";
 import { fixTheme } from "./theme.js";
 
 // Scripts that only some pages need, by what they attach to. Each exports `attach(page)`, which may be async.
@@ -32,6 +32,7 @@ async function open() {
   const visit = ++visits;
   hold("loading", main, true);
   notify();
+  announce(""); // in place of a result that the last page had yet to say
   const { route: asked, keys } = readFragment(location.hash);
   const route = Object.hasOwn(manifest.pages, asked) ? asked : "";
   const isEmbed = keys.get("embed") === "1";

@@ -10,7 +10,7 @@ export class Page {
   #observer;
   #closed = new AbortController();
 
-  /** `content` is the build's record: { title, html, figures, extras }. */
+  /** `content` is the build's record: { title, html, figures, extras, offline }. */
   constructor(route, content, main) {
     this.route = route;
     this.content = content;

@@ -3,18 +3,17 @@
 import { announce } from "./status.js";
 
 export function watchResults({ element, body }) {
-  let changed = false;
   let held = false;
   let playing = false;
-  let said;
+  let said; // undefined until the first input
+
+  const sentence = () => [...body.querySelectorAll(".says")].map((says) => says.textContent).join(" ");
 
   function say() {
-    if (!changed || held || playing) return;
-    const text = [...body.querySelectorAll(".says")].map((says) => says.textContent).join(" ");
-    if (text !== said) announce((said = text));
+    if (said !== undefined && !held && !playing && sentence() !== said) announce((said = sentence()));
   }
 
-  element.addEventListener("fitlab:input", () => (changed = true));
+  element.addEventListener("fitlab:input", () => (said ??= sentence()));
   element.addEventListener("fitlab:drawn", say);
   element.addEventListener("fitlab:playing", ({ detail }) => {
     playing = detail;

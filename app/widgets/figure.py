@@ -146,6 +146,10 @@ class Figure:
                     return False
         except StopIteration as end:
             task.then(end.value)
+        except ConnectionError as error:  # it may work next time, so it counts as cancelled
+            self.effects.append(Effect("missing", str(error)))
+            self.task = task
+            self.cancel()
         except (InputError, MemoryError) as error:
             message = (
                 str(error)

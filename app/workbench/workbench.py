@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from app.widgets import Figure, Html, Plot, View, h
+from app.widgets.figure import Effect
 from app.widgets.html import Child, join
 from app.workbench import keeping, scratch
 from app.workbench.bringing import Refused, bring_data
@@ -176,6 +177,8 @@ class Workbench(Figure):
                     return [page.ask("deferred", held), h("div", drop)]
             except InputError as error:
                 self.problems[name] = str(error)
+            except ConnectionError as error:
+                self.effects.append(Effect("missing", str(error)))
             del self._deferred[name]
             self._hold_locks(before, name)
             self.history.record(before, self.project)

@@ -151,7 +151,7 @@ def test_a_result_is_announced_once_after_play_or_a_slow_drag(site):
     page.keyboard.press("Enter")
     site.settle()
     expect(page.locator("#announcer")).to_have_text(figure.says)
-    assert page.evaluate("heard.splice(0)") == [figure.says]
+    assert page.evaluate("heard.splice(0).filter(Boolean)") == [figure.says]
 
     figure = site.figure("cv-curve")
     figure.drag("lam", 0, (0.9, 0.5), release=False)

@@ -67,3 +67,14 @@ def test_the_licences_come_with_the_site(site_folder):
         "Open Font",
     ):
         assert words in text
+
+
+def test_a_figure_whose_code_did_not_come_says_so_and_tries_again(new_site):
+    site = new_site(service_workers="block").open()
+    site.context.route("**/app.lessons.likelihood.*", lambda request: request.abort())
+    page = site.open("likelihood").page
+    expect(page.locator("#notice")).to_contain_text("could not be downloaded")
+    site.context.unroute("**/app.lessons.likelihood.*")
+    page.locator(".tries button").first.click()
+    expect(page.locator("[data-figure]").first).to_have_attribute("data-live", "")
+    site.errors = [error for error in site.errors if "ERR_FAILED" not in error]

@@ -196,3 +196,18 @@ def test_a_long_job_asks_first_and_a_cancelled_one_stays_cancelled(monkeypatch):
     begin()
     figure.advance(60)
     assert need() == "done"
+
+
+def test_a_reader_that_cannot_be_downloaded_leaves_the_workbench_working(monkeypatch):
+    def offline(*args, **options):
+        raise ConnectionError("No connection")
+
+    student = Student(data=file(SECRET))
+    with monkeypatch.context() as patched:
+        patched.setattr(core, "reading_table", offline)
+        student.upload("a,b\n1,2\n2,4\n3,7").send("degree", "2")
+    assert [effect.detail for effect in student.bench.effects if effect.kind == "missing"] == [
+        "No connection"
+    ]
+    assert len(student.weights) == 3
+    assert student.upload("a,b\n1,2\n2,4\n3,7").project.target == "b"
