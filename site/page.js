@@ -5,9 +5,11 @@ import { isStarted, started, startPython } from "./python.js";
 import { hold, markOnce } from "./status.js";
 
 const NEAR = 300; // pixels
+const PAUSE = 800; // milliseconds
 
 export class Page {
   #observer;
+  #lastInput = -Infinity;
   #closed = new AbortController();
 
   /** `content` is the build's record: { title, html, figures, extras, offline }. */
@@ -17,6 +19,7 @@ export class Page {
     this.element = main;
     /** Aborts when the page is left. */
     this.signal = this.#closed.signal;
+    main.addEventListener("fitlab:input", () => (this.#lastInput = performance.now()), { signal: this.signal });
     this.figures = [...main.querySelectorAll("[data-figure]")].map(
       (element) => new Figure(element, content.figures[element.dataset.figure]),
     );
@@ -35,7 +38,8 @@ export class Page {
     // The rest follow one at a time and at leisure, so that scrolling and printing find every plot drawn.
     if (!isAsleep) await started;
     for (const figure of this.figures.filter((other) => !near.includes(other))) {
-      await new Promise((resolve) => setTimeout(resolve, 800));
+      do await new Promise((resolve) => setTimeout(resolve, PAUSE));
+      while (performance.now() - this.#lastInput < PAUSE); // drawing one would make a drag stutter
       if (this.signal.aborted) return;
       // One that a link has set up has no pre-rendered plots, so it takes Python.
       await (figure.entry.preview || !isStarted ? figure.preview() : figure.mount());

@@ -101,6 +101,7 @@ export class Plots {
   async #build(model, canvas) {
     const view = await Bokeh.require("core/build_views").build_view(model);
     this.#views.set(model, view);
+    view.throttled_paint = Object.assign(painter(view), { stop() {} });
     view.repainted.connect(() => fitFrame(view));
     view.build(canvas);
     view.canvas_view.events_el.tabIndex = -1; // the handles take the keyboard; this would be a nameless stop
@@ -112,8 +113,20 @@ export class Plots {
     const view = this.#views.get(model);
     Bokeh.index.delete(view);
     view.remove();
+    // A canvas otherwise keeps its pixels until the next full garbage collection.
+    for (const layer of [view.canvas_view.primary, view.canvas_view.overlays]) layer.canvas.width = 0;
     this.#views.delete(model);
   }
+}
+
+/** Paints as soon as a batch of changes is in. Bokeh's own throttle waits for up to two frames. */
+function painter(view) {
+  let due;
+  return () =>
+    (due ??= new Promise((resolve) => setTimeout(resolve)).then(() => {
+      due = undefined;
+      if (!view.is_destroyed) view.repaint();
+    }));
 }
 
 /** Lay the frame that holds handles and labels exactly over Bokeh's. */

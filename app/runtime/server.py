@@ -1,5 +1,6 @@
 """Answers the page from inside the worker. `site/python.js` is the other end."""
 
+import gc
 import json
 import traceback
 from collections.abc import Callable
@@ -18,6 +19,7 @@ class Server:
     def __init__(self, post: Callable[[str, bytes | None], object]) -> None:
         self._post = post
         self._sessions: dict[int, Session] = {}
+        gc.freeze()  # the libraries stay for good, so collections need not look through them
 
     def receive(self, text: str, data: bytes | None = None) -> None:
         """Act on one message and answer it. `data` is the content of a file that goes with an input."""
@@ -88,6 +90,8 @@ class Server:
         return {"state": state, "bytes": size}
 
     def _unmount(self, message: dict[str, Any]) -> dict[str, Any]:
-        if session := self._sessions.pop(message["id"], None):
-            session.close()
+        if message["id"] in self._sessions:
+            self._sessions.pop(message["id"]).close()
+        if not self._sessions:
+            gc.collect()  # WebAssembly's memory never shrinks, so free a page's figures before the next's
         return {}

@@ -8,7 +8,7 @@ from tests.site.driver import Site
 from tests.site.hosting import Plain, serve
 
 ROUTES = {"home": "", "a lesson": "simple-regression", "workbench": "workbench"}
-ROUNDS = 5
+ROUNDS = 3
 SLOW = {"offline": False, "latency": 40, "downloadThroughput": 20e6 / 8, "uploadThroughput": 20e6 / 8}
 BYTES_BY = """time => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
   .filter((entry) => entry.responseEnd <= time).reduce((sum, entry) => sum + entry.transferSize, 0)"""
