@@ -10,12 +10,12 @@ const pyodide = await loadPyodide({
   // Without the columns of each instruction, bytecode is a sixth smaller.
   env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1", BOKEH_COMPRESSION_LEVEL: "1" },
 });
-pyodide.mountNodeFS("/work", work);
+pyodide.mountNodeFS("/exchange", work);
 try {
   pyodide.runPython(`
 import marshal
-exec(compile(open("/work/script.py").read(), "script.py", "exec"))
-with open("/work/task", "rb") as task, open("/work/result", "wb") as result:
+exec(compile(open("/exchange/script.py").read(), "script.py", "exec"))
+with open("/exchange/task", "rb") as task, open("/exchange/result", "wb") as result:
     result.write(marshal.dumps(main(marshal.loads(task.read())), 2))
 `);
 } catch (error) {
