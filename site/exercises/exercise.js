@@ -26,7 +26,11 @@ export function attach(page) {
       { rootMargin: "300px" },
     );
     observer.observe(root);
-    started.then(() => setTimeout(() => page.signal.aborted || plot.preview(), 4000 + 800 * i)); // for printing
+    started.then(() => {
+      if (page.signal.aborted) return;
+      const timer = setTimeout(() => plot.preview(), 4000 + 800 * i); // for printing
+      page.signal.addEventListener("abort", () => clearTimeout(timer));
+    });
     page.signal.addEventListener("abort", () => {
       observer.disconnect();
       plot.remove();
