@@ -8,7 +8,9 @@ export async function download(address, { type, onBytes } = {}) {
       throw new Error(`${name} could not be downloaded`);
     });
   // A file's name holds its hash, so a stored copy is never out of date. A stored error can be.
-  let response = await get("force-cache");
+  const early = globalThis.earlyDownloads?.get(address);
+  globalThis.earlyDownloads?.delete(address);
+  let response = (await early) ?? (await get("force-cache"));
   if (!response.ok) response = await get("reload");
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
   const counter = new TransformStream({
