@@ -97,8 +97,11 @@ class _Bounded(Control[N]):
             raw = min(max(raw, self.low), self.high)
         return self.load(raw)
 
+    def _box(self, name: str, value: N) -> Html:
+        return h("label", h("span", self.label), text_box(name, typed(value)), class_="field")
+
     def render(self, name: str, value: N) -> Html:
-        box = h("label", h("span", self.label), text_box(name, typed(value)), class_="field")
+        box = self._box(name, value)
         if not math.isfinite(self.high - self.low):
             return box
         position: float = min(max(value, self.low), self.high)
@@ -134,7 +137,7 @@ class Number(Slider):
     """A real number that is typed, with no slider."""
 
     def render(self, name: str, value: float) -> Html:
-        return h("label", h("span", self.label), text_box(name, typed(value)), class_="field")
+        return self._box(name, value)
 
 
 @dataclass

@@ -40,18 +40,18 @@ def lesson_layout(view: View) -> Child:
 def _declared(view: View, name: str, control: Control[Any]) -> tuple[str, Html]:
     """Where a declared control goes, and its markup."""
     figure = view.figure
-    value, change = getattr(figure, name), partial(setattr, figure, name)
+    value = getattr(figure, name)
+    view.on(name, lambda raw: setattr(figure, name, control.receive(raw, value)))
     if isinstance(control, Stepper):
         step, last = view.steps.get(name, (0, 0))
-        view.on(name, lambda raw: change(control.receive(raw, value)))
         return "steppers", view.wrap(name, control.label, control.transport(name, step, last))
     if isinstance(control, Points):
-        view.on(name, lambda raw: change(control.receive(raw, value)))
         inputs = view.disclosure(
             f"{name}:list", f"{control.label}: type the values", lambda: control.render(name, value)
         )
         return "lists", view.wrap(name, control.label, inputs)
-    return "actions" if isinstance(control, Seed) else "side", view.control(name, control, value, change)
+    place = "actions" if isinstance(control, Seed) else "side"
+    return place, view.wrap(name, control.label, control.render(name, value))
 
 
 def _tries(view: View) -> Html | None:
