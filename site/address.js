@@ -1,6 +1,17 @@
 // Keeps the address bar in step with the figures, without adding to the browser's history.
 
-import { LARGEST_STATE, readFragment, writeFragment } from "./links.js";
+import { LARGEST_STATE, writeFragment } from "./links.js";
+
+/**
+ * Take the tab's present history entry for a page that is opening. Returns a function that adds to the entry's
+ * state, and may change its address. That does nothing once the tab has moved on: a page stays open until
+ * the next has loaded, and what it wrote then would be taken for the next page's own.
+ */
+export function takeEntry() {
+  const visit = Math.random();
+  history.replaceState({ ...history.state, visit }, "");
+  return (state, address) => history.state?.visit === visit && history.replaceState({ ...history.state, ...state }, "", address);
+}
 
 /** `states` are those that the page opened with. An embed's address stays the instructor's; its link out follows. */
 export function followInAddress(page, states, isEmbed) {
@@ -14,10 +25,10 @@ export function followInAddress(page, states, isEmbed) {
     // The full page can't reach a frame's storage, so files that came in an embed's link go on in its link out.
     for (const figure of figures) states[figure.name] = (await figure.stateWithFiles(isEmbed && "preset", LARGEST_STATE)).state;
     const fragment = await writeFragment(page.route, states, { at: latest.name });
-    if (page.signal.aborted || readFragment(location.hash).route !== page.route) return;
+    if (page.signal.aborted) return;
     if (isEmbed) page.element.querySelector(".full-page").hash = fragment;
     // `own` tells a reload from a link that someone sent.
-    else history.replaceState({ ...history.state, own: true }, "", fragment);
+    else page.note({ own: true }, fragment);
   }
 
   for (const figure of page.figures) {

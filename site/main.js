@@ -1,6 +1,6 @@
 // The router: opens the page that the address names.
 
-import { followInAddress } from "./address.js";
+import { followInAddress, takeEntry } from "./address.js";
 import { download } from "./download.js";
 import { crop, findPart, joinHost, restrict, turnedTo } from "./embed.js";
 import { readFragment, readStates } from "./links.js";
@@ -30,6 +30,7 @@ let visits = 0;
 
 async function open() {
   const visit = ++visits;
+  const note = takeEntry();
   hold("loading", main, true);
   notify();
   announce(""); // in place of a result that the last page had yet to say
@@ -47,7 +48,7 @@ async function open() {
   root.toggleAttribute("data-embed", isEmbed);
   main.innerHTML = content.html;
   if (isEmbed && !crop(main, keys, content.title)) notify("This page has no figure or exercise by the name in the link.");
-  const opened = (page = new Page(route, content, main));
+  const opened = (page = new Page(route, content, main, note));
   document.title = route ? `${content.title} · ${manifest.title}` : manifest.title;
   showRoute(route);
   applyLink(states, keys, isEmbed);
@@ -103,9 +104,8 @@ history.scrollRestoration = "manual";
 let scrolling;
 addEventListener("scroll", () => {
   clearTimeout(scrolling);
-  const { hash } = location;
-  const keep = () => hash === location.hash && history.replaceState({ ...history.state, scroll: scrollY }, "");
-  scrolling = setTimeout(keep, 200);
+  const scrolled = page;
+  scrolling = setTimeout(() => scrolled?.note({ scroll: scrollY }), 200);
 });
 if (parent !== window) joinHost();
 addEventListener("hashchange", () => open().catch(cannotLoad));

@@ -13,10 +13,12 @@ export class Page {
   #closed = new AbortController();
 
   /** `content` is the build's record: { title, html, figures, extras, offline }. */
-  constructor(route, content, main) {
+  constructor(route, content, main, note) {
     this.route = route;
     this.content = content;
     this.element = main;
+    /** Writes to the page's own history entry. */
+    this.note = note;
     /** Aborts when the page is left. */
     this.signal = this.#closed.signal;
     main.addEventListener("fitlab:input", () => (this.#lastInput = performance.now()), { signal: this.signal });

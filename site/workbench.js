@@ -35,7 +35,7 @@ export async function attach(page) {
       if (!id) await claim((id = newId()), page.signal);
       const saved = await store.put({ ...record, id }, used).then(() => true, () => false);
       if (page.signal.aborted) return;
-      if (saved && history.state?.work !== id) history.replaceState({ ...history.state, work: id }, "");
+      if (saved && history.state?.work !== id) page.note({ work: id });
       if (saved === failed) figure.send("save-failed", (failed = !saved));
       if (turn === saving) figure.element.dataset.kept = saved ? record.time : "failed";
     }));
@@ -75,7 +75,7 @@ export async function attach(page) {
   const crashed = crashFlag(scope) || ((isOurs || !navigator.locks) && found?.running);
   crashFlag(scope, false);
   if (isOurs) [id, latest] = [found.id, found];
-  if (found) history.replaceState({ ...history.state, work: found.id }, "");
+  if (found) page.note({ work: found.id });
 
   const state = found?.state ?? figure.opening;
   const digests = Object.values(state ?? {}).flatMap((source) => source?.digest ?? []);

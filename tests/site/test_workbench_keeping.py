@@ -152,3 +152,22 @@ def test_without_locks_a_visit_goes_on_with_its_record_unless_another_tab_holds_
         assert record_after(bench_on(site.open("workbench")), 4) != first
     finally:
         site.open().page.evaluate("void delete navigator.locks")
+
+
+def test_a_link_followed_while_work_is_being_saved_wins_and_keeps_its_address(new_site):
+    site = new_site(service_workers="block")
+    bench = open_bench(site, data="concrete")
+    held = []
+    site.page.route("**/*.bin", lambda route: held.append(route))
+    link = "#/workbench?" + urlencode({"v": 1, "s": json.dumps({"workbench": {"data": "houses"}})})
+    bench.element.evaluate(
+        "(bench, link) => bench.addEventListener('fitlab:keep', () => (location.hash = link), { once: true })",
+        link,
+    )
+    bench.element.get_by_role("checkbox", name="Full precision").click()
+    expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
+    for route in held:
+        route.continue_()
+    site.page.unroute("**/*.bin")
+    assert "21,613 rows" in bench_on(site.settle()).element.inner_text()
+    assert site.page.url.endswith(link)
