@@ -1,4 +1,4 @@
-"""Judging a two-class model. Unless `positive` says otherwise, the label that sorts last is positive."""
+"""Judging a classifier. Of two labels, the last in order is positive, unless `positive` says otherwise."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,8 @@ from core.checks import Array, Indices, Labels, Mask, check_comparable, check_la
 from core.classifier import label_text, two_classes
 from core.errors import InputError
 from core.losses import surprise_cost
+
+MOST_CLASSES = 1000
 
 
 def accuracy(y: Any, predicted: Any) -> float:
@@ -38,54 +40,85 @@ def log_loss(y: Any, probabilities: Any, positive: Any = None) -> float:
 
 @dataclass(frozen=True)
 class Confusion:
-    """How many rows of each class got each label. A rate with nothing to divide by is NaN."""
+    """How many rows of each class got each label. A rate with nothing to divide by is NaN.
 
-    classes: Labels  # (2,): negative, positive
-    counts: Indices  # (2, 2): [true class, predicted class]
+    The positives are the rows of the class at `positive`, and the negatives are all the others.
+    """
 
-    @property
-    def true_negatives(self) -> int:
-        return int(self.counts[0, 0])
-
-    @property
-    def false_positives(self) -> int:
-        return int(self.counts[0, 1])
-
-    @property
-    def false_negatives(self) -> int:
-        return int(self.counts[1, 0])
-
-    @property
-    def true_positives(self) -> int:
-        return int(self.counts[1, 1])
+    classes: Labels  # (C,): sorted, except that of two the positive one is last
+    counts: Indices  # (C, C): [true class, predicted class]
+    positive: int | None = 1
 
     @property
     def accuracy(self) -> float:
         """The fraction of all rows that got their own label."""
-        return _rate(self.counts.trace(), self.counts.sum())
+        return float(self.counts.trace() / self.counts.sum())
+
+    @property
+    def precisions(self) -> Array:
+        """For each label, the fraction of the rows given it that deserve it, (C,)."""
+        return _rate(self.counts.diagonal(), self.counts.sum(axis=0))
+
+    @property
+    def recalls(self) -> Array:
+        """For each class, the fraction of its rows that got its label, (C,)."""
+        return _rate(self.counts.diagonal(), self.counts.sum(axis=1))
+
+    @property
+    def true_positives(self) -> int:
+        return int(self.counts[self._place, self._place])
+
+    @property
+    def false_positives(self) -> int:
+        return int(self.counts[:, self._place].sum()) - self.true_positives
+
+    @property
+    def false_negatives(self) -> int:
+        return int(self.counts[self._place].sum()) - self.true_positives
+
+    @property
+    def true_negatives(self) -> int:
+        return int(self.counts.sum() - self.counts[self._place].sum()) - self.false_positives
 
     @property
     def precision(self) -> float:
         """The fraction of the rows called positive that are."""
-        return _rate(self.true_positives, self.counts[:, 1].sum())
+        return float(self.precisions[self._place])
 
     @property
     def recall(self) -> float:
         """The true positive rate: the fraction of the positive rows that were called positive."""
-        return _rate(self.true_positives, self.counts[1].sum())
+        return float(self.recalls[self._place])
 
     @property
     def false_positive_rate(self) -> float:
         """The fraction of the negative rows that were called positive."""
-        return _rate(self.false_positives, self.counts[0].sum())
+        return float(_rate(self.false_positives, self.false_positives + self.true_negatives))
+
+    @property
+    def _place(self) -> int:
+        if self.positive is None:
+            raise InputError(
+                f"There are {len(self.classes)} classes, and none is the positive one. Name it with "
+                "positive=, or use `precisions` and `recalls`, which have a value for each class."
+            )
+        return self.positive
 
 
 def confusion_matrix(y: Any, predicted: Any, positive: Any = None) -> Confusion:
-    """Count the four pairings of a true label and a predicted one, both (N,). Costs O(N)."""
-    y, predicted = _paired(y, predicted)
-    classes = _classes(np.concatenate([y, predicted]), positive)
-    pairing = 2 * (y == classes[1]) + (predicted == classes[1])
-    return Confusion(classes, np.bincount(pairing, minlength=4).reshape(2, 2))
+    """Count each pairing of a true label and a predicted one, both (N,). Costs O(N log N + C²)."""
+    labels = np.concatenate(_paired(y, predicted))
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(classes) > MOST_CLASSES:
+        raise InputError(f"There are {len(classes):,} different labels. Are they quantities, not classes?")
+    place: int | None = 1
+    if len(classes) <= 2:
+        classes = _classes(labels, positive)
+        codes = (labels == classes[1]).astype(np.intp)
+    else:
+        place = None if positive is None else _place_of(positive, classes)
+    (true, given), C = codes.reshape(2, -1), len(classes)
+    return Confusion(classes, np.bincount(C * true + given, minlength=C * C).reshape(C, C), place)
 
 
 @dataclass(frozen=True)
@@ -137,11 +170,17 @@ def _classes(labels: Labels, positive: Any) -> Labels:
         numeric = only == positive == 1
         return np.array([0 if numeric else None if only == positive else only, positive])
     classes = two_classes(labels)[0]
-    if positive is not None and positive not in classes.tolist():
-        names = " and ".join(map(label_text, classes))
-        raise InputError(f"The positive label can't be {positive!r}: the labels are {names}.")
-    return classes[::-1] if positive is not None and positive == classes[0] else classes
+    return classes if positive is None or _place_of(positive, classes) else classes[::-1]
 
 
-def _rate(count: Any, total: Any) -> float:
-    return float(count / total) if total else np.nan
+def _place_of(positive: Any, classes: Labels) -> int:
+    if positive not in classes.tolist():
+        *names, last = map(label_text, classes)
+        raise InputError(
+            f"The positive label can't be {positive!r}: the labels are {', '.join(names)} and {last}."
+        )
+    return classes.tolist().index(positive)
+
+
+def _rate(count: Any, total: Any) -> Array:
+    return count / np.where(total, total, np.nan)

@@ -15,6 +15,19 @@ def test_a_confusion_matrix_by_hand():
     assert core.confusion_matrix(y, predicted, positive="a").counts.tolist() == [[3, 2], [1, 4]]
 
 
+def test_a_confusion_matrix_of_more_than_two_classes():
+    y, predicted = list("aaabbbcccc"), list("aabbbccccd")
+    c = core.confusion_matrix(y, predicted)
+    assert c.classes.tolist() == list("abcd")
+    assert c.counts.tolist() == [[2, 1, 0, 0], [0, 2, 1, 0], [0, 0, 3, 1], [0, 0, 0, 0]]
+    assert (c.accuracy, c.precisions.tolist()) == (0.7, [1, 2 / 3, 0.75, 0])
+    assert c.recalls == pytest.approx([2 / 3, 2 / 3, 0.75, np.nan], nan_ok=True)
+    b = core.confusion_matrix(y, predicted, positive="b")
+    assert b.counts.tolist() == c.counts.tolist()
+    assert (b.true_negatives, b.false_positives, b.false_negatives, b.true_positives) == (6, 1, 1, 2)
+    assert (b.precision, b.recall, b.false_positive_rate) == (2 / 3, 2 / 3, 1 / 7)
+
+
 def test_one_class_has_counts_but_not_every_rate():
     c = core.confusion_matrix([0, 0], [0, 0])
     assert c.true_negatives == 2
@@ -49,7 +62,9 @@ def test_log_loss_takes_one_column_or_both():
         (lambda: core.auc([0, 1], [0.2, np.nan]), "missing"),
         (lambda: core.log_loss([0, 1], [-2, 3]), "between 0 and 1"),
         (lambda: core.accuracy([0, 1], ["0", "1"]), "words"),
-        (lambda: core.confusion_matrix([0, 1], [0, 2]), "has 3"),
+        (lambda: core.confusion_matrix([0, 1], [0, 2]).recall, "3 classes"),
+        (lambda: core.confusion_matrix([0, 1], [0, 2], positive=3), "labels are 0, 1 and 2"),
+        (lambda: core.confusion_matrix(np.arange(600), np.arange(600) + 0.5), "quantities"),
         (lambda: core.confusion_matrix([0, 1], [0, 1], positive="yes"), "labels are 0 and 1"),
     ],
 )
