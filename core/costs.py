@@ -9,7 +9,7 @@ Only the loss differs from one model to the next, so one solver serves them all.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,15 @@ from core.checks import Array, check_data, check_inputs, check_number
 from core.errors import InputError
 from core.jobs import Job
 from core.products import gram, row_slices
+
+
+class Point(NamedTuple):
+    """Weights w, (D,), with each row's score and slope there, (N,), and the value of the cost."""
+
+    w: Array
+    score: Array
+    slope: Array
+    value: float
 
 
 @dataclass(frozen=True)
@@ -42,14 +51,19 @@ class Cost:
         """The loss's second derivative, at the scores where it has these slopes."""
         raise NotImplementedError
 
-    def measure(self, w: Array, score: Array) -> tuple[float, Array]:
+    def measure(self, w: Array, score: Array) -> Point:
         """The cost of w and each row's slope, given the scores Hw. Costs O(N)."""
         slope = self.slope(score)
-        return self.loss(score, slope) + float(self.lam @ (w * w)), slope
+        return Point(w, score, slope, self.loss(score, slope) + float(self.lam.dot(w * w)))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def at(self, w: Array) -> Point:
+        """The same from w alone. Weights that are too large get no finite value. Costs O(ND)."""
+        return self.measure(w, self.H @ w)
 
     def value(self, w: Array) -> float:
         """The cost of w. Costs O(ND)."""
-        return self.measure(np.asarray(w), self.H @ w)[0]
+        return self.at(np.asarray(w)).value
 
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
         """∇cost = Hᵀ slope + 2λw, by the chain rule. Costs O(ND)."""
@@ -120,9 +134,8 @@ class LogisticCost(Cost):
         # |slope| is the chance given to the wrong label, so the loss is −log(1 − |slope|). Where that
         # chance is near 1 the subtraction would lose it, so use log p = s + log(1 − p) to swap sides.
         wrong = np.abs(slope)
-        swapped = np.maximum(self.against * score, 0).sum()
-        np.maximum(-wrong, wrong - 1, out=wrong)
-        return float(swapped - np.log1p(wrong, out=wrong).sum())
+        swapped = (self.against * score).dot(wrong > 0.5)
+        return float(swapped) - _sum_of_logs(np.minimum(wrong, 1 - wrong, out=wrong))
 
     def curvature(self, slope: Array) -> Array:
         size = np.abs(slope)
@@ -135,6 +148,18 @@ class LogisticCost(Cost):
 def sigmoid(score: Any) -> Array:
     """Squash any score into a probability: 1 / (1 + exp(−score))."""
     return 1 / (1 + np.exp(np.minimum(np.negative(score), 700.0)))  # exp overflows a little past 700.
+
+
+def _sum_of_logs(chances: Array) -> float:
+    """Σ log(1 − c) for chances c of up to ½. As log a + log b = log ab, one logarithm serves 512 of them.
+
+    If nearly all are tiny, 1 − c would round them away, so then each gets its own.
+    """
+    if len(chances) > 512:
+        total = np.log(np.multiply.reduceat(1 - chances, np.arange(0, len(chances), 512))).sum()
+        if total < -len(chances) / 100:
+            return float(total)
+    return float(np.log1p(-chances).sum())
 
 
 def log_odds(p: float) -> float:

@@ -39,7 +39,8 @@ def hill_climb(
     The trace's costs are the heights g(w). Flat ground stops it, whether or not that is the highest peak.
     """
     limit, w = _check(step, schedule, tolerance, max_iterations), check_number(start, "start")
-    history = History(np.array([w]), lambda w: g(float(w[0])))
+    with np.errstate(over="ignore", invalid="ignore"):
+        history = History(np.array([w]), g(w))
     for t in range(1, limit + 1):
         before, eta = w, step_size(step, schedule, t)
         try:
@@ -71,7 +72,7 @@ def gradient_descent(
     With no `step`, η is one that can't diverge. With no `tolerance`, it stops when the gradient is a
     ten-billionth of its natural size, whatever the units. A tolerance of 0 makes every allowed update.
     """
-    return run(descending(cost, start, step, schedule, tolerance, max_iterations, batch, seed))
+    return run(descending(cost, start, step, schedule, tolerance, max_iterations, batch, seed)).recalled()
 
 
 def descending(
@@ -99,22 +100,21 @@ def batch_descending(
     cost: Cost, w: Array, step: float, schedule: str, flat: Callable[[Array], bool], limit: int
 ) -> Job[Trace]:
     """Update w ← w − η ∇cost(w), then stop if that gradient was flat enough. An update costs O(ND)."""
-    history = History(w, cost.value)
-    value, slope = cost.measure(w, cost.H @ w)
-    worst = max(value, cost.value(0 * w))
+    here = cost.at(w)
+    history, worst = History(w, here.value), max(here.value, cost.value(0 * w))
     for t in range(1, limit + 1):
         before, eta = w, step_size(step, schedule, t)
         with np.errstate(over="ignore", invalid="ignore"):
-            gradient = cost.gradient(w, slope)
+            gradient = cost.gradient(w, here.slope)
             w = w - eta * gradient
-            value, slope = cost.measure(w, cost.H @ w)
-        if not value <= BLOWN_UP * worst:
+        here = cost.at(w)
+        if not here.value <= BLOWN_UP * worst:
             return history.end("diverged", _too_far(step, t))
-        history.add(w, value, before=before, gradient=gradient, eta=eta)
+        history.add(w, here.value, before=before, gradient=gradient, eta=eta)
         if flat(gradient):
             return history.end("converged", _flattened(t))
         yield t / limit
-    if schedule == "fixed" and value > 1.001 * worst:
+    if schedule == "fixed" and here.value > 1.001 * worst:
         return history.end("diverged", _too_far(step, limit))
     return history.at_limit(limit)
 
@@ -132,8 +132,9 @@ def stochastic_descending(
 
     A few rows' gradient is never flat, so the whole gradient is checked after each pass through the rows.
     """
-    history, N = History(w, cost.value, cost.H.size), len(cost.H)
-    worst, seen = max(history.first, cost.value(0 * w)), 0
+    first, N = cost.value(w), len(cost.H)
+    history = History(w, first, cost.value, cost.H.size)
+    worst, seen = max(first, cost.value(0 * w)), 0
     sizes = lengths(cost.H)
     for t, rows in zip(range(1, limit + 1), batches, strict=False):
         before, eta = w, step_size(step, schedule, t)

@@ -63,7 +63,7 @@ class GradientDescent(GradientModel):
     """
 
     def iterating(self, frame: Frame, summary: Summary, H: Array, y: Array) -> Job[Trace]:
-        Z, y = frame.stand_in(summary) if self.batch is None else ((yield from frame.building(H)), y)
+        Z, y = frame.stand_in(summary) if self.batch is None else ((yield from frame.building(H)), y.copy())
         return (yield from self._descending(SquaredCost(Z, y, penalties(self.lam, Z.shape[1]))))
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:

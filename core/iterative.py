@@ -14,7 +14,7 @@ from core.jobs import Job
 from core.linear import LinearModel
 from core.losses import Loss
 from core.model import Model
-from core.products import lengths, row_slices
+from core.products import between, lengths, row_slices
 from core.scaling import check_scale, spread_of
 from core.stops import FitWarning, report_stop
 from core.summary import Summary
@@ -107,6 +107,8 @@ class IterativeModel(LinearModel):
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         self.basis_, self.frame_ = basis, self.frame_for(summary, basis)
         self.trace_ = yield from self.iterating(self.frame_, summary, basis.expand(X), y)
+        if self.trace_.history.is_heavy:  # too much to keep the rows for, or to do in one go later
+            yield from between(self.trace_.history.recalling(), 1, 1)
         level, weights = self.frame_.undo(summary, self.trace_.w)
         self._keep(summary, basis, float(level), weights)
 

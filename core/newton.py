@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.checks import Array, check_number, counted
-from core.costs import Cost
+from core.costs import Cost, Point
 from core.jobs import Job
 from core.products import between, lengths
 from core.scaling import EPSILON
@@ -35,66 +35,91 @@ def newton_stepping(
     Given a `guess` at the Hessian, it corrects that instead for as long as doing so pays: O(ND + D³) a step.
     """
     limit, step = check_stopping(tolerance, max_iterations), check_number(step, "step", above=0)
-    w = check_start(start, cost.H.shape[1])
-    sizes = lengths(cost.H) / np.sqrt(len(cost.H)) if tolerance is None else np.ones_like(w)
-    with np.errstate(over="ignore", invalid="ignore"):
-        score = cost.H @ w
-        value, slope = cost.measure(w, score)
-    history, gradient = History(w, lambda _: value), cost.gradient(w, slope)
-    hessian, age, stalls, length = guess, 0, 0, 0.0
+    here = cost.at(check_start(start, cost.H.shape[1]))
+    history, gradient = History(here.w, here.value), cost.gradient(here.w, here.slope)
+    hessians, steps = Hessians(cost, guess), StepLengths(cost, tolerance)
     for t in range(1, limit + 1):
-        if hessian is None:
-            # Far from the optimum the curvature can vanish, and a flat bowl has no bottom to jump to.
-            curvature = cost.curvature(slope) + (1e-12 if value > len(slope) else 0.0)
-            hessian, age = (yield from between(cost.curving(curvature), (t - 1) / (t + 3), t / (t + 4))), 0
+        hessian = yield from between(hessians.finding(here, gradient, steps), (t - 1) / (t + 3), t / (t + 4))
         direction = solve_symmetric(hessian, gradient)
-        stalls = stalls + 1 if abs(gradient @ direction) <= 4 * EPSILON * value else 0
-        before = w
-        eta, w, score, value, slope = _backtrack(cost, w, score, value, direction, step)
-        history.add(w, value, before=before, gradient=gradient, eta=eta)
-        if cost.is_perfect(score):
+        eta, there = backtrack(cost, here, direction, step)
+        history.add(there.w, there.value, before=here.w, gradient=gradient, eta=eta)
+        if cost.is_perfect(there.score):
             return history.end("separable", SEPARABLE)
-        previous, length = length, float(np.abs(direction) @ sizes)
-        # Each step's length is about the error before it, and the error shrinks as the steps did.
-        shrinking = min(length / previous, 1.0) if previous else 1.0
-        left = length * (length if guess is None and eta == 1 else shrinking)
-        if (length < tolerance) if tolerance is not None else (left < 1e-11 or stalls == 4):
+        steps.add(direction, gain=float(gradient @ direction), value=here.value)
+        if steps.have_vanished(pure=guess is None and eta == 1):
             message = f"Converged after {counted(t, 'update')}: the steps vanished."
             return replace(history.end("converged", message), hessian=hessian)
-        old, gradient, age = gradient, cost.gradient(w, slope), age + 1
-        if guess is not None and (age <= 1 + len(w) // 8 or shrinking < 0.1):
-            hessian = _corrected(hessian, w - before, gradient - old)
-        else:
-            hessian = None
+        here, gradient = there, cost.gradient(there.w, there.slope)
         yield t / (t + 4)
     return history.at_limit(limit)
 
 
-def _backtrack(
-    cost: Cost, w: Array, score: Array, value: float, direction: Array, eta: float
-) -> tuple[float, Array, Array, float, Array]:
-    """The first of η, η/2, η/4, … that doesn't raise the cost, with its weights, scores, cost and slopes."""
-    change = cost.H @ direction
-    with np.errstate(over="ignore", invalid="ignore"):
-        while eta > 0:
-            moved, scores = w - eta * direction, score - eta * change
-            lower, slope = cost.measure(moved, scores)
-            if lower <= value * (1 + 1e-13):
-                return eta, moved, scores, lower, slope
-            eta /= 2
-    return eta, w, score, value, cost.slope(score)
+@np.errstate(over="ignore", invalid="ignore")
+def backtrack(cost: Cost, here: Point, direction: Array, eta: float) -> tuple[float, Point]:
+    """The first of η, η/2, η/4, … that doesn't raise the cost, and where it leads."""
+    while eta > 0:
+        there = cost.measure(here.w - eta * direction, here.score - cost.H @ (eta * direction))
+        if there.value <= here.value * (1 + 1e-13):
+            return eta, there
+        eta /= 2
+    return eta, here
+
+
+class StepLengths:
+    """Watches the steps shrink. With no tolerance, a step is measured by how far it moves the scores."""
+
+    def __init__(self, cost: Cost, tolerance: float | None) -> None:
+        self.tolerance = tolerance
+        self.units = lengths(cost.H) / np.sqrt(len(cost.H)) if tolerance is None else np.ones(len(cost.lam))
+        self.length = 0.0  # of the last step
+        self.shrinking = 1.0  # that, as a fraction of the one before
+        self.stalls = 0  # how many steps running had nothing to gain but rounding
+
+    def add(self, direction: Array, gain: float, value: float) -> None:
+        """Note a full step, and how much the gradient promises that it takes off the cost's value."""
+        previous, self.length = self.length, float(np.abs(direction) @ self.units)
+        self.shrinking = min(self.length / previous, 1.0) if previous else 1.0
+        self.stalls = self.stalls + 1 if abs(gain) <= 4 * EPSILON * value else 0
+
+    def have_vanished(self, pure: bool) -> bool:
+        """A step's length is about the error before it, which a `pure` Newton step squares.
+
+        Any other step shrinks the error about as much as the steps have been shrinking.
+        """
+        if self.tolerance is not None:
+            return self.length < self.tolerance
+        return self.length * (self.length if pure else self.shrinking) < 1e-11 or self.stalls == 4
+
+
+class Hessians:
+    """The Hessian for each step: a new one or, if there is a `guess` to start from, the last corrected."""
+
+    def __init__(self, cost: Cost, guess: Array | None) -> None:
+        self.cost, self.reuse, self.hessian = cost, guess is not None, guess
+        self.age = 0  # the steps taken with it
+        self.last: tuple[Array, Array] | None = None  # the weights and the gradient at the last step
+
+    def finding(self, here: Point, gradient: Array, steps: StepLengths) -> Job[Array]:
+        """A new one costs about D/8 corrections, so an old one gets that long to make the steps shrink."""
+        if self.hessian is not None and self.last is not None:
+            pays = self.reuse and (self.age <= 1 + len(gradient) // 8 or steps.shrinking < 0.1)
+            move, change = here.w - self.last[0], gradient - self.last[1]
+            self.hessian = _corrected(self.hessian, move, change) if pays else None
+        if self.hessian is None:
+            # Far from the optimum the curvature can vanish, and a flat bowl has no bottom to jump to.
+            curvature = self.cost.curvature(here.slope) + (1e-12 if here.value > len(here.slope) else 0.0)
+            self.hessian, self.age = (yield from self.cost.curving(curvature)), 0
+        self.last, self.age = (here.w, gradient), self.age + 1
+        return self.hessian
 
 
 def _corrected(hessian: Array, move: Array, change: Array) -> Array | None:
     """The BFGS formula: adjust the Hessian so that it predicts the change of gradient over the last move."""
     predicted = hessian @ move
-    if not (move @ change > 0 and move @ predicted > 0):
+    found, expected = move @ change, move @ predicted
+    if not (found > 0 and expected > 0):
         return None
-    return (
-        hessian
-        + np.outer(change, change / (move @ change))
-        - np.outer(predicted, predicted / (move @ predicted))
-    )
+    return hessian + change[:, None] * (change / found) - predicted[:, None] * (predicted / expected)
 
 
 def solve_symmetric(A: Array, b: Array) -> Array:

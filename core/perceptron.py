@@ -1,17 +1,23 @@
 """The perceptron: go through the rows, and move the boundary at each mistake."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from core.checks import Array, check_number, check_whole, counted
-from core.classifier import LinearClassifier, hard_threshold
+from core.checks import Array, Mask, check_number, check_whole, counted
+from core.classifier import LinearClassifier
 from core.costs import check_zeros_and_ones
 from core.errors import InputError
 from core.iterative import Frame
 from core.jobs import Job, run
 from core.summary import Summary
 from core.trace import History, Trace, check_start
+
+CYCLE = (
+    "Pass {:,} would start from the same weights as pass {:,}, so it cycles for ever. "
+    "No boundary separates these classes."
+)
 
 
 def train_perceptron(
@@ -21,7 +27,7 @@ def train_perceptron(
 
     `max_iterations` counts passes through the rows. None allows 1,000, or fewer when there are over 500 rows.
     """
-    return run(correcting(*check_zeros_and_ones(H, y), start, step, max_iterations))
+    return run(correcting(*check_zeros_and_ones(H, y), start, step, max_iterations)).recalled()
 
 
 def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int | None) -> Job[Trace]:
@@ -32,28 +38,18 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
     """
     w, step = check_start(start, H.shape[1]), check_number(step, "step", above=0)
     limit, positive = _passes_allowed(max_iterations, H, step), y == 1
-    history = History(w, lambda w: float(np.count_nonzero((H @ w >= 0) != positive)), H.size)
-    began: dict[bytes, int] = {}
+    history = History(w, count_mistakes(H, positive, w), partial(count_mistakes, H, positive), H.size)
+    began: dict[bytes, int] = {}  # the pass that started from each set of weights
     for number in range(1, limit + 1):
         if len(began) > 10_000:
             began.clear()
         if (first := began.setdefault(w.tobytes(), number)) < number:
-            message = (
-                f"Pass {number:,} would start from the same weights as pass {first:,}, so it cycles for ever."
-            )
-            return history.end("cycle", f"{message} No boundary separates these classes.", number - 1)
-        row, ahead, updates = 0, 128, history.updates
-        while row < len(H):
-            # The weights only change at a mistake, so the rows up to the next one can be checked together.
-            wrong = hard_threshold(H[row : row + ahead] @ w) != y[row : row + ahead]
-            skip = int(wrong.argmax())
-            if wrong[skip]:
-                row += skip
-                before, w = w, w + (step if y[row] else -step) * H[row]
-                history.add(w, before=before, eta=step, row=row)
-                row, ahead = row + 1, max(ahead // 2, 128)
-            else:
-                row, ahead = row + ahead, min(2 * ahead, 4096)
+            return history.end("cycle", CYCLE.format(number, first), number - 1)
+        row, updates = 0, history.updates
+        while (row := next_mistake(H, positive, w, row)) < len(H):
+            before, w = w, w + (step if positive[row] else -step) * H[row]
+            history.add(w, before=before, eta=step, row=row)
+            row += 1
             yield (number - 1) / limit
         if history.updates == updates:
             message = f"Converged after {counted(updates, 'update')}: a whole pass made no mistake."
@@ -65,8 +61,27 @@ def correcting(H: Array, y: Array, start: Any, step: float, max_iterations: int 
     return history.end("limit", message, limit)
 
 
+def next_mistake(H: Array, positive: Mask, w: Array, row: int) -> int:
+    """The first row from this one on that the weights get wrong, or N if there is none.
+
+    The weights only change at a mistake, so ever longer runs of rows can be checked together.
+    """
+    ahead = 128
+    while row < len(H):
+        wrong = (H[row : row + ahead] @ w >= 0.0) != positive[row : row + ahead]
+        if wrong[skip := int(wrong.argmax())]:
+            return row + skip
+        row, ahead = row + ahead, 4 * ahead
+    return len(H)
+
+
+def count_mistakes(H: Array, positive: Mask, w: Array) -> float:
+    """How many rows the weights get wrong. Costs O(ND)."""
+    return float(np.count_nonzero((H @ w >= 0.0) != positive))
+
+
 def _passes_allowed(max_iterations: int | None, H: Array, step: float) -> int:
-    largest = float(np.abs(H).max())
+    largest = float(max(H.max(), -H.min()))
     if step * largest * largest > 1e250:
         raise InputError("The step and features are too large for the computer's numbers. Scale them down.")
     if max_iterations is None:

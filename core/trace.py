@@ -1,17 +1,21 @@
 """What an iterative solver hands back: the steps that it took, and why it stopped."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from core.checks import Array, as_numbers, check_finite, check_number, check_whole, counted
 from core.errors import InputError
+from core.jobs import Job, run
 
 Reason = Literal["converged", "limit", "diverged", "separable", "cycle"]
 
 MOST_STEPS_KEPT = 2000
+MOST_WORK = 20_000_000  # of finding the costs of the kept steps
 
 
 class Step(NamedTuple):
@@ -28,25 +32,31 @@ class Step(NamedTuple):
     rho: float | None = None  # and its ρ.
 
 
+# Updates in a row: the number of the one before them, that of the last, and the step for each number.
+Stretch: TypeAlias = tuple[int, int, Callable[[int], Step]]
+
+
 @dataclass(frozen=True)
 class Trace:
     """A solver's run. A long one keeps its first step, its last, and every 2nd, 4th, … between."""
 
-    steps: list[Step]
+    w: Array  # The final weights, (D,).
+    updates: int
+    passes: int  # How many times it went through all the rows, or all the coordinates.
     reason: Reason
     message: str  # Why it stopped, as a sentence.
-    passes: int  # How many times it went through all the rows, or all the coordinates.
+    history: "History" = field(repr=False)
     hessian: Array | None = None  # The one that Newton's method used last.
 
     @property
-    def w(self) -> Array:
-        """The final weights, (D,)."""
-        return self.steps[-1].w
+    def steps(self) -> list[Step]:
+        """The kept steps, from the start on."""
+        return run(self.history.recalling())
 
-    @property
-    def updates(self) -> int:
-        """How many updates were made."""
-        return self.steps[-1].number
+    def recalled(self) -> "Trace":
+        """This trace with its steps worked out now, so that it no longer depends on the solver's data."""
+        run(self.history.recalling())
+        return self
 
     @property
     def numbers(self) -> Array:
@@ -65,37 +75,60 @@ class Trace:
 
 
 class History:
-    """Collects evenly spaced steps in bounded memory, by dropping every other one whenever it is full."""
+    """Notes evenly spaced updates in bounded memory, and turns them into steps when someone asks.
 
-    def __init__(self, start: Array, cost: Callable[[Array], float], work: int = 1) -> None:
-        """`work` is the arithmetic in one call of `cost`. Where that is a lot, fewer steps are kept."""
-        self._cost, self._stride = cost, 1
-        self._keep = min(max(20_000_000 // work, 50), MOST_STEPS_KEPT)
-        with np.errstate(over="ignore", invalid="ignore"):
-            self.first = cost(start)
-        if not np.isfinite(self.first):
+    A cost given as NaN is left until then, and found by `cost_of(w)`. `work` is the arithmetic in one such
+    call. Where that is a lot, fewer steps are kept.
+    """
+
+    def __init__(
+        self, start: Array, cost: float, cost_of: Callable[[Array], float] | None = None, work: int = 1
+    ) -> None:
+        if not math.isfinite(cost):
             raise InputError("The cost at the start is too large for the computer's numbers. Start nearer 0.")
-        self._steps = [Step(0, start, self.first)]
-        self._latest: Callable[[], Step] | None = None
-        self.updates = 0
+        self.updates, self._cost_of, self._stride = 0, cost_of, 1
+        self._keep = min(max(MOST_WORK // work, 50), MOST_STEPS_KEPT)
+        self.is_heavy = self._keep * work > MOST_WORK
+        self._latest: Stretch = -1, 0, partial(Step, w=start, cost=cost)
+        self._stretches: list[Stretch] = [self._latest]
+        self._steps: list[Step] = []
 
-    def add(self, w: Array, cost: float | None = None, **details: Any) -> None:
-        """Count an update. Its cost, if not given, is worked out only if the step is kept."""
-        self.updates = number = self.updates + 1
-        self._latest = lambda: Step(number, w, self._cost(w) if cost is None else cost, **details)
-        if number % self._stride == 0:
-            self._steps.append(self._latest())
-            self._latest = None
-            if len(self._steps) > self._keep + 1:
-                last = self._steps[-1]
-                self._latest = None if len(self._steps) % 2 else lambda: last
-                self._steps = self._steps[::2]
-                self._stride *= 2
+    def add(self, w: Array, cost: float = math.nan, **details: Any) -> None:
+        """Note one update."""
+        self.add_stretch(1, partial(Step, w=w, cost=cost, **details))
+
+    def add_stretch(self, count: int, step: Callable[[int], Step]) -> None:
+        """Note `count` updates. When there are too many, every other one is dropped."""
+        self._latest = (self.updates, self.updates + count, step)
+        self.updates += count
+        if self.updates % self._stride < count:
+            self._stretches.append(self._latest)
+        while self.updates > self._keep * self._stride:
+            self._stride *= 2
+            self._stretches = [each for each in self._stretches if each[1] % self._stride < each[1] - each[0]]
+
+    def recalling(self) -> Job[list[Step]]:
+        """The kept steps. They are worked out once, and the notes and the solver's data are then let go."""
+        if not self._steps:
+            stride = self._stride
+            steps = [
+                step(number)
+                for before, last, step in self._stretches
+                for number in range(before - before % stride + stride, last + 1, stride)
+            ]
+            steps += [self._latest[2](self.updates)] * (self.updates % stride > 0)
+            for i, each in enumerate(steps):
+                if self._cost_of and math.isnan(each.cost):
+                    steps[i] = each._replace(cost=self._cost_of(each.w))
+                    yield i / len(steps)
+            self._steps, self._cost_of = steps, None
+            self._stretches.clear()
+        return self._steps
 
     def end(self, reason: Reason, message: str, passes: int | None = None) -> Trace:
         """The finished trace."""
-        steps = self._steps if self._latest is None else [*self._steps, self._latest()]
-        return Trace(steps, reason, message, self.updates if passes is None else passes)
+        w = self._latest[2](self.updates).w
+        return Trace(w, self.updates, self.updates if passes is None else passes, reason, message, self)
 
     def at_limit(self, count: int, unit: str = "update", passes: int | None = None) -> Trace:
         """The trace of a run that was allowed no more steps."""

@@ -195,6 +195,15 @@ def test_large_fits_that_reuse_the_hessian_equal_plain_newton(lam):
     assert quick.errors == pytest.approx(slow.errors, rel=1e-9)
 
 
+@pytest.mark.parametrize("gap", [0, 3, 40])
+def test_the_cost_of_many_rows_keeps_its_digits(gap):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 2, 3000)
+    score = 2 * rng.normal(size=3000) + gap * (2 * y - 1)
+    exact = np.logaddexp(0, score * (1 - 2 * y)).sum()
+    assert core.logistic_cost(score, y).value([1]) == pytest.approx(exact, rel=1e-13, abs=0)
+
+
 def test_a_large_fit_notices_a_category_with_one_class():
     X, y = sample(n=3000, d=12)
     X[:, 5] = (np.arange(3000) < 10) & (y == 1)

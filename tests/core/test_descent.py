@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -128,6 +129,52 @@ def test_coordinate_descent_meets_the_lassos_conditions(seed, order, lam):
     assert step.w[step.coordinate] == pytest.approx(
         core.coordinate_step(H, y, step.before, step.coordinate, lam)
     )
+
+
+@given(seeds, st.sampled_from([0, 0.3, 5, 40]), st.sampled_from([5, 30]), st.sampled_from([0, 9]))
+def test_leaps_take_the_steps_of_one_update_after_another(seed, lam, rows, power):
+    rng = np.random.default_rng(seed)
+    X, y = sample(seed, rows, 6)
+    H = core.with_constant(X + 2 * rng.normal(size=(rows, 1)))
+    H[:, 3] *= 10.0**power
+    w, path, rhos = np.zeros(7), [], []
+    for _ in range(150):
+        for j, h in enumerate(H.T):
+            rhos.append(h @ (y - H @ w + w[j] * h))
+            w[j] = np.sign(rhos[-1]) * max(abs(rhos[-1]) - lam / 2 * (j > 0), 0) / (h @ h)
+            path.append(w.copy())
+    trace, size = core.coordinate_descent(H, y, lam, tolerance=0, max_iterations=150), np.abs(H).max(axis=0)
+    np.testing.assert_allclose(trace.path[1:] * size, path * size, atol=1e-9)
+    np.testing.assert_allclose(
+        [s.rho / size[s.coordinate] for s in trace.steps[1:]], rhos / np.tile(size, 150), atol=1e-9
+    )
+    assert np.array_equal([step.before for step in trace.steps[1:]], trace.path[:-1])
+    moves = np.abs(np.diff([0 * w, *path[6::7]], axis=0)).max(axis=1)
+    stopped = core.coordinate_descent(H, y, lam, tolerance=1e-3, max_iterations=150)
+    assert stopped.passes == np.append(moves[:-1] < 1e-3, True).argmax() + 1
+
+
+def test_a_long_run_of_leaps_is_thinned_evenly():
+    X, y = sample()
+    trace = core.coordinate_descent(core.with_constant(X + 30), y, tolerance=0, max_iterations=3001)
+    assert trace.numbers.tolist() == [*range(0, 12_004, 8), 12_004]
+    assert trace.path[-1].tolist() == trace.w.tolist()
+
+
+@pytest.mark.parametrize("rows", [40, 110_000])
+@pytest.mark.parametrize(
+    "model",
+    [core.CoordinateDescent(1), core.GradientDescent(batch=1, tolerance=0, max_iterations=60)],
+    ids=repr,
+)
+def test_a_models_steps_survive_pickling_and_changes_to_the_data(model, rows):
+    X, y = sample(n=rows)
+    expected = model.but().fit(X, y).trace_.costs
+    model = model.but().fit(X, y)
+    X[:], y[:] = 0, 0
+    saved = pickle.dumps(model)
+    assert pickle.loads(saved).trace_.costs.tolist() == expected.tolist()
+    assert len(saved) < 100_000
 
 
 @pytest.mark.parametrize("scale", ["none", "standard", "norm", "centered-norm"])

@@ -8,7 +8,7 @@ import core
 from app.widgets import Cloud, Figure, Seed, Slider, Stepper, Try, View, fmt
 from app.widgets.labelled import draw_boundary, draw_classes, draw_sides, plane
 from app.widgets.updates import factor, vector
-from core.perceptron import correcting
+from core.perceptron import correcting, next_mistake
 
 COUNT, PASSES = 30, 40
 # The classes lie on either side of a corridor, which runs along the first of these directions.
@@ -29,7 +29,7 @@ def train(gap: float, seed: int) -> tuple[Cloud, core.Trace]:
 
 class Gap(Figure):
     title = "It stops only if there is a gap"
-    code = (core.hard_threshold, correcting)
+    code = (correcting, next_mistake)
     tries = (
         Try("A wide gap", gap=1.5),
         Try("A narrow gap", gap=0.3),

@@ -18,7 +18,7 @@ from app.widgets.labelled import (
 )
 from app.widgets.stepper import END
 from app.widgets.updates import factor, vector
-from core.perceptron import correcting
+from core.perceptron import correcting, next_mistake
 
 ETA, PASSES, PENALTY = 0.5, 20, 0.1
 _X = [-3.5, 2.5, -3, 0.5, -3.5, 4, -1.5, 4.5, 2, 0, 2.5, -1.5]
@@ -40,7 +40,7 @@ def fits(rows: tuple[tuple[float, ...], ...]) -> tuple[core.Trace, core.Logistic
 class Mistakes(Figure):
     title = "Learning from one mistake at a time"
     hint = "Step through the updates. Drag a point, click to add one, or double-click to remove it."
-    code = (core.hard_threshold, correcting)
+    code = (correcting, next_mistake)
     tries = (
         Try("Run to the finish", update=END),
         Try("The same points in reverse order", points=REVERSED, update=END),
