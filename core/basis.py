@@ -158,6 +158,16 @@ class Basis:
             converted[columns] = polynomial[1:]
         return converted.astype(float)
 
+    def map_exactly(self, raw: NDArray[Any]) -> NDArray[Any]:
+        """Turn the (intercept, weights) of raw powers into those of these features, all as fractions."""
+        weights = raw.copy()
+        for j in np.flatnonzero(self.degrees).tolist():
+            columns, features = np.append(0, self.columns_of(j) + 1), self.in_powers(j, exact=True)
+            for k in range(len(features), 0, -1):  # Only feature k is left to supply power k.
+                weights[columns[k]] /= features[k - 1, k]
+                weights[columns[:k]] -= weights[columns[k]] * features[k - 1, :k]
+        return weights
+
 
 def learn_basis(X: Array, degree: int, mapped: bool = False, through_origin: bool = False) -> Basis:
     """Powers 1 to `degree` of each input of X, (N, d). An input with two values gets no higher powers."""

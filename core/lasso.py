@@ -1,9 +1,12 @@
 """The lasso: least squares with a price on the absolute size of the weights."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from core.blocks import WELL_CONDITIONED
 from core.checks import Array, Indices, Mask
+from core.exact import Exact, lasso_exactly, solving_exactly
 from core.homotopy import following
 from core.jobs import Job, part
 from core.penalized import Penalized
@@ -21,6 +24,8 @@ class Lasso(Penalized):
     The answer is guessed, or else read off the exact path, and always checked against the optimality
     conditions. Costs O(ND² + D³).
     """
+
+    _sparse = True
 
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
         if len(Z) == len(lams) == 1:
@@ -44,9 +49,12 @@ class Lasso(Penalized):
             weights[k, i] = yield from part(repair, len(failed) + done, 2 * len(failed))
         return weights
 
-    def _lost_in_rounding(self, z: Array, price: Array, lams: Array) -> Mask:
-        """The bound λp/2 is set against correlations, whose rounding grows with ‖z‖."""
-        return lams * price < 1e4 * EPSILON * lengths(z[:, :, None])
+    def _firmness(self, z: Array, lams: Array) -> Array:
+        """A weight of 2‖z‖²/λ costs more than any fit can save, as it would under ridge with this root."""
+        return lams / np.maximum(2 * lengths(z[:, :, None]), 1e-150)
+
+    def _minimising_exactly(self, G: Exact, spread: Exact) -> Job[Exact]:
+        return solving_exactly(G, Fraction(float(self.lam)) * spread, lasso_exactly)
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """Every weight is 0 from λ = 2 max |h_jᵀy| upwards."""

@@ -13,17 +13,22 @@ from core.folds import Folds, row_order, take
 from core.jobs import Job, part, run
 from core.losses import Loss
 from core.model import Model
+from core.stops import noting_stops, warn_of
 from core.validation import prepare
 
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    """A model's errors, (S, K), when it is trained on S numbers of rows in each of K folds."""
+    """A model's errors, (S, K), when it is trained on S numbers of rows in each of K folds.
+
+    `notes` says if some fits reached no optimum. One that diverged has the error NaN.
+    """
 
     sizes: Indices
     training_errors: Array
     validation_errors: Array
     loss: Loss
+    notes: tuple[str, ...] = ()
 
     @property
     def training(self) -> Array:
@@ -67,22 +72,26 @@ def tracing_learning_curve(
         rows, held = np.sort(order[fold_of != i][:count]), folds.held_out(i)
         X_rows = take(X, rows)
         fitted = yield from part(model.but().fitting(X_rows, y[rows]), 0, 3)
-        training = yield from part(fitted.scoring(X_rows, y[rows], loss), 1, 3)
+        # Scoring reports a fit that stopped short, and it should be counted once.
+        training, _ = yield from part(noting_stops(fitted.scoring(X_rows, y[rows], loss)), 1, 3)
         return training, (yield from part(fitted.scoring(take(X, held), y[held], loss), 2, 3))
 
-    errors = np.empty((len(counts), len(folds), 2))
-    smallest = 0
-    for s, count in reversed(list(enumerate(counts))):
-        before, whole = (len(folds) * sum(some) / count for some in (counts[s + 1 :], counts))
-        try:
-            for i in range(len(folds)):
-                errors[s, i] = yield from part(scoring(count, i), before + i, whole)
-        except InputError:
-            if sizes is not None or count == most:
-                raise
-            smallest = s + 1
-            break
-    return LearningCurve(np.array(counts[smallest:]), errors[smallest:, :, 0], errors[smallest:, :, 1], loss)
+    def measuring() -> Job[Array]:
+        """Both errors, (S, K, 2), from the largest size down to the smallest that the model accepts."""
+        errors = np.empty((len(counts), len(folds), 2))
+        for s, count in reversed(list(enumerate(counts))):
+            before, whole = (len(folds) * sum(some) / count for some in (counts[s + 1 :], counts))
+            try:
+                for i in range(len(folds)):
+                    errors[s, i] = yield from part(scoring(count, i), before + i, whole)
+            except InputError:
+                if sizes is not None or count == most:
+                    raise
+                return errors[s + 1 :]
+        return errors
+
+    errors, notes = yield from noting_stops(measuring())
+    return LearningCurve(np.array(counts[-len(errors) :]), errors[:, :, 0], errors[:, :, 1], loss, notes)
 
 
 def learning_curve(
@@ -96,7 +105,9 @@ def learning_curve(
     loss: Loss | str | None = None,
 ) -> LearningCurve:
     """The training and held-out errors against the number of training rows."""
-    return run(tracing_learning_curve(model, X, y, sizes, folds, shuffle, seed, loss))
+    curve = run(tracing_learning_curve(model, X, y, sizes, folds, shuffle, seed, loss))
+    warn_of(curve.notes)
+    return curve
 
 
 def _mixed(order: Indices, labels: NDArray[Any] | None) -> Indices:

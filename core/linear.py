@@ -67,14 +67,16 @@ class LinearModel(Model):
         raise NotImplementedError
 
     def doubtful(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Mask:
-        """Which of those fits, (K, V), hang on rounding, so that only the refit itself gives its answer.
-
-        A penalty settles the weight of a feature that barely differs from the others. Nothing else does.
-        """
-        if self.is_penalized():
-            return np.zeros((len(summary.rows), len(values)), dtype=bool)
+        """Which of those fits, (K, V), hang on rounding, so that only a plain fit gives their answer."""
         before = (~summary.doubtful_given(bool(self.intercept))).cumprod(axis=1).sum(axis=1)
         return before[:, None] < basis.counts(values if name == "degree" else [self.degree] * len(values))
+
+    def fitting_each(self, X: Array, y: Array, name: str, values: Sequence[Any]) -> Job[list[Self]]:
+        """A plain fit to these rows for each value of the parameter `name`."""
+        models = self.variants(name, values)
+        for v, model in enumerate(models):
+            yield from part(model.fitting(X, y), v, len(models))
+        return models
 
     def is_penalized(self) -> bool:
         """Whether the answer depends on the features themselves, and not only on what they span."""

@@ -7,6 +7,7 @@ The result is that of K × V plain refits, in O(ND² + KD³). The rare fit that 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +18,6 @@ from core.checks import Array, Indices, Mask
 from core.folds import Folds
 from core.jobs import Job, part
 from core.losses import Loss
-from core.model import Model
 from core.products import WORK_PER_STEP, between, row_slices, stack_slices
 from core.summary import Summary, summarising, summarising_rows
 
@@ -41,14 +41,15 @@ class Trial:
     whole: tuple[Summary, Basis] | None = None  # The summary of all the rows, where scoring comes by it.
     read: Blocks | None = None  # Each fold's block, if the rows have been read already.
 
-    def summarising(self) -> Job[Summary]:
+    def summarising(self) -> Job[tuple[Summary, Basis]]:
         """The summary of all the rows. A few folds are read one by one, which scoring then needn't repeat."""
         X, y, folds, basis = self.X, self.y, self.folds, self.model.basis_for(self.X)
         if len(folds) > BATCH or len(folds.order) < len(y):
-            return (yield from summarising_rows(X, y, basis))
+            return (yield from summarising_rows(X, y, basis)), basis
         origin = origin_of(X, y, basis)
         self.read = blocks_of(X, y, origin, [folds.held_out(k) for k in range(len(folds))], basis, [])
-        return (yield from summarising(self.read, np.ones((1, len(folds)), dtype=bool), origin, basis.blur))
+        everything = np.ones((1, len(folds)), dtype=bool)
+        return (yield from summarising(self.read, everything, origin, basis.blur)), basis
 
     def scoring(self) -> Job[Array]:
         """The held-out errors, (V, K)."""
@@ -72,11 +73,14 @@ class Trial:
 
     def _refitting(self, errors: Array) -> Job[Array]:
         """Fill in each error that is NaN by the definition: a fit to that fold's training rows."""
-        gaps = np.argwhere(np.isnan(errors)).tolist()
-        for done, (v, k) in enumerate(gaps):
-            fold, value = self.folds.only(k), [self.values[v]]
-            job = Model.validating(self.model, self.X, self.y, fold, self.loss, self.name, value)
-            errors[v, k] = (yield from part(job, done, len(gaps))).item()
+        gaps = np.isnan(errors)
+        folds = np.flatnonzero(gaps.any(axis=0)).tolist()
+        for done, k in enumerate(folds):
+            training, held = self.folds.training(k), self.folds.held_out(k)
+            values = list(compress(self.values, gaps[:, k]))
+            job = self.model.fitting_each(self.X[training], self.y[training], self.name, values)
+            models = yield from part(job, done, len(folds))
+            errors[gaps[:, k], k] = [self.loss(self.y[held], each.predict(self.X[held])) for each in models]
         return errors
 
     def _leaving_one_out(self, basis: Basis) -> Job[Array]:

@@ -1,49 +1,58 @@
 """How the weights of ridge and the lasso change with λ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from core.basis import Basis
 from core.checks import Array, Indices, as_numbers, check_inputs, check_number, check_whole, counted
 from core.errors import InputError
 from core.homotopy import following
 from core.jobs import Job, part, run
 from core.lasso import Lasso, is_optimal, is_solvable, with_signs_fixed
 from core.linear import Fits
-from core.penalized import Penalized, grid_for
+from core.penalized import Penalized, Reading, grid_for
 from core.ridge import Ridge
 from core.summary import Summary
 
 
 class Path:
-    """The fits at L values of λ, from one summary of the rows.
+    """The fits at L values of λ, from one reading of the rows.
 
     lams, intercept, rss and nonzero are (L,). coef and scaled_coef are (L, D), listed like a model's.
     """
 
-    def __init__(self, model: Penalized, summary: Summary, basis: Basis, lams: Array, fits: Fits) -> None:
-        self._model, self._summary, self._basis = model, summary, basis
+    def __init__(
+        self, model: Penalized, reading: Reading, lams: Array, fits: Fits, refits: dict[int, Penalized]
+    ) -> None:
+        """`refits` replaces, by position, the fits that needed more digits."""
+        summary, listed = reading.summary, reading.basis.listed
+        self._model, self._refits = model, refits
+        self._reading = replace(reading, X=reading.X.copy(), y=reading.y.copy())
         self._level, self._weights = fits.level[0], fits.weights[0]
-        mean, centered = summary.mean[0], summary.centered[0]
         self.lams = lams
-        self.coef = self._weights[:, basis.listed]
-        self.scaled_coef = self.coef * model.spread_in(summary)[0, basis.listed]
-        self.intercept = (self._level - self._weights @ mean[:-1]) * bool(model.intercept)
+        self.coef = self._weights[:, listed]
+        self.intercept = (self._level - self._weights @ summary.mean[0, :-1]) * bool(model.intercept)
+        self.rss = _rss(summary, self._level, self._weights)
+        for i, refit in refits.items():
+            self.coef[i], self.intercept[i] = refit.coef_, refit.intercept_
+            self.rss[i] = _rss(refit.summary_, refit.level_, refit.weights_)
+        self.scaled_coef = self.coef * model.spread_in(summary)[0, listed]
         self.nonzero: Indices = np.count_nonzero(self.coef, axis=1)
-        residuals = centered[:, -1] - self._weights @ centered[:, :-1].T
-        self.rss = (residuals**2).sum(axis=1) + summary.rows[0] * (mean[-1] - self._level) ** 2
 
     def predict(self, X: Any) -> Array:
         """The predictions at each λ, (L, N)."""
-        H = self._basis.expand(check_inputs(X, len(self._basis.degrees)))
-        return self._level[:, None] + self._weights @ (H - self._summary.mean[0, :-1]).T
+        basis, mean = self._reading.basis, self._reading.summary.mean[0, :-1]
+        X = check_inputs(X, len(basis.degrees))
+        predictions = self._level[:, None] + self._weights @ (basis.expand(X) - mean).T
+        for i, refit in self._refits.items():
+            predictions[i] = refit.predict(X)
+        return predictions
 
     def model(self, lam: float) -> Penalized:
-        """The fitted model at any λ > 0. It costs O(D³), whatever the number of rows."""
+        """The fitted model at any λ > 0. It usually costs O(D³), whatever the number of rows."""
         model = self._model.but(lam=check_number(lam, "lam", above=0))
-        return run(model.shrinking_summary(self._summary, self._basis))
+        return run(model.fitting_reading(self._reading))
 
 
 @dataclass(frozen=True)
@@ -86,11 +95,10 @@ def tracing_ridge_path(
 ) -> Job[Path]:
     """Ridge at each λ > 0 of `lams`; by default at 100, from almost no weights to almost no penalty."""
     model = Ridge(1.0, degree, scale, intercept)
-    summary, basis = yield from part(model.summarising(X, y), 0, 2)
-    lams = grid_for(model, summary, 100)[::-1] if lams is None else _check_lams(lams)
-    return Path(
-        model, summary, basis, lams, (yield from part(model.solving(summary, basis, "lam", list(lams)), 1, 2))
-    )
+    reading = yield from part(model.reading(X, y), 0, 2)
+    lams = grid_for(model, reading.summary, reading.basis, 100)[::-1] if lams is None else _check_lams(lams)
+    fits, refits = yield from part(_fitting_at(model, reading, lams), 1, 2)
+    return Path(model, reading, lams, fits, refits)
 
 
 def ridge_path(
@@ -106,21 +114,14 @@ def tracing_lasso_path(
     """The lasso at each λ > 0 of `lams`; by default at its knots. Between knots it is linear in λ."""
     model = Lasso(1.0, degree, scale, intercept)
     lams = None if lams is None else _check_lams(lams)
-    summary, basis = yield from part(model.summarising(X, y), 0, 3)
-    Z, z, price, length = model.problem(summary)
-    knots, weights = np.zeros(1), np.zeros((1, Z.shape[2]))
-    if Z.any():
-        knots, weights = yield from part(_knotting(Z, z, price), 1, 3)
+    reading = yield from part(model.reading(X, y), 0, 3)
+    knots, at_knots = yield from part(_finding_knots(model, reading), 1, 3)
     if lams is None:
-        path = LassoPath(model, summary, basis, knots, model.fits_from(summary, (weights / length)[None]))
+        path = LassoPath(model, reading, knots, at_knots, {})
     else:
-        fits = yield from part(model.solving(summary, basis, "lam", list(lams)), 2, 3)
-        path = LassoPath(model, summary, basis, lams, fits)
-    features = weights[:, Z.shape[2] - len(basis.listed) :][:, basis.listed] != 0
-    used = np.concatenate([features[:1], features[:-1] | features[1:]])  # Above each knot.
-    path.events = [
-        Event(float(knots[s]), int(j), bool(used[s + 1, j])) for s, j in np.argwhere(used[1:] != used[:-1])
-    ]
+        fits, refits = yield from part(_fitting_at(model, reading, lams), 2, 3)
+        path = LassoPath(model, reading, lams, fits, refits)
+    path.events = _events(knots, at_knots.weights[0][:, reading.basis.listed])
     path.lowest = float(knots[-1])
     return path
 
@@ -130,6 +131,46 @@ def lasso_path(
 ) -> LassoPath:
     """The lasso's exact path, from the λ that leaves no features down to 0."""
     return run(tracing_lasso_path(X, y, lams, degree, scale, intercept))
+
+
+def _fitting_at(model: Penalized, reading: Reading, lams: Array) -> Job[tuple[Fits, dict[int, Penalized]]]:
+    """The fits at every λ together, and then one by one those that hang on rounding."""
+    summary, basis, values = reading.summary, reading.basis, lams.tolist()
+    fits = yield from part(model.solving(summary, basis, "lam", values), 0, 2)
+    doubtful, refits = np.flatnonzero(model.doubtful(summary, basis, "lam", values)).tolist(), {}
+    for done, i in enumerate(doubtful, len(doubtful)):
+        refits[i] = yield from part(
+            model.but(lam=values[i]).fitting_reading(reading), done, 2 * len(doubtful)
+        )
+    return fits, refits
+
+
+def _finding_knots(model: Lasso, reading: Reading) -> Job[tuple[Array, Fits]]:
+    """The knots, from the largest down to where rounding hides them, and the fits there."""
+    summary, basis = reading.summary, reading.basis
+    Z, z, price, length, _ = model.problem(summary, basis)
+    knots, weights = np.zeros(1), np.zeros((1, Z.shape[2]))
+    if Z.any():
+        knots, weights = yield from _knotting(Z, z, price)
+        # The last knot may be λ = 0, which is as sure as the one before unless a feature is in doubt.
+        doubtful = model.doubtful(summary, basis, "lam", knots.tolist())[0]
+        doubtful[knots == 0] &= summary.doubtful_given(bool(model.intercept)).any()
+        sure = np.logical_and.accumulate(np.append(True, ~doubtful[1:]))
+        knots, weights = knots[sure], weights[sure]
+    return knots, model.fits_from(summary, (weights / length)[None])
+
+
+def _events(knots: Array, weights: Array) -> list[Event]:
+    """A feature is in use between two knots if it has a weight at either."""
+    nonzero = weights != 0
+    above = np.concatenate([nonzero[:1], nonzero[:-1] | nonzero[1:]])
+    changes = np.argwhere(above[1:] != above[:-1]).tolist()
+    return [Event(float(knots[s]), j, bool(above[s + 1, j])) for s, j in changes]
+
+
+def _rss(summary: Summary, level: Any, weights: Array) -> Array:
+    residuals = summary.centered[0, :, -1] - weights @ summary.centered[0, :, :-1].T
+    return (residuals**2).sum(axis=-1) + summary.rows[0] * (summary.mean[0, -1] - level) ** 2
 
 
 def _knotting(Z: Array, z: Array, price: Array) -> Job[tuple[Array, Array]]:

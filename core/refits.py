@@ -43,6 +43,7 @@ def refitting(
                 sets = np.flatnonzero(together)[start : start + BATCH]
                 job = _together(widest, swept, settings, X[sets], Y[sets], queries[sets])
                 predictions[:, sets] = yield from part(job, start / len(sets), len(X) / len(sets))
+    together[together] = ~np.isnan(predictions[:, together]).any(axis=(0, 2))
     for done, r in enumerate(np.flatnonzero(~together), int(together.sum())):
         if isinstance(model, LocalModel) and model.shares(name):
             local = model.variants(name, values)
@@ -73,7 +74,10 @@ def _share_features(X: Array, model: LinearModel) -> Mask:
 def _together(
     model: LinearModel, name: str, values: Sequence[Any], X: Array, Y: Array, queries: Array
 ) -> Job[Array]:
-    """Summarise each set as cross-validation summarises a fold, and solve them all as one stack."""
+    """Summarise each set as cross-validation summarises a fold, and solve them all as one stack.
+
+    A penalised fit that hangs on rounding predicts NaN, which sends its set to a plain fit.
+    """
     sets, rows, columns = X.shape
     basis = model.basis_for(X.reshape(-1, columns))
     H, y = basis.expand(X.reshape(-1, columns)), Y.ravel()
@@ -81,6 +85,8 @@ def _together(
     blocks = Blocks([], block_of(H, y, origin).A.reshape(sets, rows, -1))
     summary = yield from part(summarising(blocks, np.eye(sets, dtype=bool), origin, basis.blur), 0, 2)
     fits = yield from part(model.solving(summary, basis, name, values), 1, 2)
+    if model.is_penalized():
+        fits.level[model.doubtful(summary, basis, name, values)] = np.nan
     asked = basis.expand(queries.reshape(-1, columns)).reshape(*queries.shape[:2], H.shape[1])
     centred = asked - summary.mean[:, None, :-1]
     return (fits.level[:, :, None] + fits.weights @ centred.mT).transpose(1, 0, 2)

@@ -1,16 +1,19 @@
 """Ridge regression: least squares with a price on the squared size of the weights."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from core.basis import Basis
 from core.checks import Array, Mask, check_number
+from core.exact import Exact, ridge_exactly, solving_exactly
 from core.jobs import Job
-from core.penalized import Penalized
+from core.penalized import Penalized, Problem
 from core.products import lengths, stack_slices, triangle_of
 from core.scaling import EPSILON
+from core.sensitivity import are_weights_sure
 from core.summary import Summary
 
 # The largest condition number of HHᵀ + λI that is solved directly. It leaves nine digits or more.
@@ -49,7 +52,7 @@ class Ridge(Penalized):
     ) -> tuple[Array, Array, Array] | None:
         if not self.is_penalized():
             return self.unpenalized().smoother(summary, basis, name, values)
-        Z, z, price, _ = self.problem(summary)
+        Z, z, price = self.problem(summary, basis)[:3]
         if not Z.size or not _is_even(_live(Z), price):
             return None
         lams = np.array(values, dtype=float)[:, None]
@@ -63,9 +66,15 @@ class Ridge(Penalized):
             lams / (squares + lams),
         )
 
-    def _lost_in_rounding(self, z: Array, price: Array, lams: Array) -> Mask:
-        """The penalty is an extra row √λ p under a column of length 1."""
-        return np.sqrt(lams) * price < 1e6 * EPSILON
+    def _firmness(self, z: Array, lams: Array) -> Array:
+        return np.sqrt(lams)[None].repeat(len(z), axis=0)
+
+    def _minimising_exactly(self, G: Exact, spread: Exact) -> Job[Exact]:
+        return solving_exactly(G, Fraction(float(self.lam)) * spread**2, ridge_exactly)
+
+    def _are_weights_sure(self, problem: Problem, w: Array, tolerance: float) -> bool:
+        roots = np.sqrt(self.lam) * problem.price[0]
+        return are_weights_sure(problem.Z[0], problem.z[0], problem.noise[0], roots, w, tolerance)
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """λ halves the weight of a lone feature when it equals ‖h‖²."""
@@ -97,6 +106,10 @@ class ThresholdedRidge(Ridge):
     def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
         weights = yield from super()._minimising(Z, z, price, lams)
         return np.where(np.abs(weights) * price[:, None] < self.threshold, 0.0, weights)
+
+    def _minimising_exactly(self, G: Exact, spread: Exact) -> Job[Exact]:
+        weights = yield from super()._minimising_exactly(G, spread)
+        return weights * (np.abs(weights) * spread >= self.threshold)
 
     def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
         """For the threshold: 0, and a value between each pair of neighbouring weights."""

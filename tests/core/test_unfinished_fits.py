@@ -21,6 +21,13 @@ def test_a_diverged_fold_has_no_score(model):
     assert not cv.usable
 
 
+def test_a_learning_curve_says_which_fits_diverged():
+    with pytest.warns(core.FitWarning, match="In 8 fits, the solver diverged"):
+        curve = core.learning_curve(WILD, x, y, [10, 15], 4)
+    assert np.isnan(curve.validation).all()
+    assert len(curve.notes) == 1
+
+
 def test_a_diverging_value_or_model_is_never_chosen():
     with pytest.warns(core.FitWarning, match="diverged"):
         sweep = core.tune(WILD, "step", [5.0, 0.01], x, y, 4)
