@@ -4,6 +4,7 @@ euclidean   √ Σ a_j ((x_j − q_j) / s_j)²
 manhattan     Σ a_j |x_j − q_j| / s_j
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from core.errors import InputError
 from core.scaling import EPSILON, learn_scaling, spread_of
 
 POWERS = {"euclidean": 2, "manhattan": 1}
+FEW = 4  # NumPy is slow along a short last axis, so up to this many inputs are stored column by column.
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,12 @@ class Metric:
 
     def select(self, X: Array) -> Array:
         """A copy of the columns of X that count."""
-        return X.compress(self.used, axis=1)
+        return X.copy() if len(self.factor) == len(self.used) else X.compress(self.used, axis=1)
 
     def place(self, points: Array) -> Array:
         """Selected rows as coordinates in which the distance is the plain norm, give or take rounding."""
         with np.errstate(over="ignore", invalid="ignore"):
-            placed = points - self.center
+            placed = np.subtract(points, self.center, order="F" if len(self.center) <= FEW else "C")
             placed *= self.factor
         if not -1e60 < placed.min() <= placed.max() < 1e60:
             raise InputError("A row is too far from the training rows to measure. Check its units.")
@@ -59,7 +61,7 @@ class Metric:
         Subtracting before scaling keeps the digits of small steps far from the origin.
         """
         steps = points.take(which, axis=0)
-        if queries.shape[1] <= 4:  # NumPy is slow along a short last axis, so store that axis first
+        if queries.shape[1] <= FEW:
             steps = steps.transpose(2, 0, 1).copy().transpose(1, 2, 0)
         steps -= queries[:, None]
         steps *= factors[..., None, :]
@@ -88,11 +90,13 @@ def learn_metric(X: Array, scale: str, distance: str = "euclidean", feature_weig
     power = POWERS[check_choice(distance, "distance", POWERS)]
     weights = _check_weights(feature_weights, X.shape[1])
     columns = np.asfortranarray(X)
-    factor = weights ** (1 / power) / learn_scaling(columns, scale).spread
+    factor = weights ** (1 / power)
+    if scale != "none":
+        factor /= learn_scaling(columns, scale).spread
     used = factor > 0
     used[0] |= not used.any()  # then every distance is 0
     reach = float(((columns.max(axis=0) - columns.min(axis=0)) * factor).max())
-    unit = float(np.ldexp(1.0, np.frexp(reach)[1]))  # dividing by a power of 2 is exact
+    unit = float(np.ldexp(1.0, math.frexp(reach)[1]))  # dividing by a power of 2 is exact
     sample = X[:: 1 + len(X) // 32, used]
     median = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
     return Metric(used, median, factor[used] / unit, unit, power)

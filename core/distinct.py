@@ -3,7 +3,7 @@
 9,824 houses have three bedrooms. As one point with a count and a sum, they cost as much as one house.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,12 @@ class Distinct:
         point[self.rows] = np.repeat(np.arange(len(self.points)), self.counts)
         return point
 
+    def split(self, groups: Indices) -> "Distinct":
+        """The same rows, with a copy of each point for each of the groups, (N,), that its rows are in."""
+        keys = (self.point_of_row() * (groups.max() + 1.0) + groups)[:, None]
+        parts = distinct(keys, keys)
+        return replace(parts, points=self.points[self.point_of_row()[parts.rows[parts.first]]])
+
 
 def distinct(X: Array, placed: Array) -> Distinct:
     """Merge the equal rows of X, (N, d); `placed` is X on a common scale. One input comes out sorted.
@@ -43,17 +49,16 @@ def distinct(X: Array, placed: Array) -> Distinct:
     Sorting by one irrational mix of the inputs brings equal rows together, in O(Nd + N log N).
     """
     mix = X[:, 0] if X.shape[1] == 1 else np.einsum("nj,j->n", placed, np.cos(np.arange(X.shape[1])))
-    rows = np.argsort(mix)
+    rows = mix.argsort()
     mix = mix[rows]
-    new = np.concatenate([[True], mix[1:] != mix[:-1]])
-    if X.shape[1] > 1:
-        unsure = np.flatnonzero(~new)
+    new = np.concatenate([[True], mix[1:] != mix[:-1], [True]])
+    if X.shape[1] > 1 and len(unsure := (~new).nonzero()[0]):
         new[unsure] = (X.take(rows[unsure], axis=0) != X.take(rows[unsure - 1], axis=0)).any(axis=1)
-    first = np.flatnonzero(new)
-    return Distinct(X.take(rows[first], axis=0), rows, first, np.diff(first, append=len(X)))
+    bounds = new.nonzero()[0]
+    return Distinct(X.take(rows[bounds[:-1]], axis=0), rows, bounds[:-1], bounds[1:] - bounds[:-1])
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
     """Runs of consecutive numbers, end to end: starts [5, 2] and lengths [2, 3] give [5, 6, 2, 3, 4]."""
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
+    shifts = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    return shifts + np.arange(len(shifts))

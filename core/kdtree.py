@@ -60,45 +60,60 @@ class Tree:
 def growing(points: Array, leaf_size: int) -> Job[Tree]:
     """Cut distinct points, (N, d), in two, again and again, until no node holds more than `leaf_size`.
 
-    Each cut is across the input that varies most, at its mean. Unlike the median, the mean separates the
-    rare value of a yes-or-no input from the common one. A whole level is cut at once. Costs O(N log N).
+    A whole level of nodes is cut at once. Costs O(N log N).
     """
-    total, inputs = points.shape
-    order, flat = np.arange(total), points.ravel()
-    start, stop = np.array([0]), np.array([total])
+    points, order = np.ascontiguousarray(points), np.arange(len(points))
+    start, sizes = np.array([0]), np.array([len(points)])
     low, high = np.array([-np.inf]), np.array([np.inf])
     levels, nodes = [], 1
     while len(start):
         left, axis, cut = np.zeros_like(start), np.zeros_like(start), np.zeros(len(start))
-        levels.append((start, stop, left, axis, cut, low, high))
-        big = np.flatnonzero(stop - start > leaf_size)
+        levels.append((start, start + sizes, left, axis, cut, low, high))
+        big = (sizes > leaf_size).nonzero()[0]
         if len(big) == 0:
             break
-        start, stop, sizes = start[big], stop[big], (stop - start)[big]
-        count = min(int(sizes.max()), max(SAMPLE, 512 // len(big)))
-        spaced = start[:, None] + (np.arange(count) / count * sizes[:, None]).astype(np.intp)
-        sample = points.take(order[spaced], axis=0).transpose(0, 2, 1).copy()
-        means = np.einsum("bjn->bj", sample) / count
-        sample -= means[:, :, None]
-        axis[big] = np.einsum("bjn,bjn->bj", sample, sample).argmax(axis=1)
-        cut[big] = means[np.arange(len(big)), axis[big]]
-
-        places = ranges(start, sizes)
-        members = order[places]
-        x = flat[members * inputs + np.repeat(axis[big], sizes)]
-        above = x > np.repeat(cut[big], sizes)
-        lower, upper = np.flatnonzero(~above), np.flatnonzero(above)
-        uppers = np.diff(np.searchsorted(upper, np.cumsum(sizes)), prepend=0)
-        counts = np.stack([sizes - uppers, uppers])
-        starts = np.stack([start, stop - uppers])
-        sides = np.concatenate([lower, upper])
-        order[ranges(starts.ravel(), counts.ravel())] = members[sides]
-
-        split = counts.min(axis=0) > 0  # points that differ only by rounding stay together
-        left[big[split]] = nodes + 2 * np.arange(split.sum())
-        x, firsts = np.append(x[sides], x[sides[-1]]), np.cumsum(counts) - counts.ravel()
-        extents = (how.reduceat(x, firsts).reshape(2, -1) for how in (np.minimum, np.maximum))
-        start, stop, low, high = (both.T[split].ravel() for both in (starts, starts + counts, *extents))
+        axis[big], cut[big] = _choose_cuts(points, order, start[big], sizes[big])
+        children = _divide(points, order, start[big], sizes[big], axis[big], cut[big])
+        split = children[1].min(axis=1) > 0  # points that differ only by rounding stay together
+        left[big[split]] = nodes + 2 * np.arange(np.count_nonzero(split))
+        start, sizes, low, high = (pairs[split].ravel() for pairs in children)
         nodes += len(start)
-        yield min(1.0, nodes * leaf_size / total / 4)
+        yield min(1.0, nodes * leaf_size / len(points) / 4)
     return Tree(order, *map(np.concatenate, zip(*levels, strict=True)))
+
+
+def _choose_cuts(points: Array, order: Indices, start: Indices, sizes: Indices) -> tuple[Indices, Array]:
+    """For each of B nodes: the input that varies most among a sample of its points, and its mean there.
+
+    Unlike the median, the mean separates the rare value of a yes-or-no input from the common one.
+    """
+    count = min(int(sizes.max()), max(SAMPLE, 512 // len(start)))
+    spaced = start[:, None] + (np.arange(count) / count * sizes[:, None]).astype(np.intp)
+    sample = points.take(order[spaced], axis=0).transpose(0, 2, 1).copy()
+    means = np.einsum("bjn->bj", sample) / count
+    sample -= means[:, :, None]
+    axis = np.einsum("bjn,bjn->bj", sample, sample).argmax(axis=1)
+    return axis, means[np.arange(len(start)), axis]
+
+
+def _divide(
+    points: Array, order: Indices, start: Indices, sizes: Indices, axis: Indices, cut: Array
+) -> tuple[Indices, Indices, Array, Array]:
+    """Rearrange `order` so that each of B nodes has the points up to its cut first, and then the rest.
+
+    Returns the two children's starts, sizes, and least and greatest values along the axis, each (B, 2).
+    """
+    begins = sizes.cumsum() - sizes
+    first, last = start[0], start[0] + begins[-1] + sizes[-1]
+    places = slice(first, last) if (start == first + begins).all() else ranges(start, sizes)
+    members = order[places]
+    x = points.take(members * points.shape[1] + axis.repeat(sizes))
+    labels = np.arange(2 * len(start), dtype=np.min_scalar_type(2 * len(start)))
+    child = labels[::2].repeat(sizes) + (x > cut.repeat(sizes))
+    by_child = child.argsort(kind="stable")  # NumPy sorts small integers in linear time
+    order[places] = members.take(by_child)
+    firsts = child.take(by_child).searchsorted(labels)
+    x = np.append(x.take(by_child), x[by_child[-1]])  # The last child may be empty, and start past the end.
+    low, high = (how.reduceat(x, firsts).reshape(-1, 2) for how in (np.minimum, np.maximum))
+    counts = np.append(firsts[1:], len(members)) - firsts
+    return firsts.reshape(-1, 2) + (start - begins)[:, None], counts.reshape(-1, 2), low, high

@@ -12,6 +12,7 @@ from core.folds import Folds
 from core.jobs import Job, part
 from core.losses import Loss
 from core.model import Model
+from core.products import between
 
 # Receives the numbers of some queries, (B,), and each of V models' estimates for them, (V, B, ...).
 Report: TypeAlias = Callable[[Indices, Array], None]
@@ -56,38 +57,59 @@ class LocalModel(Model):
     def validating(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
     ) -> Job[Array]:
-        """Fold errors, (V, K), with one fit per fold for all V values, and one in all for leave-one-out."""
+        """Fold errors, (V, K), with at most one fit per fold for all V values."""
         X = check_inputs(X)
         models = self.variants(name, values)
-        errors = np.empty((len(models), len(folds)))
         if name is not None and not self.shares(name):
+            errors = np.empty((len(models), len(folds)))
             for v, model in enumerate(models):
                 job = model.validating(X, y, folds, loss, None, [None])
                 errors[v] = (yield from part(job, v, len(models)))[0]
             return errors
         for model in models:
             model.check(folds.fewest_training)
-        if folds.leave_one_out:
-            costs = yield from models[0].but()._costing(X, y, None, y, models, loss)
-            return loss.from_sums(costs[:, folds.order], 1)
-        for i in range(len(folds)):
-            training, held = folds.training(i), folds.held_out(i)
-            costing = models[0].but()._costing(X[training], y[training], X[held], y[held], models, loss)
-            errors[:, i] = (yield from part(costing, i, len(folds))).sum(axis=1)
-        return loss.from_sums(errors, folds.sizes)
+        costs = np.empty((len(models), len(X)))  # of each row, when it is held out
+        yield from models[0].but()._costing(X, y, folds, models, loss, costs)
+        return loss.from_sums(folds.sums(costs.take(folds.order, axis=1)), folds.sizes)
 
     def _costing(
-        self, X: Array, y: Any, X_held: Array | None, y_held: Any, models: Sequence[Self], loss: Loss
-    ) -> Job[Array]:
-        """Fit, then find what each held-out row costs under each model, (V, Q)."""
-        costs = np.empty((len(models), len(y_held)))
+        self, X: Array, y: Any, folds: Folds, models: Sequence[Self], loss: Loss, costs: Array
+    ) -> Job[None]:
+        """Fill in `costs`, (V, N). Leave-one-out takes one fit in all."""
+        if folds.leave_one_out:
+            return self._fitting_and_estimating(X, y, None, models, self._coster(y, loss, costs))
+        return self._refitting(X, y, folds, range(len(folds)), models, loss, costs)
+
+    def _refitting(
+        self,
+        X: Array,
+        y: Any,
+        folds: Folds,
+        which: Sequence[int],
+        models: Sequence[Self],
+        loss: Loss,
+        costs: Array,
+    ) -> Job[None]:
+        for done, i in enumerate(which):
+            training, held = folds.training(i), folds.held_out(i)
+            report = self._coster(y, loss, costs, held)
+            job = self._fitting_and_estimating(X[training], y[training], X[held], models, report)
+            yield from part(job, done, len(which))
+
+    def _fitting_and_estimating(
+        self, X: Array, y: Any, X_held: Array | None, models: Sequence[Self], report: Report
+    ) -> Job[None]:
+        yield from between(self.fitting(X, y), 0, 0.2)
+        yield from between(self.estimating(X_held, models, report), 0.2, 1)
+
+    def _coster(self, y: Any, loss: Loss, costs: Array, held: Indices | None = None) -> Report:
+        """The report that puts what each row costs in `costs`. Query i is row i, or else row held[i]."""
 
         def report(queries: Indices, estimates: Array) -> None:
-            costs[:, queries] = self._cost(y_held[queries], estimates, loss)
+            rows = queries if held is None else held[queries]
+            costs[:, rows] = self._cost(y[rows], estimates, loss)
 
-        yield from part(self.fitting(X, y), 0, 5)
-        yield from part(self.estimating(X_held, models, report), 0.25, 1.25)
-        return costs
+        return report
 
     def _cost(self, y: NDArray[Any], estimates: Array, loss: Loss) -> Array:
         return loss.cost(y, estimates)

@@ -1,6 +1,6 @@
 """k-nearest neighbours: predict from the k training rows that are most like the query."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,9 +10,13 @@ from core.checks import Array, Indices, check_choice, check_data, check_number, 
 from core.distance import learn_metric, stretch_without_each_row
 from core.distinct import ranges
 from core.errors import InputError
+from core.folds import Folds
 from core.jobs import Job, run
 from core.kernels import KERNELS, relative_weights
 from core.local import LocalModel, Report
+from core.losses import Loss
+from core.neighbor_folds import searching_other_folds, separating, suits
+from core.products import between
 from core.search import Found, indexing
 from core.ties import fill_by_row, fill_by_sharing
 
@@ -82,26 +86,11 @@ class NearestNeighbors(LocalModel):
 
     def estimating(self, X: Array | None, models: Sequence[Self], report: Report) -> Job[None]:
         """One search, for the largest k, serves every model: each k is a running sum over the places."""
-        index, ks = self.index_, np.array([int(model.k) for model in models])
-        most, leave_out = int(ks.max()), X is None
-        own_points = index.data.point_of_row() if leave_out else None
-        alike: dict[tuple[str, str, float], list[int]] = {}
-        for v, model in enumerate(models):
-            alike.setdefault((model.weights, model.kernel, model.bandwidth), []).append(v)
-
-        def average(found: Found) -> None:
-            if self.ties == "share":
-                distances, targets = fill_by_sharing(found, most, index.data, self.sums_, self.y_, own_points)
-            else:
-                distances, targets = fill_by_row(found, most, index.data, self.y_, leave_out)
-            estimates = np.empty((len(models), len(targets), *targets.shape[2:]))
-            for which in alike.values():
-                estimates[which] = running_means(models[which[0]]._weigh(distances), targets, ks[which])
-            report(found.queries, estimates)
-
+        index, leave_out = self.index_, X is None
         queries = index.metric.select(self.X_ if X is None else X)
         rescaled = leave_out and self.scale != "none"
         stretch = stretch_without_each_row(queries, self.scale) if rescaled else None
+        most, average = self._averager(models, report, leave_out)
         yield from index.searching(queries, most + leave_out, average, stretch)
 
     def neighbors(self, query: Any) -> Neighbors:
@@ -132,6 +121,43 @@ class NearestNeighbors(LocalModel):
         self.X_, self.y_, self.sums_ = X.copy(), targets, self.index_.data.sums(targets)
         return self
 
+    def _costing(
+        self, X: Array, y: Any, folds: Folds, models: Sequence[Self], loss: Loss, costs: Array
+    ) -> Job[None]:
+        """Where it pays, one fit and one search serve all the folds: see core/neighbor_folds.py."""
+        if not suits(folds, max(model.k for model in models)):
+            return (yield from super()._costing(X, y, folds, models, loss, costs))
+        yield from between(self.fitting(X, y), 0, 0.05)
+        left, reached = list(range(len(folds))), 0.05
+        if index := (yield from between(separating(self.index_, folds), reached, reached)):
+            self.index_, self.sums_, reached = index, index.data.sums(self.y_), 0.9
+            most, average = self._averager(models, self._coster(y, loss, costs), leave_out=False)
+            search = searching_other_folds(index, X, self.scale, folds, most, average)
+            left = yield from between(search, 0.05, reached)
+        yield from between(self._refitting(X, y, folds, left, models, loss, costs), reached, 1)
+
+    def _averager(
+        self, models: Sequence[Self], report: Report, leave_out: bool
+    ) -> tuple[int, Callable[[Found], None]]:
+        """The models' largest k, and the function that reports their estimates from the neighbours found."""
+        data, ks = self.index_.data, np.array([int(model.k) for model in models])
+        most, own_points = int(ks.max()), data.point_of_row() if leave_out else None
+        alike: dict[tuple[str, str, float], list[int]] = {}
+        for v, model in enumerate(models):
+            alike.setdefault((model.weights, model.kernel, model.bandwidth), []).append(v)
+
+        def average(found: Found) -> None:
+            if self.ties == "share":
+                distances, targets = fill_by_sharing(found, most, data, self.sums_, self.y_, own_points)
+            else:
+                distances, targets = fill_by_row(found, most, data, self.y_, leave_out)
+            estimates = np.empty((len(models), len(targets), *targets.shape[2:]))
+            for which in alike.values():
+                estimates[which] = running_means(models[which[0]]._weigh(distances), targets, ks[which])
+            report(found.queries, estimates)
+
+        return most, average
+
     def _weigh(self, distances: Array) -> Array:
         """The weights c_i of sorted distances, (B, k). An exact match takes all of a 1 / distance weight."""
         nearest = distances[:, :1]
@@ -139,7 +165,7 @@ class NearestNeighbors(LocalModel):
             return np.divide(nearest, distances, out=np.ones_like(distances), where=distances > 0)
         if self.weights == "kernel":
             return relative_weights(distances, nearest, self.kernel, self.bandwidth)
-        return np.ones_like(distances)
+        return np.ones_like(distances[:1])  # the same for every query
 
 
 def running_means(weights: Array, targets: Array, ks: Indices) -> Array:

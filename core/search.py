@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.candidates import Candidates, TreeSearch, on_a_line, padded
+from core.candidates import Candidates, on_a_line, padded
 from core.checks import Array, Indices
 from core.distance import Metric
 from core.distinct import Distinct, distinct
 from core.jobs import Job, part
 from core.kdtree import growing
 from core.products import HAS_BLAS
+from core.tree_search import TreeSearch
 
 LEAF_SIZE = 640 if HAS_BLAS else 320  # The quicker a leaf is to multiply, the less it pays to skip one.
 CELLS = 60_000  # neighbours handled between two yields
@@ -114,12 +115,17 @@ def indexing(X: Array, metric: Metric) -> Job[Index]:
     """Arrange the training rows X, (N, d), for searching. Costs O(Nd + N log N)."""
     yield 0.0
     inputs = metric.select(X)
-    placed = metric.place(inputs)
-    data = distinct(inputs, placed)
-    if inputs.shape[1] == 1:
+    data = distinct(inputs, metric.place(inputs))
+    return (yield from arranging(data, metric))
+
+
+def arranging(data: Distinct, metric: Metric) -> Job[Index]:
+    """The index of rows that are already merged into points."""
+    inputs = data.points.shape[1]
+    if inputs == 1:
         return Index(metric, data, None)
     yield 0.0
-    placed = placed.take(data.rows[data.first], axis=0)
+    placed = np.ascontiguousarray(metric.place(data.points))
     # With many inputs few leaves can be skipped, so larger ones save more calls than they add products.
-    tree = yield from growing(placed, LEAF_SIZE * (2 if HAS_BLAS and inputs.shape[1] > 10 else 1))
+    tree = yield from growing(placed, LEAF_SIZE * (2 if HAS_BLAS and inputs > 10 else 1))
     return Index(metric, data, TreeSearch(tree, placed, metric))

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import core
-from core import candidates, search
+from core import search, tree_search
 from core.losses import LOSSES
 
 SCALES = ["none", "standard", "norm", "centered-norm"]
@@ -93,6 +93,46 @@ def test_one_search_for_every_k_equals_refitting(seed, inputs, folds, options):
     np.testing.assert_allclose(
         core.run(model.validating(*job)), core.run(core.Model.validating(model, *job)), atol=1e-12
     )
+
+
+@given(seeds, st.integers(1, 3), st.sampled_from([5, 12]), st.booleans(), st.booleans(), options)
+def test_one_search_for_every_fold_equals_refitting(seed, inputs, count, in_order, votes, options):
+    X, y = sample(2 * seed, 90, inputs)
+    X = np.round(X * 200 ** (1 / inputs)) if seed % 2 else X  # many ties, but few duplicates
+    X[:, 0] = np.arange(90) == 3 if seed % 5 == 0 else np.sort(X[:, 0])
+    X[80:] = X[seed % 70 :][:10]
+    model, loss = core.NearestNeighbors(**options), core.mae
+    if votes:  # with a class that one fold holds all of
+        model, loss, y = core.NeighborVote(**options), LOSSES["error-rate"], (y > 0) + 2 * (y == y.max())
+    job = (X, y, core.make_folds(90, count, shuffle=not in_order), loss, "k", [1, 3 + seed % 3 * 30])
+    np.testing.assert_allclose(
+        core.run(model.validating(*job)), core.run(core.Model.validating(model, *job)), atol=1e-12
+    )
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_progress_only_grows_when_folds_need_their_own_fits(seed):
+    X, y = sample(seed, 300, 2)
+    job = core.cross_validating(core.NearestNeighbors(), np.sort(X, axis=0), y, shuffle=False)
+    assert np.diff([0, *job, 1]).min() > -1e-9
+
+
+def test_shuffled_folds_share_one_fit(monkeypatch):
+    fits, fitting = [], core.NearestNeighbors.fitting
+    monkeypatch.setattr(core.NearestNeighbors, "fitting", lambda *given: fits.append(1) or fitting(*given))
+    core.tune(core.NearestNeighbors(), "k", [1, 10], *sample(0, 2000, 2))
+    assert len(fits) == 1
+
+
+@pytest.mark.parametrize("gap", [0, 30, 1e4])
+def test_neighbours_closer_in_distance_than_single_precision_can_tell(gap):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 12))
+    radii = 1 + 1e-8 * rng.permutation(400)
+    X *= (radii / np.linalg.norm(X, axis=1))[:, None]
+    X = np.vstack([X, gap + 5 + rng.normal(size=(500, 12))])
+    near = core.NearestNeighbors(7, scale="none").fit(X, np.zeros(900)).neighbors(np.zeros(12))
+    assert near.rows.tolist() == np.argsort(radii)[:7].tolist()
 
 
 @pytest.mark.parametrize(
@@ -202,8 +242,8 @@ def test_kernel_weights_far_from_the_data():
 
 def test_a_block_with_too_many_candidates_is_split(monkeypatch):
     X, y = np.eye(40), np.arange(40.0)  # every row ties with every other
-    monkeypatch.setattr(candidates, "WORK", 1000)
-    monkeypatch.setattr(candidates, "MOST_CANDIDATES", 100)
+    monkeypatch.setattr(tree_search, "WORK", 1000)
+    monkeypatch.setattr(tree_search, "MOST_CANDIDATES", 100)
     np.testing.assert_allclose(core.NearestNeighbors(2).fit(X, y).predict(X), (y + (y.sum() - y) / 39) / 2)
 
 
