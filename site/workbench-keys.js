@@ -1,19 +1,52 @@
-// The workbench by keyboard: undo, menus that wait to be confirmed, and focus after a model is added.
+// The workbench by keyboard: undo, menus that wait to be confirmed, and where focus goes next.
 
 import { typedIn } from "./morph.js";
+
+const TYPING = "textarea, [type=text], [contenteditable], dialog *";
 
 export function watchKeys(figure, signal) {
   addEventListener("keydown", (event) => undoKeys(event, figure), { signal });
   confirmMenus(figure.body);
+  focusQuestions(figure);
+  followFocus(figure, signal);
   figure.body.addEventListener("click", ({ target }) => {
     // The list of models closes under the focus.
     target.closest(".wb-kinds button")?.closest("details").querySelector("summary").focus();
   });
 }
 
+/** A question about a file stands at the top, far from the button that opened it. Focus goes there, and then back. */
+function focusQuestions({ element, body }) {
+  let from; // where focus was, while a question is open
+  let inside = false; // whether the last input came from the question
+  element.addEventListener("fitlab:input", () => (inside = Boolean(document.activeElement.closest(".wb-refusal"))));
+  element.addEventListener("fitlab:drawn", () => {
+    const question = body.querySelector(".wb-refusal");
+    if (question && !from) {
+      from = document.activeElement;
+      if (!from.matches(TYPING)) question.querySelector("button").focus();
+    } else if (from && !question) {
+      if (inside) from.focus();
+      from = undefined;
+    }
+  });
+}
+
+/** New results can push the control that a key has just used off the screen. Follow it, until the student does anything else. */
+function followFocus({ element, body }, signal) {
+  let byKey = false;
+  let following = false;
+  for (const type of ["keydown", "pointerdown", "wheel"]) {
+    addEventListener(type, () => ([byKey, following] = [type === "keydown", false]), { signal, capture: true, passive: true });
+  }
+  element.addEventListener("fitlab:input", () => (following = byKey));
+  element.addEventListener("fitlab:drawn", () => {
+    if (following && body.contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
+  });
+}
+
 function undoKeys(event, figure) {
-  const isTyping = event.target.matches("textarea, [type=text], [contenteditable], dialog *");
-  if (event.key?.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || isTyping) return;
+  if (event.key?.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || event.target.matches(TYPING)) return;
   event.preventDefault();
   figure.send(event.shiftKey ? "redo" : "undo");
 }

@@ -12,17 +12,23 @@ function result(request) {
   });
 }
 
+function open() {
+  const request = indexedDB.open(storageKey("workbench"), VERSION);
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore("works", { keyPath: "id" });
+    request.result.createObjectStore("files");
+  };
+  return result(request);
+}
+
 /** Run `use(works, files)` as one transaction, and resolve to its result once that is safely done. */
 async function transact(mode, use) {
-  opening ??= result(
-    Object.assign(indexedDB.open(storageKey("workbench"), VERSION), {
-      onupgradeneeded({ target: { result: database } }) {
-        database.createObjectStore("works", { keyPath: "id" });
-        database.createObjectStore("files");
-      },
-    }),
-  );
-  const transaction = (await opening).transaction(["works", "files"], mode);
+  const begin = async () => (await (opening ??= open())).transaction(["works", "files"], mode);
+  // Browsers close the connection when site data is cleared, and some do while a tab is in the background.
+  const transaction = await begin().catch(() => {
+    opening = undefined;
+    return begin();
+  });
   const done = new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
   return (await Promise.all([use(transaction.objectStore("works"), transaction.objectStore("files")), done]))[0];
 }

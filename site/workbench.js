@@ -2,16 +2,18 @@
 //
 // Each piece of work is a record that only the tab holding it writes to. A tab that opens work
 // which another tab holds, or that opens a link, starts a record of its own at its first change.
-// Other data starts a new record too, so that a look at another set never replaces the work on this one.
+// Work from an embed is copied in the same way. Other data starts a new record too,
+// so that a look at another set never replaces the work on this one.
 
-import { element, openDialog } from "./dialog.js";
 import { readFragment } from "./links.js";
 import { storageKey } from "./storage.js";
 import { claim } from "./workbench-claims.js";
+import { showKept } from "./workbench-kept.js";
 import { watchKeys } from "./workbench-keys.js";
 import * as store from "./workbench-store.js";
 
 const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+let saving = Promise.resolve(); // the saves so far, those of a page that has been left included
 
 export async function attach(page) {
   const figure = page.figures.find(({ element }) => element.matches(".workbench"));
@@ -24,7 +26,6 @@ export async function attach(page) {
   let time = 0;
   let running = false;
   let failed = false;
-  let saving = Promise.resolve();
 
   function save(changes) {
     time = Math.max(Date.now(), time + 1);
@@ -47,6 +48,19 @@ export async function attach(page) {
     if (latest) save();
   }
 
+  async function listKept() {
+    await saving;
+    function forget() {
+      latest = undefined;
+      return saving;
+    }
+    function open(work) {
+      history.replaceState({ work }, "", isEmbed ? scope : `#/${scope}`);
+      dispatchEvent(new HashChangeEvent("hashchange"));
+    }
+    if (!page.signal.aborted && !document.querySelector("dialog[open]")) await showKept({ current: id, forget, open });
+  }
+
   on("keep-file", ({ detail, data }) => files.set(detail, new Blob([data])));
   on("keep", ({ detail: { fresh, ...detail } }) => {
     if (fresh) {
@@ -60,17 +74,20 @@ export async function attach(page) {
   on("running", ({ detail }) => setRunning(detail));
   on("removed", () => setRunning(false));
   figure.body.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-kept-work]")) saving.then(() => showKept(scope, id));
+    if (target.closest("[data-kept-work]")) listKept();
   });
   watchKeys(figure, page.signal);
+  catchDrops(figure, page.signal);
   // Another tab may have taken the record while this page lay in the back-forward cache.
   const reclaim = async () => (id = id && (await claim(id, page.signal)) ? id : undefined);
   addEventListener("pageshow", ({ persisted }) => persisted && !navigator.locks && (saving = saving.then(reclaim)), { signal: page.signal });
 
-  const isLink = figure.opening && !isEmbed && !history.state?.own;
-  const all = await store.list().catch(() => []);
-  const found = all.find((work) => work.id === history.state?.work) ?? (isLink ? undefined : startingWork(all, scope, figure, isEmbed));
-  const isOurs = found && (await claim(found.id, page.signal));
+  const named = history.state?.work;
+  const all = await saving.then(store.list).catch(() => []);
+  // An address that holds a state opens that, and any other the latest work.
+  const found = all.find((work) => work.id === named) ?? all.find((work) => work.scope === scope && (isEmbed || !figure.opening));
+  const isOurs = found?.scope === scope && (await claim(found.id, page.signal));
+  if (page.signal.aborted) return;
   // Without locks, a tab that crashed can't be told from one that is still at work.
   const crashed = crashFlag(scope) || ((isOurs || !navigator.locks) && found?.running);
   crashFlag(scope, false);
@@ -90,9 +107,15 @@ export async function attach(page) {
   });
 }
 
-/** The latest work, unless the address holds the tab's own state. */
-function startingWork(all, scope, figure, isEmbed) {
-  return figure.opening && !isEmbed ? undefined : all.find((work) => work.scope === scope);
+/** A file that is dropped beside the workbench opens in it too. The browser would leave the page for it. */
+function catchDrops(figure, signal) {
+  function pass(event) {
+    if (event.target.closest?.("[data-drop]") || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    const { type, dataTransfer } = event;
+    if (type === "drop") figure.body.querySelector(".wb-grid").dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true }));
+  }
+  for (const type of ["dragover", "drop"]) addEventListener(type, pass, { signal });
 }
 
 /** Whether this tab was in the middle of a job. Unlike a record, it is written before the job goes on. */
@@ -104,36 +127,4 @@ function crashFlag(scope, value) {
   } catch {
     return false;
   }
-}
-
-async function showKept(scope, current) {
-  const button = (text, ariaLabel, onclick) => element("button", { type: "button", ariaLabel, onclick }, text);
-  function reopen(work) {
-    dialog.close();
-    history.replaceState({ work }, "", scope.startsWith("#") ? scope : `#/${scope}`);
-    dispatchEvent(new HashChangeEvent("hashchange"));
-  }
-  function row(work) {
-    const when = new Date(work.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const label = element("span", {}, work.title, element("small", {}, work.id === current ? "Open now" : when));
-    const item = element("li", {}, label);
-    const remove = () => store.remove([work.id]).then(() => item.remove());
-    if (work.id !== current) {
-      item.append(button("Open", `Open ${work.title}`, () => reopen(work.id)), button("Delete", `Delete ${work.title}`, remove));
-    }
-    return item;
-  }
-  const works = await store.list().catch(() => undefined);
-  const clear = button("Delete all of it, and start afresh", null, async () => {
-    if (!clear.classList.contains("primary")) return Object.assign(clear, { className: "primary", textContent: "Really delete all of it" });
-    await store.remove(works.map((work) => work.id));
-    reopen();
-  });
-  const about = works ? "Your work and your files are stored on this device only, as you go." : "This browser's storage is unavailable here.";
-  const dialog = openDialog(
-    "Work kept in this browser",
-    element("p", {}, about, works?.length === 0 && " Nothing is stored yet."),
-    works?.length && element("ul", { className: "wb-kept" }, ...works.map(row)),
-    works?.length && clear,
-  );
 }

@@ -1,7 +1,8 @@
 """Bringing new data into a project. A file is read first, so one that can't be read changes nothing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import core
 from app.workbench.keeping import open_project
@@ -39,34 +40,52 @@ def bring(page: Page, file: Upload, use: Use) -> None:
 
 
 def bring_data(page: Page, file: Upload) -> None:
-    """Open a file as the data, or as a project, or as the missing file that the project names."""
-    project = page.bench.project
+    """Open a file as the data, or as a project."""
     if file.name.lower().endswith(".fitlab"):
         open_project(page, file)
-    elif file.content and any(
-        f.digest == file.digest and f.content is None for f in project.uploads.values()
-    ):
+    elif not _supplied(page, file):
+        bring(page, file, use_as_data)
+
+
+def bring_part(page: Page, field: str, file: Upload) -> None:
+    """Open a file as the validation or the test set."""
+    _supplied(page, file)
+    named = getattr(page.bench.project, field)
+    if named is None or named.digest != file.digest:
+        bring(page, file, partial(_use_as_part, field))
+
+
+def _supplied(page: Page, file: Upload) -> bool:
+    """If the project names this file and lacks it, take it with the options that it was read by."""
+    project = page.bench.project
+    wanted = any(each.digest == file.digest and each.content is None for each in project.uploads.values())
+    if wanted and file.content is not None:
         page.bench.project = project.with_content(file.digest, file.content)
         page.bench.keeper.again()
-    else:
-        bring(page, file, use_as_data)
+    return wanted
 
 
 def use_as_data(page: Page, file: Upload, table: Table) -> None:
     """Keep the features and models if the new file has their columns, and start afresh if not."""
     project = page.bench.project
     if project.task and not lacking(project, table):
-        page.change(data=file, revealed=False, sample=0)
+        types = tuple((name, kind) for name, kind in project.types if _can_be(table, name, kind))
+        page.change(data=file, types=types, revealed=False, sample=0)
     else:
-        few = {"folds": 3} if len(table) < _FEW_ROWS else {}
-        page.bench.project = Project(file, tab="data", exact=project.exact)
-        page.change(**few)
-        page.bench.new_rows, page.bench.keeper.fresh = None, True
+        fresh = Project(file, tab="data", exact=project.exact)
+        page.bench.begin(replace(fresh, folds=3) if len(table) < _FEW_ROWS else fresh)
         page.bench.opened |= {"step-features"}
 
 
-def use_as_part(field: str, page: Page, file: Upload, table: Table) -> None:
-    """Take a file's rows as the validation or the test set."""
+def _can_be(table: Table, name: str, kind: str) -> bool:
+    try:
+        table.with_kind(name, kind)
+    except InputError:
+        return False
+    return True
+
+
+def _use_as_part(field: str, page: Page, file: Upload, table: Table) -> None:
     if reason := lacking(page.bench.project, table):
         raise InputError(f"“{file.name}” lacks what the models need. {reason}")
     p = page.bench.project
@@ -78,6 +97,9 @@ def use_as_part(field: str, page: Page, file: Upload, table: Table) -> None:
                 f"In “{name}”, “{file.name}” has “{theirs}” where the training rows have “{ours}”. "
                 "Spell it one way in both files."
             )
+    for name, kind in p.types:
+        if name in table:
+            table.with_kind(name, kind)  # or its message refuses the file
     page.change(**{field: file})
 
 

@@ -9,7 +9,7 @@ from app.workbench.controls import split_numbers
 from core import InputError
 
 MOST_VALUES = 200
-EXAMPLES = "1, 2, 5  or  1 to 15  or  1e3 to 1e9, 13 log"
+EXAMPLES = "“1, 2, 5”, “1 to 15” or “1e3 to 1e9, 13 log”"
 _RANGE = re.compile(r"(\S+)\s+to\s+(\S+?)(?:,?\s+(\d+)(?:\s+values)?)?(?:,?\s+(log))?")
 
 

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 import core
 from app.workbench.project import Project
 from app.workbench.rows import column_of
@@ -94,7 +92,10 @@ def _names_parts(summary: ColumnSummary) -> bool:
 def _is_binary(table: core.Table, target: str) -> bool:
     column = column_of(table, target)
     values = column.values[~column.missing]
-    return column.kind == "number" and set(np.unique(values).tolist()) in ({0, 1}, {-1, 1})
+    if column.kind != "number" or not len(values):
+        return False
+    low, high = values.min(), values.max()
+    return low in (0, -1) and high == 1 and bool(((values == low) | (values == high)).all())
 
 
 def _likely_target(study: Study) -> str:

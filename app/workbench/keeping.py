@@ -47,7 +47,7 @@ class Keeper:
         data = project.data.digest if isinstance(project.data, Upload) else project.data.title
         self.fresh |= self.touched and data != self._data
         self._running, self._data = running, data
-        if not self.touched or project == self._project:
+        if not self.touched or (project == self._project and not self.fresh):
             return
         files = {file.digest: file.content for file in project.uploads.values()}
         present = {digest for digest, content in files.items() if content is not None}
@@ -93,8 +93,8 @@ def warning(page: Page) -> Html | None:
 def open_project(page: Page, file: Upload) -> None:
     from app.workbench import project_file
 
-    page.bench.project = project_file.read(file.name, file.content or b"")
-    page.bench.keeper.fresh = True
+    opened = project_file.read(file.name, file.content or b"")
+    page.bench.switch_to(opened.with_files_of(page.bench.project))
 
 
 def _save(page: Page) -> None:

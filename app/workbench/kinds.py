@@ -17,14 +17,15 @@ class Kind:
 
     label: str
     purpose: str  # shown where a model is chosen
-    make: Callable[..., core.Model]
+    model: str  # its name in core, which loads it when it is first made
     main: Controls  # always in view
     more: Controls  # behind "More settings"
     convention: str  # shown beside every result
+    classifies: bool = False
 
     @property
-    def classifies(self) -> bool:
-        return bool(getattr(self.make, "classifies", False))
+    def make(self) -> Callable[..., core.Model]:
+        return getattr(core, self.model)
 
     @property
     def controls(self) -> dict[str, Control[Any]]:
@@ -108,7 +109,7 @@ KINDS = {
     "least_squares": Kind(
         "Least squares",
         "The best-fitting line or polynomial",
-        core.LeastSquares,
+        "LeastSquares",
         _DEGREE,
         {"intercept": Among("Intercept", True, _FREE)},
         "Minimises RSS.",
@@ -116,7 +117,7 @@ KINDS = {
     "ridge": Kind(
         "Ridge",
         "Shrinks the weights, to curb overfitting",
-        core.Ridge,
+        "Ridge",
         _penalty(1),
         _PENALISED,
         "Minimises RSS + λ‖w‖².",
@@ -124,7 +125,7 @@ KINDS = {
     "lasso": Kind(
         "Lasso",
         "Shrinks the weights, and sets some to 0",
-        core.Lasso,
+        "Lasso",
         _penalty(1, 1e-2, 1e11),
         _PENALISED,
         "Minimises RSS + λ‖w‖₁.",
@@ -132,7 +133,7 @@ KINDS = {
     "subset": Kind(
         "Subset selection",
         "Keeps only the most useful features",
-        core.Subset,
+        "Subset",
         {
             "size": Integer("Features to keep", 1, 1, 20, limits=(0, 2000)),
             "search": Choice(
@@ -147,7 +148,7 @@ KINDS = {
     "knn": Kind(
         "k-NN",
         "The mean of the most similar rows",
-        core.NearestNeighbors,
+        "NearestNeighbors",
         _K,
         _NEIGHBOURS,
         "Averages the k nearest training rows.",
@@ -155,7 +156,7 @@ KINDS = {
     "kernel": Kind(
         "Kernel regression",
         "A smooth average of nearby rows",
-        core.KernelRegression,
+        "KernelRegression",
         {**_BANDWIDTH, **_KERNEL},
         _TREE,
         "A weighted mean of the training rows.",
@@ -163,7 +164,7 @@ KINDS = {
     "local": Kind(
         "Locally weighted",
         "A line fitted around each point",
-        core.LocallyWeighted,
+        "LocallyWeighted",
         {**_BANDWIDTH, "degree": Integer("Degree", 1, 0, 2)},
         {**_KERNEL, **_TREE},
         "One weighted least-squares fit for each query.",
@@ -171,7 +172,7 @@ KINDS = {
     "lowess": Kind(
         "LOWESS",
         "A curve in one feature that resists outliers",
-        core.Lowess,
+        "Lowess",
         {"span": Slider("Span", 0.5, 0.02, 1, step=0.01, limits=(1e-9, 1))},
         {"iterations": Integer("Robust passes", 3, 0, 5, limits=(0, 100))},
         "Local lines with tricube weights, over the share of the rows that the span gives.",
@@ -179,7 +180,7 @@ KINDS = {
     "quantile": Kind(
         "Quantile",
         "A line for the median, or another quantile",
-        core.Quantile,
+        "Quantile",
         _TILT,
         _DEGREE,
         "Minimises Σ|y − ŷ|, with under-estimates weighted q and others 1 − q.",
@@ -187,7 +188,7 @@ KINDS = {
     "expectile": Kind(
         "Expectile",
         "For when too low costs more than too high",
-        core.Expectile,
+        "Expectile",
         _TILT,
         _DEGREE,
         "Minimises RSS, with under-estimates weighted q and others 1 − q.",
@@ -195,7 +196,7 @@ KINDS = {
     "thresholded": Kind(
         "Thresholded ridge",
         "Ridge, with its small weights dropped",
-        core.ThresholdedRidge,
+        "ThresholdedRidge",
         {"threshold": Slider("Threshold", 0, 1e-3, 1e6, log=True, limits=(0, 1e300)), **_penalty(1)},
         {**_DEGREE, **_scale()},
         "Minimises RSS + λ‖w‖², then sets scaled weights under the threshold to 0.",
@@ -203,7 +204,7 @@ KINDS = {
     "descent": Kind(
         "Gradient descent",
         "Least squares or ridge, a step at a time",
-        core.GradientDescent,
+        "GradientDescent",
         _STEP,
         _GRADIENT,
         "Minimises RSS + λ‖w‖² along the gradient 2Hᵀ(Hw − y) + 2λw. It updates, then stops if that "
@@ -212,7 +213,7 @@ KINDS = {
     "coordinate": Kind(
         "Coordinate descent",
         "Least squares or lasso, a weight at a time",
-        core.CoordinateDescent,
+        "CoordinateDescent",
         {**_penalty(0, 1e-2, 1e11), **_tolerance(), **_iterations(10_000, "Most sweeps")},
         {
             **_DEGREE,
@@ -226,7 +227,7 @@ KINDS = {
     "logistic": Kind(
         "Logistic",
         "The probability of a class",
-        core.Logistic,
+        "Logistic",
         _penalty(0, 1e-4, 1e4),
         {
             **_DEGREE,
@@ -237,29 +238,33 @@ KINDS = {
             **_iterations(100),
         },
         f"{_LIKELIHOOD} by Newton's method.",
+        classifies=True,
     ),
     "ascent": Kind(
         "Logistic by gradient ascent",
         "The same model, by small steps",
-        core.GradientAscent,
+        "GradientAscent",
         _STEP,
         _GRADIENT,
         f"{_LIKELIHOOD}.",
+        classifies=True,
     ),
     "perceptron": Kind(
         "Perceptron",
         "A boundary that moves at each mistake",
-        core.Perceptron,
+        "Perceptron",
         {"max_iterations": Automatic("Most passes", None, Integer("Most passes", 0, 0, limits=(0, 10**8)))},
         {**_DEGREE, **_scale(), **_START, "step": _positive("Step η")},
         "Predicts the positive class when wᵀx ≥ 0, and updates w at each mistake.",
+        classifies=True,
     ),
     "vote": Kind(
         "k-NN vote",
         "The commonest class of the most similar rows",
-        core.NeighborVote,
+        "NeighborVote",
         _K,
         _NEIGHBOURS,
         "The k nearest training rows vote.",
+        classifies=True,
     ),
 }

@@ -13,16 +13,11 @@ T = TypeVar("T")
 Key = tuple[Hashable, ...]  # the kind of result, then everything that it depends on
 
 LONG_SECONDS = 15  # a job expected to take longer waits for the student's go-ahead
-_TRIAL_SECONDS = 0.5  # how long a job runs before its pace is judged
+_TRIAL_SECONDS = 0.5  # how long such a job runs before its pace is judged
+_SHORTEST_TRIAL = 0.1  # a longer job is judged sooner, since a rough estimate will do
 _DRAW_SECONDS = 0.08  # work done within one draw, so that a quick job never shows a progress bar
-_KEPT = {
-    "file": 6,
-    "table": 2,
-    "rows": 3,
-    "plotted": 6,
-    "fit": 12,
-    "saved": 1,
-}  # these hold copies of the data
+# How many results of each kind are remembered. Those named here hold copies of the data.
+_KEPT = {"file": 6, "table": 2, "rows": 3, "plotted": 6, "fit": 12, "saved": 1}
 _KEPT_OTHERWISE = 40
 
 
@@ -40,12 +35,16 @@ class Held(Exception):
     seconds: float = 0
 
 
+NO_RESULT = (Pending, Held, InputError)  # what asking for a result may raise
+
+
 class Memo:
     """Runs one job at a time on a figure, and remembers the latest results of each kind."""
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self.crashed = False  # no job starts until the student says so
+        self.insisting = False  # the student asked for this very result, so an earlier stop doesn't count
         self.awaiting_files = False  # the page is about to hand over stored files
         self._results: dict[Hashable, OrderedDict[Key, Any]] = {}
         self._running: Key | None = None
@@ -63,10 +62,6 @@ class Memo:
         """Drop a running job that the draw no longer asked for."""
         if self._running is not None and not self._wanted:
             self._running = self.figure.task = None
-
-    def forgive(self) -> None:
-        """Let cancelled jobs run again."""
-        self._cancelled.clear()
 
     def keep(self, key: Key, value: T) -> T:
         results = self._results.setdefault(key[0], OrderedDict())
@@ -91,12 +86,11 @@ class Memo:
         elif self._wanted or self._running == key:
             self._wanted = True
             raise Pending
-        if self.crashed:
+        if self.insisting:
+            self._cancelled.discard(key)
+        elif self.crashed:
             raise Held(label, "crashed", lambda: setattr(self, "crashed", False))
-        if key in self._cancelled:
-            raise Held(label, "cancelled", self.forgive)
-        if key in self._long and key not in self._approved:
-            raise Held(label, "long", lambda: self._approved.add(key), self._long[key])
+        self._check_held(key, label)
 
         def failed(message: str | None) -> None:
             if message is None:
@@ -108,9 +102,17 @@ class Memo:
         self.figure.start(label, self._timed(key, job), lambda _: None, failed)
         spare = self._deadline - time.perf_counter()
         if spare > 0 and self.figure.advance(spare):
-            return self.need(key, label, job)
+            if not self.has(key):
+                self._check_held(key, label)
+            return self._recall(key)
         self._wanted = True
         raise Pending
+
+    def _check_held(self, key: Key, label: str) -> None:
+        if key in self._cancelled:
+            raise Held(label, "cancelled", self._cancelled.clear)
+        if key in self._long and key not in self._approved:
+            raise Held(label, "long", lambda: self._approved.add(key), self._long[key])
 
     def _timed(self, key: Key, job: Callable[[], Job[Any]]) -> Job[None]:
         """Run a job and keep its result, unless its pace shows that it is long and has no go-ahead."""
@@ -118,7 +120,7 @@ class Memo:
         slow_since = None
         while not self._step(key, progress):
             left = progress.seconds_left or 0
-            if key in self._approved or left <= LONG_SECONDS or progress.seconds < _TRIAL_SECONDS:
+            if key in self._approved or left <= LONG_SECONDS or progress.seconds < _trial(left):
                 slow_since = None
             elif slow_since is None:
                 slow_since = progress.seconds
@@ -143,6 +145,10 @@ class Memo:
         if isinstance(results[key], InputError):
             raise results[key].with_traceback(None)
         return results[key]
+
+
+def _trial(seconds_left: float) -> float:
+    return max(_SHORTEST_TRIAL, _TRIAL_SECONDS * LONG_SECONDS / seconds_left)
 
 
 def _started(job: Callable[[], Job[T]]) -> Job[T]:

@@ -1,24 +1,35 @@
 """What every part of the workbench's page is drawn with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import core
 from app.widgets import Control, Html, Plot, View, h
 from app.widgets.html import Child, join
-from app.workbench.memo import Held, Pending
+from app.widgets.view import Handler
+from app.workbench.memo import NO_RESULT, Held, Pending
 from app.workbench.paper import PaperView, in_full
 from app.workbench.project import SETTINGS, Project
 from app.workbench.sources import Bundled, Upload
 from app.workbench.spec import MODEL_SETTINGS, ModelSpec
 from app.workbench.study import Study
+from app.workbench.waiting import question
 from core import InputError
 
 if TYPE_CHECKING:
     from app.workbench.workbench import Workbench
 
-SAMPLE_ROWS = 2000
+T = TypeVar("T")
+
+
+@dataclass
+class Shown:
+    """What a section last drew. Its controls go on working while the next results are worked out."""
+
+    markup: Html = field(default_factory=Html)
+    plots: dict[str, Plot] = field(default_factory=dict)
+    handlers: dict[str, Handler] = field(default_factory=dict)
 
 
 @dataclass
@@ -34,9 +45,11 @@ class Page:
         return self.study.project
 
     def change(self, **changes: Any) -> None:
-        before = self.bench.project
-        after = replace(before, **changes)
-        stays = after.test_set == before.test_set or "revealed" in self.bench.locked
+        self.become(replace(self.bench.project, **changes))
+
+    def become(self, after: Project) -> None:
+        """Take a changed project. If its test rows are others, they are hidden again."""
+        stays = after.test_set == self.bench.project.test_set or "revealed" in self.bench.locked
         self.bench.project = after if stays else replace(after, revealed=False)
 
     def set_model(self, spec: ModelSpec) -> None:
@@ -63,9 +76,12 @@ class Page:
         """A button that an embed can hide or lock, with its error beneath it."""
         return self.view.wrap(name, label, self.view.button(name, label, press, **attributes))
 
+    def on_file(self, name: str, receive: Callable[[Upload], object]) -> None:
+        self.view.on(name, lambda sent: receive(Upload.of(sent["name"], bytes(sent["data"]))))
+
     def file_button(self, name: str, label: str, receive: Callable[[Upload], object]) -> Html:
         """A button that opens a file, and on which one can be dropped."""
-        self.view.on(name, lambda sent: receive(Upload.of(sent["name"], bytes(sent["data"]))))
+        self.on_file(name, receive)
         chooser = h("input", type="file", data_send=name, class_="unseen")
         return self.view.wrap(name, label, h("label", chooser, label, class_="wb-file", data_drop=name))
 
@@ -75,13 +91,13 @@ class Page:
 
     def drawn(self, tab: str, selected: int | None = None) -> tuple[Html, dict[str, Plot]]:
         """A tab's finished results without its controls, for a report. Raises Pending until it is whole."""
-        from app.workbench.results import DRAW
+        from app.workbench.results import draw_tab
 
         project = replace(
             self.project, tab=tab, selected=self.project.selected if selected is None else selected
         )
         page = Page(self.bench, PaperView(self.bench), Study(project, self.study.memo, self.study.unfinished))
-        content = join(DRAW[tab](page))
+        content = join(draw_tab(page))
         return (in_full(content) if project.exact else content), page.view.plots
 
     def plots(self, *plots: Plot) -> Html:
@@ -93,11 +109,13 @@ class Page:
             "div", self.view.disclosure(name, summary, lambda: self.section(name, draw)), id=f"wb-{name}-box"
         )
 
+    def unit(self, column: str) -> str:
+        source = self.project.data
+        return core.DATASETS[source.name].units.get(column, "") if isinstance(source, Bundled) else ""
+
     def axis(self, column: str) -> str:
         """A column's name, with its unit if that is known."""
-        source = self.project.data
-        unit = core.DATASETS[source.name].units.get(column) if isinstance(source, Bundled) else None
-        return f"{column} ({unit})" if unit else column
+        return f"{column} ({unit})" if (unit := self.unit(column)) else column
 
     def section(self, name: str, draw: Callable[[], Child]) -> Html:
         """A block that needs results. While they are worked out, the block it replaces stays, dimmed."""
@@ -107,60 +125,30 @@ class Page:
                 return h("div", draw(), class_="wb-section")
             except InputError as error:
                 return h("p", str(error), class_="problem")
-        earlier = set(view.plots)
+        plots, handlers = dict(view.plots), dict(view.handlers)
         stale = False
         try:
-            content = join(draw())
-            plots = {key: plot for key, plot in view.plots.items() if key not in earlier}
-            bench.shown[name] = (content, plots)
+            markup = join(draw())
+            shown = bench.shown[name] = Shown(
+                markup, _added(view.plots, plots), _added(view.handlers, handlers)
+            )
         except Pending:
-            stale = True
-            content, plots = bench.shown[name] = bench.shown_before.get(name, (Html(""), {}))
+            shown = bench.shown[name] = bench.shown_before.get(name, Shown())
+            stale = bool(shown.markup)
+            if not stale and bench.task and bench.first_to_say("working"):
+                shown = Shown(h("p", f"{bench.task.label}…", class_="wb-note wb-working"))
         except Held as held:
-            content, plots = self.ask(name, held), {}
+            shown = Shown(question(self, name, held))
         except InputError as error:
-            content, plots = h("p", str(error), class_="problem", role="alert"), {}
-            if not bench.first_to_say(str(error)):
-                content = Html("")
-        view.plots = {key: plot for key, plot in view.plots.items() if key in earlier} | plots
-        return h("div", content, id=f"wb-{name}", class_="wb-section", aria_busy=stale and "true")
-
-    def ask(self, name: str, held: Held) -> Html:
-        """Say why a job waits, and offer the ways on."""
-        if not self.bench.first_to_say(held.reason if held.reason == "crashed" else held.label):
-            return Html("")
-        message, verb = {
-            "long": (f"{held.label} would take about {duration(held.seconds)}.", "Run it anyway"),
-            "cancelled": (f"{held.label} was cancelled.", "Run it again"),
-            "crashed": (
-                "The page closed in the middle of a job, so that job has not been run again.",
-                "Resume",
-            ),
-        }[held.reason]
-        buttons = [self.view.button(f"run-{name}", verb, held.start)]
-        if held.reason != "crashed" and (rows := self._sample_size()):
-            label = f"Use a sample of {rows:,} rows for every model"
-            use = lambda: self.change(sample=rows)  # noqa: E731
-            buttons.insert(0, self.view.button(f"sample-{name}", label, use, class_="primary"))
-        return h(
-            "div", h("p", message), h("div", buttons, class_="wb-row"), class_="wb-notice", role="status"
-        )
-
-    def _sample_size(self) -> int:
-        """A smaller number of training rows to offer; 0 if there are few already."""
-        if not self.study.memo.has(self.study.rows_key):
-            return 0
-        try:
-            rows = len(self.study.rows().train)
-        except (Pending, Held, InputError):
-            return 0
-        return next((size for size in (SAMPLE_ROWS, SAMPLE_ROWS // 4) if 1.5 * size < rows), 0)
+            problem = h("p", str(error), class_="problem", role="alert")
+            shown = Shown(problem) if bench.first_to_say(str(error)) else Shown()
+        view.plots = plots | shown.plots
+        view.handlers = shown.handlers | view.handlers
+        return h("div", shown.markup, id=f"wb-{name}", class_="wb-section", aria_busy=stale and "true")
 
 
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{5 * round(seconds / 5)} seconds"
-    return f"{round(seconds / 60)} minutes" if seconds < 5400 else f"{round(seconds / 3600):,} hours"
+def _added(now: dict[str, T], before: dict[str, T]) -> dict[str, T]:
+    return {key: value for key, value in now.items() if key not in before}
 
 
 def note(*children: Child) -> Html:
@@ -178,5 +166,5 @@ def when_ready(draw: Callable[[], Child], otherwise: Child = "…") -> Child:
     """Content that waits quietly for its results, since the results' side already says why."""
     try:
         return draw()
-    except (Pending, Held, InputError):
+    except NO_RESULT:
         return otherwise

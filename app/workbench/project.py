@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from app.widgets import Choice, Control, Integer, Slider, Text, Toggle
-from app.workbench.loading import changed, load_names, load_texts, loaded, refuse_unknown
+from app.workbench.checking import changed, load_names, load_texts, loaded, refuse_unknown
 from app.workbench.sources import Bundled, Source, Upload, load_source, load_upload
 from app.workbench.spec import ModelSpec
 from core import InputError
@@ -141,6 +141,11 @@ class Project:
         return tuple(dict.fromkeys(name for spec in self.models for name in self.features_of(spec)))
 
     @property
+    def name(self) -> str:
+        """The selected model's."""
+        return self.names[self.selected]
+
+    @property
     def uploads(self) -> dict[str, Upload]:
         """The student's files, by field."""
         return {name: source for name in SOURCES if isinstance(source := getattr(self, name), Upload)}
@@ -167,6 +172,14 @@ class Project:
             if file.digest == digest
         }
         return replace(self, **found)
+
+    def with_files_of(self, other: "Project") -> "Project":
+        """A copy in which the files that `other` holds have their content too."""
+        project = self
+        for file in other.uploads.values():
+            if file.content is not None:
+                project = project.with_content(file.digest, file.content)
+        return project
 
     def with_task(self, task: str) -> "Project":
         """A copy for this task, without the models and the loss that don't suit it."""

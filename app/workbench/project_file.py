@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 
+from app.workbench.archive import zipping
 from app.workbench.project import Project
 from app.workbench.sources import Upload
 from core import InputError, Job
@@ -12,21 +13,14 @@ from core import InputError, Job
 VERSION = 1
 SUFFIX = ".fitlab"
 _LARGEST = 100 * 2**20
-_CHUNK = 2**18
 
 
 def writing(project: Project) -> Job[bytes]:
-    files = {file.digest: file.content for file in project.uploads.values() if file.content is not None}
-    total, done = sum(map(len, files.values())), 0
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        archive.writestr("project.json", json.dumps({"version": VERSION, "state": project.dump()}, indent=1))
-        for digest, content in files.items():
-            with archive.open(f"data/{digest}", "w") as member:
-                for start in range(0, len(content), _CHUNK):
-                    done += member.write(content[start : start + _CHUNK])
-                    yield done / total
-    return saved.getvalue()
+    record = json.dumps({"version": VERSION, "state": project.dump()}, indent=1)
+    files = {
+        f"data/{file.digest}": file.content for file in project.uploads.values() if file.content is not None
+    }
+    return zipping({"project.json": record.encode(), **files})
 
 
 def read(name: str, saved: bytes) -> Project:

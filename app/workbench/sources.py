@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import core
 from app.widgets import Choice, Cloud, Control, Integer, Points, Slider, Text, Toggle
-from app.workbench.loading import loaded, refuse_unknown
+from app.workbench.checking import loaded, refuse_unknown
 from core import InputError, Job, Table
 
 
@@ -27,6 +27,10 @@ class Bundled:
         about = core.DATASETS[self.name]
         known = {"Source": about.credit, "Licence": about.licence}
         return " ".join(f"{label}: {text}." for label, text in known.items() if text)
+
+    @property
+    def about(self) -> str:
+        return f"{core.DATASETS[self.name].description} {self.credit}"
 
     def reading(self) -> Job[Table]:
         return core.loading(self.name)
@@ -95,7 +99,7 @@ class Simulated:
     title = "Simulated data"
 
     @property
-    def world(self) -> core.Simulation:
+    def world(self) -> "core.Simulation":
         return core.Simulation(self.shape, self.noise)
 
     def reading(self) -> Job[Table]:

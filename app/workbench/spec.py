@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import core
 from app.widgets import Choice, Control, Integer, Text
+from app.workbench.checking import changed, load_names, loaded, refuse_unknown
 from app.workbench.controls import Among
-from app.workbench.grid import EXAMPLES, parse_grid
+from app.workbench.grid import parse_grid
 from app.workbench.kinds import KINDS, Kind
-from app.workbench.loading import changed, load_names, loaded, refuse_unknown
 from core import InputError
 
 _USUAL: dict[str, list[Any]] = {
@@ -24,7 +24,7 @@ _USUAL: dict[str, list[Any]] = {
 MODEL_SETTINGS: dict[str, Control[Any]] = {
     "name": Text("Name", "", longest=40),
     "tune": Text("Parameter to tune", ""),
-    "grid": Text("Values to try", "", f"Suggested, or type {EXAMPLES}", 4000),
+    "grid": Text("Values to try", "", "Suggested for these rows", 4000),
     "tune_by": Choice(
         "Score by", "folds", {"folds": "K-fold", "loo": "Leave-one-out", "validation": "Validation set"}, True
     ),

@@ -7,19 +7,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 import core
-from app.workbench.loading import MOST_FEATURES
+from app.workbench.checking import MOST_FEATURES
+from app.workbench.fitted import early_stop, scoring
 from app.workbench.memo import Key, Memo, Pending
 from app.workbench.project import Project
 from app.workbench.rows import Part, Rows, column_of, dividing
 from app.workbench.sources import Source, Upload
 from app.workbench.spec import ModelSpec
 from core import InputError, Job, Table
-from core.checks import Array, Indices, Labels
+from core.checks import Array, Labels
 from core.data.describe import ColumnSummary
-from core.data.features import inputs_of
 from core.data.limits import MAX_CATEGORIES
-from core.jobs import part as part_of
-from core.trace import Trace
 
 T = TypeVar("T")
 PLOTTED_ROWS = 1500
@@ -137,6 +135,8 @@ class Study:
         features = self.project.features_of(spec)
         if not features:
             raise InputError("Choose at least one feature.")
+        if not self.inputs(spec):
+            raise InputError("Choose at least one feature that is made from a column.")
         crowded = [name for name in features if name in self.rows().crowded]
         if crowded and not self.project.many_categories:
             raise InputError(f"“{crowded[0]}” has too many categories to encode unless you ask for it.")
@@ -170,16 +170,20 @@ class Study:
         job = lambda: fit.predicting(rows.table)  # noqa: E731
         return self.need("predictions", self.settled(spec), "Predicting with", job, part, len(rows))
 
+    def unpredicted(self, spec: ModelSpec, part: str) -> int:
+        """How many rows of a part have no training row in their window."""
+        return int(np.isnan(self.predictions(spec, part).astype(float)).sum())
+
     def scores(self, spec: ModelSpec, part: str) -> Array:
         """How strongly a classifier takes each row of a part to be positive."""
         fit, rows = self.fit(spec), self.rows().parts[part]
         return self.need("scores", self.settled(spec), "Scoring with", lambda: scoring(fit, rows.table), part)
 
-    def sweep(self, spec: ModelSpec) -> core.Sweep:
+    def sweep(self, spec: ModelSpec) -> "core.Sweep":
         """The validation error at each value of the tuned parameter."""
         p, rows, model = self.project, self.rows(), self.pipeline(spec)
 
-        def tuning() -> Job[core.Sweep]:
+        def tuning() -> "Job[core.Sweep]":
             part = rows.train
             values = spec.grid_values() or core.suggest_values(model, spec.tune, part.table, part.y)
             folds: Any = "loo" if spec.tune_by == "loo" else p.folds
@@ -207,12 +211,12 @@ class Study:
         folds = "loo" if spec.tune_by == "loo" else p.folds
         return core.Tuned(model, spec.tune, spec.grid_values(), folds, p.shuffle, p.seed, p.loss, spec.rule)
 
-    def validation(self, spec: ModelSpec) -> core.CrossValidation:
+    def validation(self, spec: ModelSpec) -> "core.CrossValidation":
         verb = "Nested cross-validation of" if spec.tune else "Cross-validating"
         model = self.honest(spec)
         return self.need("cv", spec, verb, lambda: self._validating(model), *self.scoring_key)
 
-    def baseline(self) -> core.CrossValidation:
+    def baseline(self) -> "core.CrossValidation":
         key = ("baseline", self._examples(), *self.scoring_key)
         return self.memo.need(
             key, "Scoring the baseline", lambda: self._validating(core.Baseline(self.project.classifies))
@@ -223,7 +227,7 @@ class Study:
         model = replace(spec, name="", features=self.project.features_of(spec))
         return self.memo.need((what, self._examples(), model, *more), f"{verb} {spec.type.label}", job)
 
-    def _validating(self, model: core.Model) -> Job[core.CrossValidation]:
+    def _validating(self, model: core.Model) -> "Job[core.CrossValidation]":
         p, train = self.project, self.rows().train
         return core.cross_validating(model, train.table, train.y, p.folds, p.shuffle, p.seed, p.loss)
 
@@ -239,35 +243,3 @@ class Study:
     def scoring_key(self) -> Key:
         p = self.project
         return (p.folds, p.shuffle, p.seed, p.loss)
-
-
-def early_stop(fit: core.Pipeline) -> Trace | None:
-    """The solver's run, if it stopped without converging."""
-    trace: Trace | None = getattr(fit.model_, "trace_", None)
-    return trace if trace is not None and trace.reason != "converged" else None
-
-
-def gives_probabilities(fit: core.Pipeline) -> bool:
-    return hasattr(fit.model_, "predict_proba")
-
-
-def scoring(fit: core.Pipeline, table: Table) -> Job[Array]:
-    """Each row's probability of the positive class, or else its score wᵀx."""
-    matrix = yield from part_of(fit.transforming(table), 0, 50)
-    model, blocks = fit.model_, []
-    step = 5000 if hasattr(model, "coef_") else 200
-    for start in range(0, len(matrix), step):
-        rows = matrix[start : start + step]
-        blocks.append(
-            model.predict_proba(rows)[:, 1] if gives_probabilities(fit) else model.decision_function(rows)
-        )
-        yield (start + len(rows)) / len(matrix)
-    return np.concatenate(blocks)
-
-
-def complete_rows(table: Table, fit: core.Pipeline) -> Indices:
-    """The rows that the model can predict: all if it fills in gaps, otherwise those with every feature."""
-    kept = np.ones(len(table), dtype=bool)
-    for feature in fit.features if fit.missing != "impute" else ():
-        kept &= ~next(inputs_of(table, feature))[1].missing
-    return np.flatnonzero(kept)

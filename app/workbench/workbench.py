@@ -1,18 +1,19 @@
 """The workbench figure: its state, and how the steps and results are laid out."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from app.widgets import Figure, Html, Plot, View, h
-from app.widgets.figure import Effect
+from app.widgets import Figure, View, h
 from app.widgets.html import Child, join
 from app.workbench import keeping, scratch
 from app.workbench.bringing import Refused, bring_data
+from app.workbench.errands import Errands
 from app.workbench.guess import completed
 from app.workbench.history import History
 from app.workbench.locks import changes_locked
-from app.workbench.memo import Held, Memo, Pending
-from app.workbench.page import Page
+from app.workbench.memo import NO_RESULT, Memo
+from app.workbench.page import Page, Shown
 from app.workbench.paper import in_full
 from app.workbench.project import Project
 from app.workbench.reading import refusal
@@ -22,7 +23,6 @@ from app.workbench.steps import steps
 from app.workbench.study import Study
 from core import InputError
 
-Shown = dict[str, tuple[Html, dict[str, Plot]]]
 _FROM_THE_PAGE = {"stored-file", "stored-files-done", "save-failed"}  # not from the student
 
 
@@ -34,16 +34,16 @@ class Workbench(Figure):
         self.project = Project()
         self.memo = Memo(self)
         self.history = History()
+        self.errands = Errands(self)
         self.keeper = keeping.Keeper()
         self.opened.add("step-models")
         self.refused: Refused | None = None  # a file that could not be read
         self.new_rows: Upload | None = None  # a file to predict
         self.scraps: dict[str, Any] = {}  # what a control holds that is no part of the project
-        self.shown: Shown = {}  # each section's latest content
-        self.shown_before: Shown = {}
+        self.shown: dict[str, Shown] = {}  # each section's latest content
+        self.shown_before: dict[str, Shown] = {}
         self._said: set[str] = set()
         self._input: tuple[str, Any] = ("", None)
-        self._deferred: dict[str, Callable[[Page], object]] = {}  # by the input that asked
 
     # State
 
@@ -60,52 +60,67 @@ class Workbench(Figure):
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Work from the browser's storage has the extra entry "resumed": "closed" or "crashed"."""
-        project = Project.load({key: value for key, value in state.items() if key != "resumed"})
-        for file in self.project.uploads.values():
-            if file.content is not None:
-                project = project.with_content(file.digest, file.content)
-        self.project, self.shown = project, {}
+        try:
+            project = Project.load({key: value for key, value in state.items() if key != "resumed"})
+        except InputError:
+            self.keeper.fresh = True  # what opens instead must not be stored over it
+            raise
+        self.project, self.shown = project.with_files_of(self.project), {}
         self.memo.crashed = state.get("resumed") == "crashed"
         self.memo.awaiting_files = "resumed" in state and bool(project.uploads)
 
     def handle(self, name: str, value: Any) -> None:
-        before, problems, self._input = self.project, self.problems, (name, value)
-        super().handle(name, value)
-        self._hold_locks(before, name)
+        before, problems = self.project, self.problems
         if name in _FROM_THE_PAGE:
+            super().handle(name, value)
             self.problems = problems
-        elif name not in ("undo", "redo"):
-            dragged = (
-                isinstance(value, dict) and ("position" in value or "x" in value) and ":click" not in name
-            )
-            self.history.record(before, self.project, name if dragged else "")
-        self.keeper.touched |= self.project != before
+            return
+        self._input = (name, value)
+        super().handle(name, value)
+        dragged = isinstance(value, dict) and ("position" in value or "x" in value) and ":click" not in name
+        self.note_change(before, name, dragged)
 
-    def _hold_locks(self, before: Project, name: str) -> None:
+    def note_change(self, before: Project, name: str, dragged: bool = False) -> None:
+        """Make what the input `name` did a step to undo and to store, or take it back if it is locked."""
         if changes_locked(before, self.project, self.locked):
             self.project, self.keeper.fresh = before, False
             self.problems[name] = (
                 "That would change a setting that is locked here. Open the full page to do it."
             )
+        if name not in ("undo", "redo"):
+            self.history.record(before, self.project, name if dragged else "")
+        self.keeper.touched |= self.project != before
 
     def undo(self) -> None:
-        self.project = self.history.undo(self.project)
-        self._deferred.clear()
+        self.project = self.history.undo(self.project).with_files_of(self.project)
+        self.errands.clear()
 
     def redo(self) -> None:
-        self.project = self.history.redo(self.project)
+        self.project = self.history.redo(self.project).with_files_of(self.project)
+        self.errands.clear()
+
+    def begin(self, project: Project) -> None:
+        """Turn to other work, which gets a record of its own in the browser's storage."""
+        self.project, self.shown, self.shown_before = project, {}, {}
+        self.refused = self.new_rows = None
+        self.keeper.fresh, self.memo.crashed = True, False
+
+    def switch_to(self, project: Project) -> None:
+        """The same, in place of any file that is still being read."""
+        self.begin(project)
+        self.errands.clear()
 
     def start_over(self) -> None:
         self.reset()
-        self.refused = self.new_rows = None
-        self.keeper.fresh = True
-        self._deferred.clear()
+        self.switch_to(self.project)
 
     def defer(self, act: Callable[[Page], object]) -> None:
         """Try `act` on each draw until it has the results that it needs. Its error goes under the input."""
-        self.memo.forgive()
-        self.memo.crashed = False
-        self._deferred[self._input[0]] = act
+        self.errands.add(self._input[0], act)
+
+    def cancel(self) -> None:
+        super().cancel()
+        self.errands.cancel()
 
     def typed(self, name: str, otherwise: str) -> str:
         """What a text box shows: text that was just refused stays, so that it can be corrected."""
@@ -122,13 +137,18 @@ class Workbench(Figure):
     def draw(self, view: View) -> None:
         self.shown_before, self.shown, self._said = self.shown, {}, set()
         self.memo.begin_draw()
-        question = self._try_deferred(view)
-        page = self._page(view)
+        question = self.errands.go_on(view)
+        page = self.page(view)
         self.keeper.listen(page)
         scratch.offer(page)
-        view.on("drop", lambda sent: bring_data(page, Upload.of(sent["name"], bytes(sent["data"]))))
+        page.on_file("drop", partial(bring_data, page))
         shown = results(page)  # before the steps, so that the results' jobs run first
-        side = h("div", h("div", steps(page), class_="wb-steps"), keeping.toolbar(page), class_="wb-side")
+        side = h(
+            "div",
+            h("div", steps(page), class_="wb-steps wb-scrolls"),
+            keeping.toolbar(page),
+            class_="wb-side",
+        )
         unplaced = [name for name in self.problems if f'data-control="{name}"' not in side + shown]
         view.above += [
             h(
@@ -154,33 +174,11 @@ class Workbench(Figure):
         progress = h("div", view.show_progress(), id="wb-progress")
         return join(view.above, progress, h("p", view.says, class_="says unseen"))
 
-    def _page(self, view: View) -> Page:
+    def page(self, view: View) -> Page:
+        """Fills in what the project leaves open, as soon as the data allows."""
         unfinished = None
         try:
             self.project = completed(Study(self.project, self.memo))
-        except (Pending, Held, InputError) as reason:
+        except NO_RESULT as reason:
             unfinished = reason
         return Page(self, view, Study(self.project, self.memo, unfinished))
-
-    def _try_deferred(self, view: View) -> Child:
-        """Go on with the deferred actions in turn. Returns the question to put, if a job waits for one."""
-        for name, act in list(self._deferred.items()):
-            before = self.project
-            page = Page(self, view, Study(before, self.memo)) if before.task else self._page(view)
-            try:
-                act(page)
-            except Pending:
-                break
-            except Held as held:
-                if held.reason != "cancelled":
-                    drop = view.button("never-mind", "Never mind", self._deferred.clear)
-                    return [page.ask("deferred", held), h("div", drop)]
-            except InputError as error:
-                self.problems[name] = str(error)
-            except ConnectionError as error:
-                self.effects.append(Effect("missing", str(error)))
-            del self._deferred[name]
-            self._hold_locks(before, name)
-            self.history.record(before, self.project)
-            self.keeper.touched |= self.project != before
-        return None

@@ -17,7 +17,6 @@ MODELS = [{"kind": "least_squares"}, {"kind": "ridge", "tune": "lam", "grid": "1
 @pytest.mark.parametrize("button", ["Save for Fitlab's core", "Save for scikit-learn"])
 def test_a_downloaded_script_gives_the_numbers_on_the_page(site, button, tmp_path):
     bench = open_bench(site, data="penguins", models=MODELS, folds=3, tab="compare")
-    bench.run_if_asked()
     shown = bench.table("Cross-validation error")
     bench.click("Export")
     zipfile.ZipFile(io.BytesIO(bench.download(button))).extractall(tmp_path)

@@ -41,7 +41,6 @@ def assignment(site, reference):
 
 def revealed_errors(bench):
     bench.click("Fit")
-    bench.run_if_asked()
     bench.click("Reveal the test error")
     return bench.table("Errors")
 
@@ -52,7 +51,6 @@ def tune(bench, parameter, values, by=None):
     if by:
         bench.choose("Score by", by)
     bench.type("Values to try", values)
-    bench.run_if_asked()
     bench.show("Every value and fold")
     return bench.table("Validation error of each value").values()
 

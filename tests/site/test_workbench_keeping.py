@@ -1,9 +1,9 @@
 """The workbench keeps work in the browser, and never at the cost of other work."""
 
 import json
-import re
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.bench import bench_on, open_bench
@@ -18,7 +18,29 @@ def work_on(bench, slope):
     bench.step("Data")
     bench.upload(line(slope))
     bench.click("Fit")
-    expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
+    bench.stored()
+
+
+def stored_counts(site):
+    """Of records, and of files."""
+    return site.page.evaluate(
+        """async () => {
+          const { name } = (await indexedDB.databases()).find(({ name }) => name.endsWith("workbench"));
+          const done = (request) => new Promise((end) => (request.onsuccess = () => end(request.result)));
+          const transaction = (await done(indexedDB.open(name))).transaction(["works", "files"]);
+          return Promise.all(["works", "files"].map((store) => done(transaction.objectStore(store).count())));
+        }"""
+    )
+
+
+def run_for_ever(bench):
+    bench.add("Gradient descent", {"Most iterations": 5, "Tolerance": 0, "Step η": 1e-12})
+    box = bench.element.get_by_role("textbox", name="Most iterations")
+    box.fill(str(10**8))
+    box.press("Enter")
+    bench.element.get_by_role("button", name="Run it anyway").first.click()
+    bench.element.get_by_role("progressbar").wait_for()
+    bench.stored()
 
 
 def slope_of(bench):
@@ -39,38 +61,32 @@ def test_work_survives_reloads_links_and_other_tabs_until_it_is_cleared(new_site
     first.close()
 
     bench = open_bench(site, data="concrete")
-    assert "Concrete strength" in bench.element.inner_text()
+    assert "Concrete strength" in bench.summary("Data").inner_text()
     bench = bench_on(site.open("workbench"))
     assert slope_of(bench) == 3
 
     bench.show("Save and open")
     bench.click("Work kept in this browser…")
     site.page.get_by_role("button", name="Open slope 2.csv").click()
-    expect(bench.element).to_contain_text("slope 2.csv · 20 rows")
+    expect(bench.summary("Data")).to_have_text("slope 2.csv · 20 rows")
     assert slope_of(bench_on(site.settle())) == 2
 
     bench.show("Save and open")
     bench.click("Work kept in this browser…")
+    for label in ("Delete slope 3.csv", "Really delete slope 3.csv"):
+        site.page.get_by_role("button", name=label).click()
+    expect(site.page.locator(".wb-kept li")).to_have_count(1)
+    expect(site.page.locator("dialog :focus")).to_have_count(1)
     for label in ("Delete all of it", "Really delete"):
         site.page.get_by_role("button", name=label).click()
-    expect(bench.element).to_contain_text("21,613 rows")
-    stored = site.page.evaluate(
-        """async () => {
-          const { name } = (await indexedDB.databases()).find(({ name }) => name.endsWith("workbench"));
-          const done = (request) => new Promise((end) => (request.onsuccess = () => end(request.result)));
-          const transaction = (await done(indexedDB.open(name))).transaction(["works", "files"]);
-          return Promise.all(["works", "files"].map((store) => done(transaction.objectStore(store).count())));
-        }"""
-    )
-    assert stored == [0, 0]
+    expect(bench.summary("Data")).to_have_text("King County house sales · 21,613 rows")
+    assert stored_counts(site) == [0, 0]
 
 
 def test_a_job_that_was_running_when_the_page_went_is_not_run_again(new_site):
     site = new_site()
-    endless = {"kind": "descent", "tolerance": 0, "step": 1e-12, "max_iterations": 10**8}
-    bench = open_bench(site, data="concrete", models=[endless])
-    bench.element.get_by_role("button", name="Run it anyway").click()
-    bench.element.get_by_role("progressbar").wait_for()
+    bench = open_bench(site, data="concrete")
+    run_for_ever(bench)
     site.page.reload()
     bench = bench_on(site.settle())
     assert "has not been run again" in bench.element.inner_text()
@@ -102,7 +118,7 @@ def test_a_failed_save_is_announced_and_the_download_reopens(site):
     bench.click("Fit")
     assert slope_of(bench) == 4
     site.page.keyboard.press("Control+z")
-    expect(bench.element).to_contain_text("21,613 rows")
+    expect(bench.summary("Data")).to_have_text("King County house sales · 21,613 rows")
 
 
 def test_an_embed_keeps_work_of_its_own(site):
@@ -118,10 +134,19 @@ def test_an_embed_keeps_work_of_its_own(site):
         return bench_on(site)
 
     bench = open_embed()
-    assert "Concrete strength" in bench.element.inner_text()
+    assert "Concrete strength" in bench.summary("Data").inner_text()
     work_on(bench, 6)
     assert slope_of(bench_on(site.open("workbench"))) == 5
     assert slope_of(open_embed()) == 6
+
+    bench = bench_on(site.open("workbench"))
+    bench.show("Save and open")
+    bench.click("Work kept in this browser…")
+    site.page.get_by_role("button", name="Open slope 6.csv").click()
+    expect(bench.summary("Data")).to_have_text("slope 6.csv · 20 rows")
+    bench_on(site.settle()).type("Degree", 2)
+    bench.stored()
+    assert open_embed().weights() == pytest.approx([1, 6])
 
 
 def test_a_look_at_other_data_leaves_the_work_stored(site):
@@ -131,14 +156,14 @@ def test_a_look_at_other_data_leaves_the_work_stored(site):
     bench.show("Save and open")
     bench.click("Work kept in this browser…")
     site.page.get_by_role("button", name="Open slope 7.csv").click()
-    expect(bench.element).to_contain_text("slope 7.csv · 20 rows")
+    expect(bench.summary("Data")).to_have_text("slope 7.csv · 20 rows")
     assert slope_of(bench_on(site.settle())) == 7
 
 
 def test_without_locks_a_visit_goes_on_with_its_record_unless_another_tab_holds_it(site):
     def record_after(bench, degree):
         bench.type("Degree", degree)
-        expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
+        bench.stored()
         return site.page.evaluate("history.state.work")
 
     site.open().page.evaluate(  # as over plain HTTP
@@ -161,13 +186,41 @@ def test_a_link_followed_while_work_is_being_saved_wins_and_keeps_its_address(ne
     site.page.route("**/*.bin", lambda route: held.append(route))
     link = "#/workbench?" + urlencode({"v": 1, "s": json.dumps({"workbench": {"data": "houses"}})})
     bench.element.evaluate(
-        "(bench, link) => bench.addEventListener('fitlab:keep', () => (location.hash = link), { once: true })",
+        "(bench, to) => bench.addEventListener('fitlab:keep', () => (location.hash = to), { once: true })",
         link,
     )
     bench.element.get_by_role("checkbox", name="Full precision").click()
-    expect(bench.element).to_have_attribute("data-kept", re.compile(r"\d"))
+    bench.stored()
     for route in held:
         route.continue_()
     site.page.unroute("**/*.bin")
     assert "21,613 rows" in bench_on(site.settle()).element.inner_text()
     assert site.page.url.endswith(link)
+
+
+def test_work_that_is_deleted_during_a_job_stays_deleted(new_site):
+    site = new_site()
+    bench = open_bench(site)
+    work_on(bench, 2)
+    bench.show("Save and open")
+    run_for_ever(bench)
+    for label in ("Work kept in this browser…", "Delete all of it", "Really delete"):
+        site.page.get_by_role("button", name=label).click()
+    expect(bench.summary("Data")).to_contain_text("King County")
+    assert stored_counts(site.settle()) == [0, 0]
+
+
+def test_work_is_stored_again_after_the_browser_closes_the_database(site):
+    bench = open_bench(site)
+    site.page.evaluate(
+        """() => {
+          const { transaction } = IDBDatabase.prototype;
+          IDBDatabase.prototype.transaction = function (...options) {
+            IDBDatabase.prototype.transaction = transaction;
+            this.close();
+            return this.transaction(...options);
+          };
+        }"""
+    )
+    work_on(bench, 8)
+    assert slope_of(bench_on(site.open("workbench"))) == 8

@@ -9,7 +9,7 @@ from app.workbench.page import Page, note
 ZIP = "application/zip"
 
 
-def panel(page: Page) -> Child:
+def draw(page: Page) -> Child:
     def offer(name: str, label: str, file: str, media_type: str, make: Callable[[Page], bytes]) -> Child:
         def save(ready: Page) -> None:
             ready.bench.download(file, media_type, make(ready))

@@ -3,19 +3,17 @@
 A student's text reaches the code only through repr(), so a column's name can't become code.
 """
 
-import io
 import json
-import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import core
+from app.workbench.archive import zipping
 from app.workbench.project import Project
 from app.workbench.sources import Bundled
 from core import Job
 
-_CHUNK = 2**17
 _LINE = 100
 
 
@@ -77,14 +75,7 @@ def notebook(steps: Sequence[Step]) -> str:
     return json.dumps(content, indent=1)
 
 
-def zipping(steps: Sequence[Step], data: Mapping[str, bytes]) -> Job[bytes]:
-    files = {"analysis.py": script(steps).encode(), "analysis.ipynb": notebook(steps).encode(), **data}
-    total, done = sum(map(len, files.values())), 0
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        for name, content in files.items():
-            with archive.open(name, "w") as member:
-                for start in range(0, len(content), _CHUNK):
-                    done += member.write(content[start : start + _CHUNK])
-                    yield done / total
-    return saved.getvalue()
+def bundling(steps: Sequence[Step], data: Mapping[str, bytes]) -> Job[bytes]:
+    return zipping(
+        {"analysis.py": script(steps).encode(), "analysis.ipynb": notebook(steps).encode(), **data}
+    )

@@ -1,7 +1,7 @@
 """The project as a program that calls core as the page does, from the original files on."""
 
 import core
-from app.workbench.export.bundle import Step, credit, literal, zipping
+from app.workbench.export.bundle import Step, bundling, credit, literal
 from app.workbench.project import Project
 from app.workbench.sources import Bundled, Simulated, Source, Upload
 from app.workbench.spec import ModelSpec
@@ -78,7 +78,7 @@ def core_bundle(study: Study) -> bytes:
         Step("Tune, fit and score each model.", _FIT),
         Step("Compare the models on the same folds of the training rows.", _COMPARE),
     ]
-    return study.memo.need(("saved", "core", project), "Packing the script", lambda: zipping(steps, data))
+    return study.memo.need(("saved", "core", project), "Packing the script", lambda: bundling(steps, data))
 
 
 def settings(project: Project) -> str:

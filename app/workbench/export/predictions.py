@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 import core
+from app.workbench.fitted import early_stop, gives_probabilities
+from app.workbench.project import Project
 from app.workbench.rows import PARTS
-from app.workbench.study import Study, early_stop, gives_probabilities
+from app.workbench.study import Study
 from core import Job, Table
 
 
@@ -23,6 +25,12 @@ def beside(table: Table, columns: Mapping[str, Any]) -> Table:
     return table
 
 
+def class_labels(project: Project, values: Any) -> Any:
+    """The classes that 0 and 1 stand for, and empty text where there is no prediction."""
+    codes = np.nan_to_num(np.asarray(values, dtype=float), nan=2).astype(int)
+    return np.array([*project.class_names, ""], dtype=object)[codes]
+
+
 def all_predictions(study: Study) -> bytes:
     """The rows in use, in the table's order, each with its part, its target and every model's prediction."""
     project, parts, shown = study.project, study.rows().parts, study.visible_parts()
@@ -31,7 +39,7 @@ def all_predictions(study: Study) -> bytes:
 
     def gathered(pieces: list[Any], labels: bool = False) -> Any:
         values = np.concatenate(pieces)[order]
-        return np.array(project.class_names, dtype=object)[values] if labels else values
+        return class_labels(project, values) if labels else values
 
     columns = {
         "row": rows[order] + 1,

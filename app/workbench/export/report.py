@@ -1,6 +1,5 @@
 """The report: one HTML file with no script, which loads nothing."""
 
-import core
 from app.widgets import Html, h, table
 from app.widgets.html import Child
 from app.workbench.page import Page
@@ -68,8 +67,7 @@ def _data(page: Page) -> Child:
     sentences = []
     for source in filter(None, study.sources):
         if isinstance(source, Bundled):
-            about = core.DATASETS[source.name]
-            sentences.append(f"{about.description} Credit: {about.credit}. Licence: {about.licence}.")
+            sentences.append(source.about)
         elif isinstance(source, Upload):
             sentences.append(" ".join([f"From the file “{source.name}”.", *study.read(source).notes]))
         elif isinstance(source, Simulated):

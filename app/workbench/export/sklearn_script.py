@@ -10,7 +10,7 @@ import numpy as np
 
 import core
 from app.workbench.export import sklearn_parts as parts
-from app.workbench.export.bundle import Step, credit, literal, zipping
+from app.workbench.export.bundle import Step, bundling, credit, literal
 from app.workbench.export.core_script import settings
 from app.workbench.export.predictions import unused
 from app.workbench.export.sklearn_models import LINEAR, Code, lacking, steps_of
@@ -63,7 +63,7 @@ def sklearn_bundle(study: Study) -> bytes:
                 grids[name] = yield from part(_suggesting(study, spec, pipelines[name], rows.train), 15, 20)
         if grids:
             data["grids.json"] = json.dumps(grids).encode()
-        return (yield from part(zipping(_steps(study, prepared, specs, pipelines), data), 4, 5))
+        return (yield from part(bundling(_steps(study, prepared, specs, pipelines), data), 4, 5))
 
     return study.memo.need(("saved", "scikit-learn", project), "Packing the script", packing)
 

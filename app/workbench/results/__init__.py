@@ -1,20 +1,19 @@
 """The results, one tab at a time."""
 
+from importlib import import_module
+
 from app.widgets import Html, h
 from app.widgets.controls import button
-from app.workbench import export
+from app.widgets.html import Child
 from app.workbench.page import Page
 from app.workbench.project import SETTINGS, TABS
-from app.workbench.results import compare, data, fit, notices, predict, tune
+from app.workbench.results import notices
 
-DRAW = {
-    "data": data.draw,
-    "fit": fit.draw,
-    "tune": tune.draw,
-    "compare": compare.draw,
-    "predict": predict.draw,
-    "export": export.panel,
-}
+
+def draw_tab(page: Page) -> Child:
+    """A tab's module is imported when it is first shown."""
+    tab = page.project.tab
+    return import_module("app.workbench.export" if tab == "export" else f"{__name__}.{tab}").draw(page)
 
 
 def results(page: Page) -> Html:
@@ -30,6 +29,6 @@ def results(page: Page) -> Html:
         "div",
         h("div", tabs, page.setting("exact"), class_="wb-bar"),
         h("div", notices.above_results(page), id="wb-notices"),
-        h("div", DRAW[tab](page), id=f"wb-tab-{tab}", class_="wb-tab"),
+        h("div", draw_tab(page), id=f"wb-tab-{tab}", class_="wb-tab"),
         class_="wb-results",
     )

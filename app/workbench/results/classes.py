@@ -5,10 +5,10 @@ import numpy as np
 import core
 from app.widgets import Html, Plot, fmt, h, number, table
 from app.widgets.html import Child
+from app.workbench.fitted import gives_probabilities
 from app.workbench.page import Page, note
 from app.workbench.results.curves import extent
 from app.workbench.rows import PARTS
-from app.workbench.study import gives_probabilities
 
 _ROC_POINTS = 500
 _BINS = 25
@@ -33,6 +33,9 @@ def draw(page: Page) -> Child:
         predicted = (
             (scores >= project.threshold).astype(int) if moved else study.predictions(project.model, part)
         )
+        if study.unpredicted(project.model, part):
+            matrices.append(note(f"Some {PARTS[part].lower()} rows have no prediction. Widen the window."))
+            continue
         if y.min() == y.max():
             matrices.append(note(f"The {PARTS[part].lower()} rows hold one class only."))
             continue
@@ -40,7 +43,8 @@ def draw(page: Page) -> Child:
             core.confusion_matrix(y, predicted, positive=1),
             core.roc_curve(y, scores, positive=1),
         )
-        kept = np.unique(np.linspace(0, len(roc.thresholds) - 1, _ROC_POINTS).round().astype(int))
+        count = len(roc.thresholds)
+        kept = np.linspace(0, count - 1, min(count, _ROC_POINTS)).round().astype(int)
         label = f"{PARTS[part]}: AUC {fmt(roc.auc)}"
         plot.line(
             roc.false_positive_rate[kept], roc.true_positive_rate[kept], role=part, label=label, label_at=None

@@ -73,7 +73,7 @@ def _table(page: Page, comparison: core.Comparison) -> Html:
         )
     header = [
         "Model",
-        f"CV {project.loss_label}",
+        f"CV {project.loss_name}",
         "Standard error",
         *["√MSE"] * squared,
         "Settings and features",
@@ -148,4 +148,4 @@ def _overlay(page: Page) -> Child:
             plot.line(
                 *curves.curve(study, spec, column), role=series(i), label=project.names[i], label_at=None
             )
-    return [h("h3", "The fits, overlaid"), page.plots(plot), page.view.show_data("overlay-data", plot)]
+    return [h("h3", "The fits, overlaid"), page.plots(plot), curves.with_data(page, "overlay-data", plot)]

@@ -1,14 +1,19 @@
 """Fits drawn over the data, for models that read one column, or two to tell classes apart."""
 
+from typing import Unpack
+
 import numpy as np
 
 import core
 from app.widgets import Plot
+from app.widgets.html import Child
+from app.widgets.plot import PlotOptions
+from app.workbench.fitted import complete_rows, gives_probabilities, scoring
 from app.workbench.page import Page
 from app.workbench.rows import PARTS
 from app.workbench.sources import Simulated
 from app.workbench.spec import ModelSpec
-from app.workbench.study import Study, complete_rows, gives_probabilities, scoring
+from app.workbench.study import Study
 from core import Job, Table
 from core.checks import Array, Labels
 
@@ -38,7 +43,7 @@ def extent(values: Array, room: float = 0) -> Range:
 
 def curve(study: Study, spec: ModelSpec, column: str, over: Range | None = None) -> tuple[Array, Array]:
     """The predictions across the plotted range of a model's only input. A classifier's are probabilities."""
-    over = over or extent(study.plotted("train").table.numbers(column))
+    over = over or extent(plotted_values(study, column))
     wavy = any("season(" in name for name in study.project.features_of(spec))
     x = np.linspace(*over, 1500 if wavy else 300)
     fit = study.fit(spec)
@@ -77,22 +82,70 @@ def cloud(page: Page, plot: Plot, part: str, x: Array, y: Array) -> None:
     )
 
 
-def class_clouds(page: Page, plot: Plot, x: Array, y: Array, labels: Labels) -> None:
+def class_clouds(plot: Plot, x: Array, y: Array, labels: Labels, names: tuple[str, str], size: int) -> None:
     for label, role in enumerate(("negative", "positive")):
-        name, these = page.project.class_names[label], labels == label
-        plot.points(x[these], y[these], role=role, label=name, size=5 if len(x) > 300 else 8)
+        plot.points(x[labels == label], y[labels == label], role=role, label=names[label], size=size)
 
 
-def data_plot(page: Page, key: str, column: str) -> Plot:
-    """The target against one column, with the range set by the data so that a wild curve can't hide it."""
-    project, shown = page.project, page.study.plotted("train")
-    target = f"Probability of {project.positive}" if project.classifies else page.axis(project.target)
-    plot = page.view.plot(
-        key, page.axis(column), target, y_range=extent(shown.y.astype(float), 0.1), height=380
+def _columns_plot(page: Page, key: str, x: str, y: str, **options: Unpack[PlotOptions]) -> Plot:
+    """An empty plot of one column against another, over fixed ranges."""
+    plot, table = page.view.plot(key, page.axis(x), page.axis(y), **options), page.study.table()
+    for side, name in (("x", x), ("y", y)):
+        if name in table and table.kind(name) == "date":
+            from app.workbench.results.dates import DateAxis
+
+            setattr(plot, side, DateAxis.of(getattr(plot, side)))
+    return plot
+
+
+def with_data(page: Page, name: str, plot: Plot) -> Child:
+    """A plot's data as a table, behind a disclosure."""
+    if name in page.bench.opened:
+        from app.workbench.results.dates import tabulated
+
+        plot = tabulated(plot)
+    return page.view.show_data(name, plot)
+
+
+def plotted_values(study: Study, column: str, *more: float) -> Array:
+    """A column's values in the plotted rows of every visible part."""
+    return np.concatenate(
+        [*(study.plotted(part).table.numbers(column) for part in study.visible_parts()), more]
     )
-    x = shown.table.numbers(column)
-    cloud(page, plot, "train", x, shown.y)
+
+
+def data_plot(page: Page, key: str, column: str, point: tuple[float, ...] = ()) -> Plot:
+    """The target against one column. The rows and `point` set the ranges, so a wild curve can't hide them."""
+    project, study = page.project, page.study
+    shown = {part: study.plotted(part) for part in study.visible_parts()}
+    x = plotted_values(study, column, *point[:1])
+    y = np.concatenate([*(rows.y for rows in shown.values()), point[1:]])
+    target = f"Probability of {project.positive}" if project.classifies else project.target
+    plot = _columns_plot(
+        page, key, column, target, height=380, x_range=extent(x, 0.05), y_range=extent(y, 0.1)
+    )
+    for part, rows in shown.items():
+        cloud(page, plot, part, rows.table.numbers(column), rows.y)
     if isinstance(project.data, Simulated) and (column, project.target) == ("x", "y"):
         grid = np.linspace(*extent(x), 200)
         plot.line(grid, project.data.world.truth(grid), role="truth", label="Truth", label_at=None)
+    return plot
+
+
+def class_map(page: Page, key: str, columns: list[str], point: tuple[float, ...] = ()) -> Plot:
+    """The training rows in the plane of two columns, over the predicted class. The ranges hold `point`."""
+    project, shown = page.project, page.study.plotted("train")
+    x, y = map(shown.table.numbers, columns)
+    plot = _columns_plot(
+        page,
+        key,
+        columns[0],
+        columns[1],
+        x_range=extent(np.append(x, point[:1]), 0.06),
+        y_range=extent(np.append(y, point[1:]), 0.06),
+        height=380,
+        title=f"{sample_label(page, 'train')}, over the predicted class",
+    )
+    shade_classes(page.study, project.model, plot, columns)
+    class_clouds(plot, x, y, shown.y, project.class_names, size=6 if len(x) > 300 else 8)
     return plot

@@ -1,6 +1,5 @@
 """The Data tab: how the file was read, what each column holds, and the first rows."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from app.workbench.guess import caution
 from app.workbench.page import Page, listed, note
 from app.workbench.project import COLUMN_TYPE
 from app.workbench.reading import options_form
+from app.workbench.results.dates import written
 from app.workbench.sources import Bundled, Upload
 from core.checks import counted
 from core.data.describe import ColumnSummary
@@ -75,7 +75,7 @@ def _columns(page: Page) -> Child:
 
 
 def _cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if np.isnan(value) else f"{value:.10g}"
+    return value if isinstance(value, str) else "" if np.isnan(value) else f"{value:.15g}"
 
 
 def _short(value: float) -> str:
@@ -93,7 +93,7 @@ def _describe(name: str, summary: ColumnSummary, rows: int) -> list[Any]:
         values = f"{summary.distinct:,} different: {listed([label[:24] for label in summary.labels[:3]])}"
         values += ", …" * (summary.distinct > 3)
     elif summary.kind == "date":
-        values = f"{summary.low:.2f} to {summary.high:.2f}, as decimal years"
+        values = " to ".join(written(np.array([summary.low, summary.high])))
     else:
         values = "{} to {}, median {}".format(*map(_short, (summary.low, summary.high, summary.median)))
     remark = caution(summary, rows)
@@ -110,10 +110,8 @@ def _histogram(counts: list[int]) -> Html:
 
 
 def _set_type(page: Page, sent: dict[str, str]) -> None:
-    name, kind, project = sent["part"], COLUMN_TYPE.load(sent["value"]), page.project
+    name, kind, project = sent["part"], COLUMN_TYPE.load(sent["value"]), page.bench.project
     for source in filter(None, page.study.sources):
         page.study.read(source).with_kind(name, kind)
-    changed = replace(project, types=tuple(sorted((dict(project.types) | {name: kind}).items())))
-    page.bench.project = (
-        replace(changed, task="", positive="", negative="") if name == project.target else changed
-    )
+    anew = {"task": "", "positive": "", "negative": ""} if name == project.target else {}
+    page.change(types=tuple(sorted((dict(project.types) | {name: kind}).items())), **anew)

@@ -64,7 +64,7 @@ def _residuals(page: Page) -> Child:
 def _solver(page: Page) -> Child:
     trace = page.study.fit(page.project.model).model_.trace_
     costs = np.asarray(trace.costs, dtype=float)
-    is_perceptron = page.project.model.type.make is core.Perceptron
+    is_perceptron = page.project.model.kind == "perceptron"
     plot = page.view.plot(
         "solver", "Update", "Mistakes" if is_perceptron else "Cost", y_log=is_log(costs.tolist())
     )
@@ -89,7 +89,15 @@ def _learning(page: Page) -> Child:
 
     found = study.need("learning", spec, "Tracing the learning curve of", tracing, study.scoring_key)
     both = [*found.training.tolist(), *found.validation.tolist()]
-    plot = page.view.plot("learning", "Training rows used", found.loss.name, x_log=True, y_log=is_log(both))
+    name, ticks = found.loss.name, sorted(found.sizes[::-2].tolist())
+    plot = page.view.plot(
+        "learning",
+        "Training rows used",
+        name[0].upper() + name[1:],
+        x_log=True,
+        x_ticks=ticks,
+        y_log=is_log(both),
+    )
     for role, errors in (("train", found.training), ("validation", found.validation)):
         plot.line(
             found.sizes, errors, role=role, label="Training" if role == "train" else "Held out", label_at=0
@@ -98,6 +106,7 @@ def _learning(page: Page) -> Child:
     return [
         page.plots(plot),
         note(f"The mean over {_LEARNING_FOLDS} folds. Once the curves meet, more rows won't help."),
+        map(note, found.notes),
         page.view.show_data("learning-data", plot),
     ]
 

@@ -4,23 +4,20 @@ from contextlib import suppress
 
 from app.widgets import Choice, Plot, h
 from app.widgets.html import Child
-from app.workbench.memo import Held, Pending
+from app.workbench.memo import NO_RESULT
 from app.workbench.page import Page, note
 from app.workbench.results import curves
 from app.workbench.sources import CLASSES, Drawn
-from core import InputError
 
 
 def editor(page: Page, source: Drawn) -> Child:
     """The points stay editable whatever becomes of the fit."""
     view, cloud, scraps = page.view, source.cloud, page.bench.scraps
     plot = view.plot("drawn", "x", "y", x_range=(0, 10), y_range=(0, 10), height=380)
-    with suppress(Pending, Held, InputError):
+    with suppress(*NO_RESULT):
         _add_fit(page, plot, source)
     if source.classes:
-        for label, role in enumerate(("negative", "positive")):
-            these = cloud.labels == label
-            plot.points(cloud.x[these], cloud.y[these], role=role, label=CLASSES[label], size=10)
+        curves.class_clouds(plot, cloud.x, cloud.y, cloud.labels, CLASSES, size=10)
     else:
         plot.points(cloud.x, cloud.y, label="Points", size=10)
 
@@ -62,4 +59,4 @@ def _add_fit(page: Page, plot: Plot, source: Drawn) -> None:
     if source.classes and project.target == "class" and inputs and project.positive == CLASSES[1]:
         curves.shade_classes(study, project.model, plot, ["x", "y"])
     elif project.target == "y" and inputs == {"x"} and not project.classifies:
-        plot.line(*curves.curve(study, project.model, "x", (0, 10)), label=project.names[project.selected])
+        plot.line(*curves.curve(study, project.model, "x", (0, 10)), label=project.name)

@@ -7,9 +7,9 @@ import numpy as np
 import core
 from app.widgets import fmt, h, table
 from app.widgets.html import Child
+from app.workbench.fitted import gives_probabilities
 from app.workbench.page import Page, note
 from app.workbench.rows import PARTS
-from app.workbench.study import gives_probabilities
 from core.checks import counted
 
 
@@ -20,7 +20,7 @@ def draw(page: Page) -> Child:
     for name in study.visible_parts():
         measures = _measures(page, name)
         lines.append([PARTS[name], len(study.rows().parts[name]), *measures.values()])
-        gaps += int(np.isnan(study.predictions(spec, name).astype(float)).sum())
+        gaps += study.unpredicted(spec, name)
     page.view.says += f" Training {next(iter(measures))}: {fmt(lines[0][2])}."
     return [
         table("Errors", ["Rows", "N", *measures], lines, digits=4),
@@ -39,9 +39,11 @@ def _measures(page: Page, part: str) -> dict[str, Any]:
     y, predicted = study.rows().parts[part].y, study.predictions(spec, part)
     if not page.project.classifies:
         return {loss.name: loss(y, predicted) for loss in (core.rmse, core.mae, core.mse, core.rss)}
-    measures = {"Error rate": core.error_rate(y, predicted), "Correct": np.count_nonzero(y == predicted)}
+    gaps = study.unpredicted(spec, part)
+    measures: dict[str, Any] = {"Error rate": np.nan if gaps else core.error_rate(y, predicted)}
+    measures["Correct"] = np.count_nonzero(y == predicted)
     if gives_probabilities(study.fit(spec)):
-        measures["Log loss"] = core.log_loss(y, study.scores(spec, part), positive=1)
+        measures["Log loss"] = np.nan if gaps else core.log_loss(y, study.scores(spec, part), positive=1)
     return measures
 
 

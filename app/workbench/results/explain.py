@@ -8,6 +8,7 @@ import core
 from app.widgets import Choice, Number, h, number, table
 from app.widgets.html import Child
 from app.workbench.controls import Automatic
+from app.workbench.fitted import gives_probabilities
 from app.workbench.page import Page, note
 from app.workbench.results import curves
 from core import Table
@@ -96,17 +97,25 @@ def neighbours(page: Page, fit: core.Pipeline, query: Table) -> Child:
 
 
 def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child:
-    """The prediction on the fitted curve, with the rows that weigh in it lit."""
+    """The prediction on the fitted curve or the map of classes, with the rows that weigh in it lit."""
     project, study = page.project, page.study
-    column = curves.only_input(study, project.model)
-    if column is None or project.classifies:
+    inputs, train = curves.numeric_inputs(study, project.model), study.rows().train
+    point = tuple(float(query.numbers(name)[0]) for name in inputs)
+    if len(inputs) == 2 and project.classifies:
+        plot = curves.class_map(page, "prediction", inputs, point)
+        x, y = map(train.table.numbers, inputs)
+    elif len(inputs) == 1:
+        point += (fit.predict_proba(query)[0, 1] if gives_probabilities(fit) else value,)
+        plot = curves.data_plot(page, "prediction", inputs[0], point)
+        x, y = train.table.numbers(inputs[0]), train.y
+        over = curves.extent(curves.plotted_values(study, inputs[0], point[0]))
+        plot.line(*curves.curve(study, project.model, inputs[0], over), width=1.5)
+    else:
         return None
-    plot, train = curves.data_plot(page, "prediction", column), study.rows().train
-    plot.line(*curves.curve(study, project.model, column), width=1.5)
     if (found := _weighed(fit, query)) and len(found[0]):
         rows, weights = found[0][:_LIT], found[1]["Weight"][:_LIT]
-        x, size = train.table.numbers(column)[rows], 4 + 9 * np.sqrt(weights / weights.max())
+        size = 4 + 9 * np.sqrt(weights / weights.max())
         label = "Rows that count, sized by weight" + f" (the top {_LIT})" * (len(found[0]) > _LIT)
-        plot.points(x, train.y[rows], role="other", marker="circle", size=size, hollow=True, label=label)
-    plot.points(query.numbers(column), value, role="fit", size=16, alpha=1, label="Prediction")
-    return [page.plots(plot), page.view.show_data("prediction-data", plot)]
+        plot.points(x[rows], y[rows], role="other", marker="circle", size=size, hollow=True, label=label)
+    plot.points(point[0], point[1], role="fit", size=16, alpha=1, label="Prediction")
+    return [page.plots(plot), curves.with_data(page, "prediction-data", plot)]

@@ -8,10 +8,10 @@ import numpy as np
 import core
 from app.widgets import Plot, h, table
 from app.widgets.html import Child
+from app.workbench.fitted import early_stop
 from app.workbench.page import Page, listed, note
-from app.workbench.results import classes, conventions, curves, diagnostics, drawing, errors, notices
+from app.workbench.results import conventions, curves, diagnostics, errors, notices
 from app.workbench.sources import Drawn
-from app.workbench.study import early_stop
 
 _LISTED_WEIGHTS = 200
 
@@ -20,11 +20,11 @@ def draw(page: Page) -> Child:
     project = page.project
     drawn = project.data if isinstance(project.data, Drawn) else None
     return [
-        h("h2", project.names[project.selected], h("small", conventions.settings_of(project.model))),
-        page.section("drawn", lambda: drawing.editor(page, drawn)) if drawn else None,
+        h("h2", project.name, h("small", conventions.settings_of(project.model))),
+        page.section("drawn", lambda: _drawn(page, drawn)) if drawn else None,
         page.section("fit", lambda: _picture(page, with_plot=drawn is None)),
         page.section("errors", lambda: errors.draw(page)),
-        page.section("classes", lambda: classes.draw(page)) if project.classifies else None,
+        page.section("classes", lambda: _classes(page)) if project.classifies else None,
         page.section("weights", lambda: _weights(page)),
         diagnostics.details(page),
     ]
@@ -32,7 +32,7 @@ def draw(page: Page) -> Child:
 
 def _picture(page: Page, with_plot: bool) -> Child:
     project, study, view = page.project, page.study, page.view
-    spec, name = project.model, project.names[project.selected]
+    spec, name = project.model, project.name
     fit, settled = study.fit(spec), study.settled(spec)
     plot = _plot(page) if with_plot else None
     features, rows = listed(project.features_of(spec)), conventions.training_rows(study.rows())
@@ -50,7 +50,7 @@ def _picture(page: Page, with_plot: bool) -> Child:
         page.plots(plot) if plot else None,
         note(sentence, " ", conventions.of_model(settled)),
         h("div", (h("p", remark) for remark in remarks), class_="wb-verdict") if remarks else None,
-        view.show_data("fit-data", plot) if plot else None,
+        curves.with_data(page, "fit-data", plot) if plot else None,
     ]
 
 
@@ -59,26 +59,27 @@ def _plot(page: Page) -> Plot:
     spec, inputs = project.model, curves.numeric_inputs(study, project.model)
     if len(inputs) == 1:
         plot = curves.data_plot(page, "fit", inputs[0])
-        plot.line(*curves.curve(study, spec, inputs[0]), label=project.names[project.selected])
+        plot.line(*curves.curve(study, spec, inputs[0]), label=project.name)
         return plot
     if not project.classifies:
         return diagnostics.against_actual(page, "fit")
-    if len(inputs) != 2:
-        return classes.score_plot(page)
-    shown = study.plotted("train")
-    x, y = map(shown.table.numbers, inputs)
-    plot = page.view.plot(
-        "fit",
-        page.axis(inputs[0]),
-        page.axis(inputs[1]),
-        x_range=curves.extent(x, 0.06),
-        y_range=curves.extent(y, 0.06),
-        title=f"{curves.sample_label(page, 'train')}, over the predicted class",
-        height=380,
-    )
-    curves.shade_classes(study, spec, plot, inputs)
-    curves.class_clouds(page, plot, x, y, shown.y)
-    return plot
+    if len(inputs) == 2:
+        return curves.class_map(page, "fit", inputs)
+    from app.workbench.results.classes import score_plot
+
+    return score_plot(page)
+
+
+def _classes(page: Page) -> Child:
+    from app.workbench.results import classes
+
+    return classes.draw(page)
+
+
+def _drawn(page: Page, source: Drawn) -> Child:
+    from app.workbench.results.drawing import editor
+
+    return editor(page, source)
 
 
 def _weights(page: Page) -> Child:

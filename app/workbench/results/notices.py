@@ -8,11 +8,11 @@ import core
 from app.widgets import Html, h
 from app.widgets.html import Child
 from app.workbench.bringing import bring
+from app.workbench.fitted import early_stop
 from app.workbench.guess import usable
 from app.workbench.page import Page, listed, when_ready
 from app.workbench.results.conventions import of_rows, training_rows
 from app.workbench.sources import Upload
-from app.workbench.study import early_stop
 
 _MOST_STRAYS = 10
 _NUMBER = re.compile(r"[^\w<>~]{0,3}\d[\d.,' ]*([eE][+-]?\d+)?[^\w+]{0,2}")  # with any sign or currency

@@ -12,10 +12,11 @@ from app.widgets import Choice, Html, Text, fmt, h, table
 from app.widgets.html import Child
 from app.widgets.numbers import parse_number, typed
 from app.workbench.bringing import bring, other_spellings
+from app.workbench.export.predictions import beside, class_labels
+from app.workbench.fitted import complete_rows, gives_probabilities, scoring
 from app.workbench.page import Page, listed, note
 from app.workbench.results import explain, notices
 from app.workbench.sources import Upload
-from app.workbench.study import complete_rows, gives_probabilities, scoring
 from core import InputError, Job, Table
 from core.checks import counted
 from core.data.describe import ColumnSummary
@@ -27,7 +28,7 @@ _SHOWN_ROWS = 20
 def draw(page: Page) -> Child:
     project = page.project
     return [
-        h("h2", f"Predict with {project.names[project.selected]}"),
+        h("h2", f"Predict with {project.name}"),
         page.section("query", partial(_form, page)),
         page.section("prediction", partial(_prediction, page)),
         h("h3", "For every row of a new file"),
@@ -103,19 +104,19 @@ def _prediction(page: Page) -> Child:
         raise InputError(f"There is no prediction here, because {next(iter(gaps))}.")
     value = fit.predict(query)[0]
     label = f"Predicted {project.target}"
+    if np.isnan(value):
+        raise InputError("There is no prediction here: the window holds no training row.")
     if project.classifies:
         view.says = f"{label}: {project.class_names[int(value)]}."
         view.readout(label, project.class_names[int(value)], role="fit")
         if gives_probabilities(fit):
             view.readout(f"Probability of {project.positive}", fit.predict_proba(query)[0, 1])
-    elif np.isnan(value):
-        raise InputError("There is no prediction here: the window holds no training row.")
     else:
         view.says = f"{label}: {fmt(value)}."
-        view.readout(label, value, role="fit")
+        view.readout(label, value, page.unit(project.target), role="fit")
     inverse = explain.inverse(page, fit, query, value)
     return [
-        notices.solver_warning(fit, project.names[project.selected]),
+        notices.solver_warning(fit, project.name),
         view.show_readouts(),
         _cautions(page, fit, query),
         inverse,
@@ -171,9 +172,7 @@ def _predicted(page: Page, file: Upload) -> tuple[Table, dict[str, Any]]:
         name = f"predicted {project.target}"
         if not project.classifies:
             return {name: values}
-        columns = {
-            name: np.array([*project.class_names, ""], dtype=object)[np.nan_to_num(values, nan=2).astype(int)]
-        }
+        columns = {name: class_labels(project, values)}
         if gives_probabilities(fit) and len(usable):
             values[usable] = yield from scoring(fit, some)
             columns[f"probability of {project.positive}"] = values
@@ -199,13 +198,13 @@ def _file_predictions(page: Page) -> Child:
 
     def download(page: Page) -> None:
         whole, columns = _predicted(page, file)
-        for name, values in columns.items():
-            while name in whole:
-                name += " (new)"
-            whole = whole.with_column(name, values)
         spec = page.study.settled(page.project.model)
         saved = page.study.need(
-            "saved", spec, "Writing the predictions of", lambda: core.writing_csv(whole), file
+            "saved",
+            spec,
+            "Writing the predictions of",
+            lambda: core.writing_csv(beside(whole, columns)),
+            file,
         )
         page.bench.download(f"{PurePath(file.name).stem}-predictions.csv", "text/csv", saved)
 

@@ -8,6 +8,7 @@ import numpy as np
 from app.widgets import Choice, Html, Plot, fmt, h, table
 from app.widgets.html import Child
 from app.widgets.theme import series
+from app.workbench.grid import EXAMPLES
 from app.workbench.page import Page, note
 from app.workbench.results import conventions
 from app.workbench.results.diagnostics import is_log
@@ -22,19 +23,25 @@ _NAMED_PATHS = 7
 
 def draw(page: Page) -> Child:
     project = page.project
-    spec, name = project.model, project.names[project.selected]
+    spec, name = project.model, project.name
     tunable = {key: c.label for key, c in spec.type.tunable.items() if spec.uses(key) or key == spec.tune}
     parameters = Choice("Parameter", "", {"": "Nothing: set by hand"} | tunable, menu=True)
     parameter = page.view.control("tune", parameters, spec.tune, lambda p: page.change_model(tune=p, grid=""))
     heading = h("h2", f"Tune {name}")
     if not spec.tune:
-        advice = "Choose a parameter. Each of its values is scored on rows that the fit has not seen."
-        return [heading, h("div", parameter, class_="wb-form"), note(advice)]
+        advice = (
+            "Tuning tries many values of one parameter, and scores each on rows that the fit has not seen."
+        )
+        first = next(iter(tunable))
+        label = f"Choose {conventions.in_lower_case(tunable[first])} by cross-validation"
+        begin = page.action("auto-tune", label, partial(page.change_model, tune=first), class_="primary")
+        return [heading, note(advice), begin, h("div", parameter, class_="wb-form")]
     settings = ["tune_by", *["rule"] * (spec.tune_by != "validation"), *["grid"] * _is_numeric(spec)]
     has_paths = _is_numeric(spec) and spec.tune != "degree" and isinstance(spec.build(), LinearModel)
     return [
         heading,
         h("div", parameter, map(page.model_setting, settings), class_="wb-form"),
+        note(f"Type the values as {EXAMPLES}.") if _is_numeric(spec) else None,
         page.section("sweep", partial(_sweep, page)),
         page.detail("paths", "Coefficient paths", partial(_paths, page)) if has_paths else None,
     ]
@@ -175,18 +182,21 @@ def _paths(page: Page) -> Child:
         paths.lines([x] * len(rest), list(weights.T[rest]), alpha=0.5, label=f"{len(rest):,} others")
     for i, j in enumerate(by_size[:_NAMED_PATHS]):
         paths.line(x, weights[:, j], role=series(i), label=names[j], label_at=None, width=2)
-    ticks = sorted({0, len(names) // 2, len(names)})
-    whole = {"y_range": (-0.08 * len(names), 1.08 * len(names)), "y_ticks": ticks}
-    nonzero, _ = _along(page, "nonzero", "Non-zero weights", sweep, height=170, wide=True, **whole)
-    nonzero.line(x, counts, role="ink", width=1.5)
-    for plot in (paths, nonzero):
+    plots, remark = [paths], "No weight is zero at any of these values."
+    if (counts < len(names)).any():
+        ticks = sorted({0, len(names) // 2, len(names)})
+        whole = {"y_range": (-0.08 * len(names), 1.08 * len(names)), "y_ticks": ticks}
+        nonzero, _ = _along(page, "nonzero", "Non-zero weights", sweep, height=170, wide=True, **whole)
+        nonzero.line(x, counts, role="ink", width=1.5)
+        plots, remark = [paths, nonzero], "The count leaves out the intercept."
+    for plot in plots:
         plot.vline(x[at], role="fit", dash="dashed")
     header = [spec.type.controls[spec.tune].label, "Non-zero", *(names[j] for j in by_size[:50])]
     lines = zip(sweep.values, counts, *weights.T[by_size[:50]], strict=True)
     caption = "Paths: each value fitted to all the training rows"
     return [
-        page.plots(paths, nonzero),
-        note("The count leaves out the intercept."),
+        page.plots(*plots),
+        note(remark),
         page.view.disclosure(
             "path-table", "Data as a table", lambda: table(caption, header, lines, digits=5, highlight=at)
         ),

@@ -11,7 +11,6 @@ from app.workbench.bringing import bring, bring_data, use_as_data
 from app.workbench.page import Page, note
 from app.workbench.project import Project
 from app.workbench.sources import SIMULATION, Bundled, Drawn, Simulated, Source, Upload
-from core.checks import counted
 
 _LINE = Cloud(range(1, 10), [2.4, 2.1, 3.9, 3.6, 5.5, 5.1, 6.9, 6.4, 8.1])
 _CLASSES = Cloud(
@@ -22,10 +21,6 @@ _MADE: dict[str, tuple[str, Source]] = {
     "+points": ("Draw points", Drawn.of(_LINE, False)),
     "+classes": ("Draw two classes", Drawn.of(_CLASSES, True)),
 }
-
-
-def summary(page: Page) -> Child:
-    return f"{page.project.data.title} · {counted(len(page.study.table()), 'row')}"
 
 
 def body(page: Page) -> Child:
@@ -56,8 +51,7 @@ def _menu(page: Page) -> Html:
     def choose(name: str) -> None:
         if name != "+file":
             fresh = Project(_MADE[name][1] if name in _MADE else Bundled(name), exact=page.project.exact)
-            page.bench.project = replace(fresh, test=0, folds=3) if isinstance(fresh.data, Drawn) else fresh
-            page.bench.refused = page.bench.new_rows = None
+            page.bench.switch_to(replace(fresh, test=0, folds=3) if isinstance(fresh.data, Drawn) else fresh)
 
     return page.view.control("data", Choice("Data set", "", options, menu=True), chosen, choose)
 
@@ -65,8 +59,7 @@ def _menu(page: Page) -> Html:
 def _about(page: Page) -> Child:
     source = page.project.data
     if isinstance(source, Bundled):
-        about = core.DATASETS[source.name]
-        return note(about.description, " ", source.credit)
+        return note(source.about)
     if isinstance(source, Simulated):
 
         def change(name: str, value: Any) -> None:
@@ -80,11 +73,10 @@ def _about(page: Page) -> Child:
 
 
 def _paste(page: Page) -> Html:
-    def use(_: object) -> None:
+    def use() -> None:
         bring(page, Upload.of("Pasted cells", page.bench.scraps.get("pasted", "").encode()), use_as_data)
 
     page.view.on("pasted", partial(page.bench.scraps.__setitem__, "pasted"))
-    page.view.on("paste", use)
     box = h(
         "textarea",
         "\n" + page.bench.scraps.get("pasted", ""),  # HTML drops a first line break
@@ -93,7 +85,7 @@ def _paste(page: Page) -> Html:
         spellcheck="false",
         wrap="off",
         aria_label="Cells to paste",
-        placeholder="Copy cells from a spreadsheet, with their headings",
+        placeholder="Copy cells from a spreadsheet,\nwith their headings",
     )
-    use_button = h("button", "Use these cells", type="button", data_send="paste")
+    use_button = page.view.button("paste", "Use these cells", use)
     return page.view.wrap("paste", "Paste cells", h("div", box, use_button, class_="wb-body"))

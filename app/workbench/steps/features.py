@@ -1,21 +1,18 @@
 """Step 2: what to predict, and from what."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import core
 from app.widgets import Choice, Html, Text, h
-from app.widgets.controls import button
 from app.widgets.html import Child
-from app.workbench.guess import caution, usable
-from app.workbench.loading import MOST_FEATURES
+from app.workbench.guess import usable
 from app.workbench.memo import Held, Pending
-from app.workbench.page import Page, listed, note, when_ready
+from app.workbench.page import Page, note, when_ready
 from app.workbench.project import SETTINGS
 from app.workbench.rows import column_of
+from app.workbench.steps.picker import offered, picker
 from core import InputError
 from core.data.syntax import quoted
 
@@ -25,12 +22,6 @@ _FORMULA_HELP = (
     "Use + − * / ^, comparisons, and, or, not, and log, log10, exp, sqrt, abs, sin, cos, round, floor, min, "
     "max, year, month and weekday. season(date, 1) adds a yearly wave. Put `backticks` around an odd name."
 )
-
-
-def summary(page: Page) -> Child:
-    p = page.project
-    target = f"{p.target} ({p.positive} or {p.class_names[0]})" if p.classifies and p.positive else p.target
-    return f"{target} from {listed(p.features or ()) or 'nothing yet'}" if p.target else "…"
 
 
 def body(page: Page) -> Child:
@@ -69,7 +60,7 @@ def _task(page: Page) -> Child:
     tasks = Choice("Predict it as", "", {"number": "A number", "classes": "Two classes"})
 
     def set_task(task: str) -> None:
-        page.bench.project = replace(project.with_task(task), positive="", negative="")
+        page.become(replace(project.with_task(task), positive="", negative=""))
 
     def set_positive(level: str) -> None:
         page.change(
@@ -84,66 +75,6 @@ def _task(page: Page) -> Child:
         parts.append(view.control("positive", positives, project.positive, set_positive))
         parts.append(page.setting("negative", Choice("Against", "", others, menu=True)))
     return parts
-
-
-def picker(
-    page: Page, name: str, chosen: tuple[str, ...], choose: Callable[[tuple[str, ...]], object]
-) -> Html:
-    """A checkbox for each column and formula."""
-    view, study = page.view, page.study
-    features = [feature for feature in offered(page) if feature != page.project.target or feature in chosen]
-    tags = {}
-    with suppress(Pending, Held, InputError):
-        for column, about in study.summaries().items():
-            kind = "" if about.kind in ("number", column) else about.kind
-            tags[column] = caution(about, len(study.table())) or kind
-        tags |= dict.fromkeys(study.leaks(tuple(features)), "made from the target")
-
-    def toggle(sent: str | dict[str, Any]) -> None:
-        if sent == "all":
-            page.when_done(lambda page: pick({*chosen, *usable(page.study, page.project)}))
-        elif isinstance(sent, str):
-            pick(set())
-        else:
-            pick({*chosen, sent["part"]} if sent["value"] else set(chosen) - {sent["part"]})
-
-    def pick(wanted: set[str]) -> None:
-        if len(wanted) > MOST_FEATURES:
-            raise InputError(f"That is {len(wanted):,} features. The limit is {MOST_FEATURES:,}.")
-        choose(tuple(feature for feature in features if feature in wanted))
-
-    def box(feature: str) -> Html:
-        tag = tags.get(feature, "")
-        tick = h(
-            "input",
-            type="checkbox",
-            data_send=name,
-            data_part=feature,
-            checked=feature in chosen,
-            aria_label=feature,
-            aria_description=tag or None,
-        )
-        long = len(feature) + 0.8 * len(tag) > 14
-        return h("label", tick, h("span", feature, tag and h("small", f" {tag}")), class_=long and "wb-long")
-
-    view.on(name, toggle)
-    shortcuts = (button(name, label, label.lower(), class_="wb-link") for label in ("All", "None"))
-    boxes = h("div", map(box, features), class_="wb-checks")
-    fields = h(
-        "fieldset",
-        h("legend", "Features"),
-        h("div", shortcuts, class_="wb-shortcuts"),
-        boxes,
-        class_="wb-picker",
-    )
-    return view.wrap(name, "Features", fields)
-
-
-def offered(page: Page) -> list[str]:
-    """The columns, then the formulas."""
-    project = page.project
-    in_use = (project.target, *(project.features or ()), *project.all_features)
-    return list(dict.fromkeys(filter(None, [*page.study.table().columns, *project.formulas, *in_use])))
 
 
 def _rows(page: Page) -> Html:

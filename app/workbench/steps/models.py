@@ -10,18 +10,13 @@ from app.widgets.controls import button
 from app.widgets.html import Child
 from app.widgets.theme import series
 from app.workbench.kinds import KINDS
-from app.workbench.memo import Held, Pending
+from app.workbench.memo import NO_RESULT
 from app.workbench.page import Page, listed, note, when_ready
 from app.workbench.project import MOST_MODELS
 from app.workbench.results.conventions import value_text
 from app.workbench.spec import ModelSpec
-from app.workbench.steps.features import picker
-from core import InputError
+from app.workbench.steps.picker import picker
 from core.grids import SIMPLER
-
-
-def summary(page: Page) -> Child:
-    return listed(page.project.names, 4)
 
 
 def body(page: Page) -> Child:
@@ -36,7 +31,7 @@ def body(page: Page) -> Child:
         class_="wb-model",
         id="wb-model",
         role="group",
-        aria_label=f"Settings of {project.names[project.selected]}",
+        aria_label=f"Settings of {project.name}",
     )
     adder = _adder(page) if len(project.models) < MOST_MODELS else None
     return [_chips(page), adder, settings]
@@ -88,7 +83,7 @@ def _bandwidths(page: Page, spec: ModelSpec) -> list[float]:
     """Bandwidths that suit the scale of the data; none until that is known."""
     study, plain = page.study, ModelSpec(spec.kind, features=page.project.features_of(spec))
     plain = plain.having(scale=spec.values["scale"])
-    with suppress(Pending, Held, InputError):
+    with suppress(*NO_RESULT):
         rows = study.plotted("train")
         return study.memo.value(
             ("bandwidths", study.rows_key, plain),
@@ -108,7 +103,7 @@ def _parameter(page: Page, name: str) -> Html:
         return page.view.control(name, control, spec.values[name], change)
 
     def untune() -> None:
-        with suppress(Pending, Held, InputError):  # start from the chosen value, if there is one
+        with suppress(*NO_RESULT):  # start from the chosen value, if there is one
             page.change_model(parameters=page.study.settled(spec).parameters)
         page.change_model(tune="", grid="")
 

@@ -4,20 +4,14 @@ from functools import partial
 
 from app.widgets import Choice, Html, h
 from app.widgets.html import Child
-from app.workbench.bringing import bring, use_as_part
+from app.workbench.bringing import bring_part
 from app.workbench.guess import likely_split, part_values
 from app.workbench.page import Page, note, when_ready
 from app.workbench.project import LOSSES, SETTINGS
-from app.workbench.steps.features import offered
+from app.workbench.steps.picker import offered
 from core import InputError
 
 _MOST_VALUES = 100
-
-
-def summary(page: Page) -> Child:
-    parts = page.study.rows().parts
-    counts = [f"{len(part):,} {name}" for name, part in parts.items() if len(part)]
-    return " · ".join([*counts, f"{page.project.folds} folds"])
 
 
 def body(page: Page) -> Child:
@@ -76,8 +70,8 @@ def _files(page: Page) -> Child:
 
 
 def _file(page: Page, field: str, part: str) -> Html:
-    file, use = getattr(page.project, field), partial(use_as_part, field)
-    chooser = page.file_button(field, f"{part} file…", lambda file: bring(page, file, use))
+    file = getattr(page.project, field)
+    chooser = page.file_button(field, f"{part} file…", partial(bring_part, page, field))
     if file is None:
         return h("div", chooser, class_="wb-row")
     remove = page.action(

@@ -36,6 +36,14 @@ class Student:
         self.bench.handle(name, value)
         return self.settle()
 
+    def begin(self, name, value=None):
+        """Send an input, and leave its jobs unfinished."""
+        assert name in self.view.handlers, f"the page offers no input {name}"
+        self.bench.handle(name, value)
+        with mock.patch("app.workbench.memo._DRAW_SECONDS", 0):
+            self.view = self.bench.render()
+        return self
+
     def upload(self, text, name="mine.csv", to="upload"):
         return self.send(to, {"name": name, "data": text.encode() if isinstance(text, str) else text})
 
@@ -73,6 +81,11 @@ class Student:
 
     def readout(self, label):
         return self.view.readouts[label][0]
+
+    @property
+    def stored(self):
+        """The records that went to the browser's storage."""
+        return [effect.detail for effect in self.bench.effects if effect.kind == "keep"]
 
     def downloaded(self):
         return [effect for effect in self.bench.effects if effect.kind == "download"][-1]

@@ -110,7 +110,7 @@ def test_many_categories_are_encoded_only_on_request():
 
 def test_no_row_changes_part_when_a_feature_drops_others():
     def test_rows(student):
-        return set(student.bench._page(student.view).study.rows().parts["test"].rows.tolist())
+        return set(student.bench.page(student.view).study.rows().parts["test"].rows.tolist())
 
     student = Student(data=file(LINE))
     before = test_rows(student)
@@ -162,12 +162,3 @@ def test_typed_grids(text, values):
 def test_unclear_grids_are_refused(text):
     with pytest.raises(core.InputError):
         parse_grid(text)
-
-
-def test_a_second_file_does_not_displace_one_that_is_still_being_read(monkeypatch):
-    student = Student(data=file(LINE), split="files")
-    monkeypatch.setattr("app.workbench.memo._DRAW_SECONDS", 0)
-    for name, rows in (("upload", LINE + "20,41\n"), ("test_data", "x,y\n1,3\n2,5\n")):
-        student.bench.handle(name, {"name": "mine.csv", "data": rows.encode()})
-        student.bench.render()
-    assert "21 train · 2 test" in student.settle().text

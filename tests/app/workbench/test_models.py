@@ -1,6 +1,8 @@
 """Every kind of model, on every tab, against core called directly."""
 
 import inspect
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -31,6 +33,7 @@ def test_every_model_and_parameter_of_core_is_on_offer():
     models = {m for m in vars(core).values() if inspect.isclass(m) and issubclass(m, core.Model)} - wrappers
     assert {kind.make for kind in KINDS.values()} == models
     for kind in KINDS.values():
+        assert kind.classifies == kind.make().classifies
         assert kind.controls.keys() == kind.make().get_params().keys(), kind.label
 
 
@@ -167,3 +170,11 @@ def test_a_solver_that_fails_in_the_folds_says_why():
     student = Student(data=SIMULATED, folds=3, models=models, tab="compare")
     assert "diverge" in student.problems[0]
     assert "limit" in student.text
+
+
+def test_the_first_draw_imports_no_other_tab_step_or_export():
+    code = "import sys; from app.workbench import Workbench; Workbench().settle(); print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = {name.removeprefix("app.workbench.") for name in run.stdout.split()}
+    assert {"results.fit", "steps.models"} <= loaded
+    assert not loaded & {"export", "results.tune", "results.classes", "steps.features", "project_file"}

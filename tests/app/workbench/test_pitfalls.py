@@ -125,7 +125,7 @@ def test_setting_a_tuned_value_by_hand_starts_from_the_chosen_one():
 
 def test_starting_over_leaves_the_old_work_stored():
     student = Student(data="houses").send("degree", "2").send("reset")
-    assert [effect for effect in student.bench.effects if effect.kind == "keep"][-1].detail["fresh"]
+    assert student.stored[-1]["fresh"]
 
 
 @pytest.mark.parametrize(("data", "positive"), [("cancer", "benign"), ("iris", "setosa")])
@@ -138,3 +138,33 @@ def test_choosing_another_positive_class_moves_no_test_row_into_training(data, p
     before = training_rows()
     student.send("positive", positive)
     assert training_rows() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("task", "classes"), ("types", {"part": "rent", "value": "category"})]
+)
+def test_turning_a_number_into_classes_hides_the_new_test_rows(name, value):
+    student = Student(data=file(rents()), revealed=True).send("tab", "data").send(name, value)
+    assert "Test" not in student.send("tab", "fit").table("Errors")
+
+
+def test_a_changed_type_that_the_next_file_cannot_take_is_forgotten():
+    student = Student(data=file(rents("age", str)), target="rent", features=["area"], types={"age": "number"})
+    assert student.upload(rents("age", lambda i: "old")).problems == []
+    assert list(student.weights) == ["(intercept)", "area"]
+
+
+def test_a_formula_without_a_column_is_no_model():
+    assert "made from a column" in Student(data=file(rents()), features=["2"], tab="predict").problems[0]
+
+
+def test_a_vote_with_an_empty_window_predicts_nothing_there():
+    text = "x,y\n" + "".join(f"{x},{'ab'[x % 2]}\n" for x in range(20))
+    vote = {"kind": "vote", "weights": "kernel", "kernel": "uniform", "bandwidth": 0.01}
+    student = Student(data=file(text), models=[vote], revealed=True)
+    assert "No prediction for 4 rows" in student.text
+    assert student.table("Confusion matrix: training")["a"]["Predicted a"] == 8
+    assert "holds no training row" in student.send("tab", "predict").send("input-0", "99").problems[0]
+    saved = student.send("tab", "export").send("export-csv").downloaded().data.decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(saved)))
+    assert {row["predicted by k-NN vote"] for row in rows if row["part"] == "test"} == {""}

@@ -1,0 +1,46 @@
+"""Asking a fitted model for more than its predictions."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import core
+from core import Job, Table
+from core.checks import Array, Indices
+from core.data.features import inputs_of
+from core.jobs import part
+
+if TYPE_CHECKING:
+    from core.trace import Trace
+
+
+def early_stop(fit: core.Pipeline) -> "Trace | None":
+    """The solver's run, if it stopped without converging."""
+    trace: Trace | None = getattr(fit.model_, "trace_", None)
+    return trace if trace is not None and trace.reason != "converged" else None
+
+
+def gives_probabilities(fit: core.Pipeline) -> bool:
+    return hasattr(fit.model_, "predict_proba")
+
+
+def scoring(fit: core.Pipeline, table: Table) -> Job[Array]:
+    """Each row's probability of the positive class, or else its score wᵀx."""
+    matrix = yield from part(fit.transforming(table), 0, 50)
+    model, blocks = fit.model_, []
+    step = 5000 if hasattr(model, "coef_") else 200
+    for start in range(0, len(matrix), step):
+        rows = matrix[start : start + step]
+        blocks.append(
+            model.predict_proba(rows)[:, 1] if gives_probabilities(fit) else model.decision_function(rows)
+        )
+        yield (start + len(rows)) / len(matrix)
+    return np.concatenate(blocks)
+
+
+def complete_rows(table: Table, fit: core.Pipeline) -> Indices:
+    """The rows that the model can predict: all if it fills in gaps, otherwise those with every feature."""
+    kept = np.ones(len(table), dtype=bool)
+    for feature in fit.features if fit.missing != "impute" else ():
+        kept &= ~next(inputs_of(table, feature))[1].missing
+    return np.flatnonzero(kept)

@@ -1,0 +1,83 @@
+"""What the plots show, and how their axes are labelled."""
+
+import datetime as dt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.workbench.results.dates import ticks
+from tests.app.workbench.student import Student, file
+
+
+def year(text):
+    moment = dt.datetime.fromisoformat(text)
+    start, end = dt.datetime(moment.year, 1, 1), dt.datetime(moment.year + 1, 1, 1)
+    return moment.year + (moment - start) / (end - start)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "first", "labels"),
+    [
+        ("1958-03-29", "2001-12-29", "1960-01-01", ["1960", "1970", "1980", "1990", "2000"]),
+        ("2014-05-02", "2015-05-27", "2014-07-01", ["Jul 2014", "Oct", "Jan 2015", "Apr"]),
+        ("2019-12-30", "2020-01-02", "2019-12-30", ["30 Dec 2019", "31 Dec", "1 Jan 2020", "2 Jan"]),
+        (
+            "2020-02-29 10:30",
+            "2020-03-01 07:00",
+            "2020-02-29 12:00",
+            ["29 Feb 12:00", "18:00", "1 Mar 00:00", "06:00"],
+        ),
+    ],
+)
+def test_date_ticks_are_round_dates(low, high, first, labels):
+    found = ticks(year(low), year(high))
+    assert list(found.values()) == labels
+    assert next(iter(found)) == pytest.approx(year(first), abs=1e-9)
+
+
+@given(st.floats(1, 5000), st.floats(-6, 3.5))
+def test_any_range_of_dates_has_a_few_ticks_within_it(low, digits):
+    found = ticks(low, low + 10**digits)
+    assert 2 <= len(found) <= 5
+    assert low - 1e-7 <= min(found) < max(found) <= low + 10**digits + 1e-7
+
+
+def test_dates_are_dates_on_the_axis_and_in_tables():
+    text = "when,y\n" + "".join(f"2021-{month:02}-15,{month**2}\n" for month in range(1, 13))
+    student = Student(data=file(text), test=0).send("fit-data", True)
+    assert "Oct" in student.view.plots["fit"].x.ticks.values()
+    assert student.table("Training rows")["2021-03-15"]["y"] == 9
+    assert student.send("tab", "data").table("Columns")["when"]["Values"] == "2021-01-15 to 2021-12-15"
+
+
+def test_held_out_rows_join_the_fit_plot_when_they_may_be_seen():
+    def counts():
+        return {
+            layer.role: len(layer.data["x"])
+            for layer in student.view.plots["fit"].layers
+            if layer.glyph == "Scatter"
+        }
+
+    student = Student(data={"simulated": {"rows": 50}}, validation=0.1)
+    assert counts() == {"train": 35, "validation": 5}
+    student.send("revealed")
+    assert counts() == {"train": 35, "validation": 5, "test": 10}
+
+
+def test_a_prediction_beyond_the_data_is_in_view_and_on_the_line():
+    text = "x,y\n" + "".join(f"{x},{2 * x + 1}\n" for x in range(20))
+    plot = Student(data=file(text), tab="predict").send("input-0", "100").view.plots["prediction"]
+    line = next(layer.data for layer in plot.layers if layer.glyph == "Line")
+    assert (line["x"][-1], line["y"][-1]) == pytest.approx((100, 201))
+    assert plot.x.range[1] > 100
+    assert plot.y.range[1] > 201
+
+
+def test_a_vote_is_shown_among_its_neighbours():
+    student = Student(data="cancer", models=[{"kind": "vote"}], tab="predict")
+    *_, lit, query = student.view.plots["prediction"].layers
+    listed = [row["mean_radius"] for row in student.table("Neighbours").values()]
+    assert lit.data["x"].tolist() == listed
+    assert np.abs(lit.data["x"] - query.data["x"]).max() < 1
