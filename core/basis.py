@@ -12,7 +12,7 @@ columns themselves, so ridge and the lasso keep the raw powers.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -63,23 +63,22 @@ class Basis:
         return not self.mapped and len(self.terms[0]) == len(self.degrees)
 
     @property
-    def blur(self) -> Array | float:
-        """The size that sets the rounding error of each column of [H y], beyond its own values."""
-        if not self.mapped:
-            return 0.0
+    def blur(self) -> Array:
+        """The size that sets the rounding error of each mapped feature, beyond its own values."""
         inputs, powers = self.terms
-        return np.append((np.abs(self.center / self.spread)[inputs] + 10) * powers, 0.0)
+        return (np.abs(self.center / self.spread)[inputs] + 10) * powers
 
     def expand(self, X: Array) -> Array:
         """The feature matrix H, (N, D), for inputs X, (N, d). Costs O(ND)."""
         if self.plain:
             return X
-        H = np.empty((len(self.terms[0]), len(X)))
+        H, finite = np.empty((len(self.terms[0]), len(X))), True
         with np.errstate(over="ignore", invalid="ignore"):
             for inputs, columns in self.groups:
                 for where, values in zip(columns, self.features(inputs[:, None], X.T[inputs]), strict=False):
                     H[where] = values
-        if not np.isfinite(H).all():
+                finite &= bool(np.isfinite(values).all())  # An overflow lasts to the highest power.
+        if not finite:
             raise InputError(
                 f"Power {self.degrees.max()} of these inputs is too large for the computer's numbers. "
                 "Lower the degree, or measure the inputs in larger units."
@@ -92,7 +91,7 @@ class Basis:
 
     def columns_of(self, j: int) -> Indices:
         """Where the features of input j are in H."""
-        return np.flatnonzero(self.terms[0] == j)
+        return (self.terms[0] == j).nonzero()[0]
 
     def features(self, j: int | Indices, x: Any) -> Iterator[Any]:
         """The features of input j, lowest power first and without end. x is anything with arithmetic."""
@@ -117,26 +116,23 @@ class Basis:
         self, j: int, center: float = 0.0, spread: float = 1.0, exact: bool = False
     ) -> NDArray[Any]:
         """Row k holds feature k of input j as weights of 1, z, z², …, where z = (x − center) / spread."""
-        number = Fraction if exact else float
+        number: Any = Fraction if exact else float
         degree = int(self.degrees[j])
-        rows = np.zeros((degree + 1, degree + 1), dtype=object if exact else float)
-
-        def times(polynomial: NDArray[Any], shift: Any, unit: Any) -> NDArray[Any]:
-            product = polynomial * ((number(center) - number(shift)) / number(unit))
-            product[1:] += polynomial[:-1] * (number(spread) / number(unit))
-            return product
-
-        rows[0, 0] = 1
+        shift, unit = (number(self.center[j]), number(self.spread[j])) if self.mapped else (0, 1)
+        a, b = (number(center) - shift) / unit, number(spread) / unit  # t = a + bz
+        before, current = [0] * (degree + 1), [1] + [0] * degree
+        rows = []
         for k in range(1, degree + 1):
-            if not self.mapped:
-                rows[k] = times(rows[k - 1], 0, 1)
-            elif self.through_origin and k == 1:
-                rows[k] = times(rows[0], 0, abs(self.center[j]) + self.spread[j])
+            if self.mapped and self.through_origin and k == 1:
+                reach = number(abs(self.center[j]) + self.spread[j])
+                row = [number(center) / reach, number(spread) / reach, *current[2:]]
             else:
-                rows[k] = times(rows[k - 1], self.center[j], self.spread[j])
-                if k > 1 + self.through_origin:
-                    rows[k] = 2 * rows[k] - rows[k - 2]
-        return rows[1:]
+                row = [a * same + b * lower for same, lower in zip(current, [0, *current], strict=False)]
+                if self.mapped and k > 1 + self.through_origin:
+                    row = [2 * new - old for new, old in zip(row, before, strict=True)]
+            rows.append(row)
+            before, current = current, row
+        return np.array(rows, dtype=object if exact else float).reshape(degree, degree + 1)
 
     @cached_property
     def conversion(self) -> Array:
@@ -173,12 +169,18 @@ def learn_basis(X: Array, degree: int, mapped: bool = False, through_origin: boo
     """Powers 1 to `degree` of each input of X, (N, d). An input with two values gets no higher powers."""
     d = X.shape[1]
     if degree <= 1:
-        return Basis(np.full(d, degree, dtype=np.intp), np.zeros(d), np.ones(d))
+        return _without_powers(d, degree)
     X = np.asfortranarray(X)
     low, high = X.min(axis=0), X.max(axis=0)
     spread = np.where(is_constant(low, high), np.where(high == 0, 1.0, np.abs(high)), high / 2 - low / 2)
     degrees = np.where(has_three_values(X), degree, 1).astype(np.intp)
     return Basis(degrees, low / 2 + high / 2, spread, mapped, through_origin)
+
+
+@lru_cache(maxsize=16)
+def _without_powers(inputs: int, degree: int) -> Basis:
+    """This basis learns nothing from the rows, so fits can share it."""
+    return Basis(np.full(inputs, degree, dtype=np.intp), np.zeros(inputs), np.ones(inputs))
 
 
 def has_three_values(X: Array) -> Mask:

@@ -1,50 +1,68 @@
-"""The rows of A = [1 H y], read a piece at a time so that no copy of all the data is made."""
+"""Blocks of the rows of A = [1 H y], such as folds, each boiled down once and then pooled in any way."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from core.basis import Basis
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, part
 from core.losses import Loss
-from core.products import HAS_BLAS, gram, row_slices, times, triangle_of
+from core.products import WELL_CONDITIONED, gram, times, triangle_of
+from core.rows import Rows
 
-# Sums of products are used up to this condition number of AᵀA, which leaves ten digits or more.
-WELL_CONDITIONED = 1e6
-# A piece of this many numbers stays in the processor's cache. Without BLAS, memory is never the bottleneck.
-PIECE = 80_000 if HAS_BLAS else 1_000_000
 # With fewer numbers than this in all, the calls to NumPy take longer than the arithmetic.
 FEW = 20_000
 
 
 class Block:
-    """Some rows of A, which work out their AᵀA and their triangle at most once."""
+    """The chosen rows of A, or all of them. It works out their AᵀA and their triangle at most once."""
 
     _gram: Array | None = None
     _triangle: Array | None = None
+    _A: Array | None = None  # Kept only if it is small.
 
-    def __init__(self, A: Array) -> None:
-        self.A = A
-        self.height, self.width = A.shape
+    def __init__(self, rows: Rows, chosen: Indices | None = None) -> None:
+        self.rows, self.width = rows, rows.width
+        self.count = self.height = len(rows.y if chosen is None else chosen)
+        self._chosen, self._start = chosen, 0
+        if (
+            chosen is not None
+            and chosen[-1] - chosen[0] == len(chosen) - 1
+            and (chosen[1:] > chosen[:-1]).all()
+        ):
+            self._chosen, self._start = None, int(chosen[0])  # Consecutive rows need no gathering.
 
-    def piece(self, rows: slice) -> Array:
-        return self.A[rows]
+    @classmethod
+    def pooling(cls, blocks: Sequence["Block"]) -> Job["Block"]:
+        """One block, of at most D + 2 rows, that stands in for all of these."""
+        pooled, triangles = cls(blocks[0].rows), []
+        for b, block in enumerate(blocks):
+            triangles.append((yield from part(block.factoring(), b, len(blocks))))
+        A = np.concatenate(triangles)
+        pooled._A = pooled._triangle = A = triangle_of(A) if len(A) > pooled.width else A
+        pooled.count, pooled.height = sum(block.count for block in blocks), len(A)
+        return pooled
 
     def pieces(self) -> Iterator[tuple[slice, Array]]:
-        """Each piece of A, with the rows that it covers."""
-        for rows in row_slices(self.height, self.width, PIECE):
-            yield rows, self.piece(rows)
+        """Each piece of A, with the part of the block that it covers."""
+        for some, chosen in self._parts():
+            yield some, self.rows.read(chosen) if self._A is None else self._A[some]
+
+    def _parts(self) -> Iterator[tuple[slice, slice | Indices]]:
+        for start in range(0, self.height, self.rows.piece):
+            some = slice(start, min(start + self.rows.piece, self.height))
+            run = slice(self._start + some.start, self._start + some.stop)
+            yield some, run if self._chosen is None else self._chosen[some]
 
     def multiplying(self) -> Job[Array]:
         """AᵀA, (D + 2, D + 2)."""
         if self._gram is None:
-            total = np.zeros((self.width, self.width))
-            for rows, A in self.pieces():
+            total: Any = 0.0
+            for some, chosen in self._parts():
                 with np.errstate(all="ignore"):  # An overflow is noticed later, and sends the block to QR.
-                    total += gram(A)
-                yield rows.stop / self.height
+                    total += self.rows.multiply(chosen) if self._A is None else gram(self._A[some])
+                yield some.stop / self.height
             self._gram = total
         return self._gram
 
@@ -53,7 +71,7 @@ class Block:
         if self._triangle is None:
             R = np.empty((0, self.width))
             for rows, A in self.pieces():
-                R = np.concatenate([R, A])
+                R = np.concatenate([R, A]) if len(R) else A
                 R = triangle_of(R) if len(R) > self.width else R
                 yield rows.stop / self.height
             self._triangle = R
@@ -71,34 +89,50 @@ class Block:
 class Blocks:
     """Several blocks. The short ones come first, in one array padded with zeros, and share each call."""
 
-    def __init__(self, tall: Sequence[Block], short: Array | None = None, real: Mask | None = None) -> None:
+    def __init__(
+        self, rows: Rows, tall: Sequence[Block], short: Array | None = None, real: Mask | None = None
+    ) -> None:
         """`short` is (S, rows, D + 2), and `real`, (S, rows), is false for the padding."""
-        self.tall = tall
-        self.short = np.empty((0, 1, tall[0].width)) if short is None else short
-        self.real = np.ones(self.short.shape[:2], dtype=bool) if real is None else real
-        self.width = self.short.shape[2]
+        self.rows, self.tall, self.short, self.real = rows, tall, short, real
         self.dependences: set[bytes] = set()  # Patterns of dependent columns found to hold in every block.
-        self.heights = np.array(
-            self.real.sum(axis=1).tolist() + [block.height for block in tall], dtype=float
-        )
+        counts = [] if real is None else real.sum(axis=1).tolist()
+        self.counts = np.array(counts + [block.count for block in tall], dtype=float)
 
-    def multiplying(self) -> Job[Array]:
-        """Each block's AᵀA, (B, D + 2, D + 2)."""
-        grams = np.empty((len(self.heights), self.width, self.width))
-        if len(self.short):
+    @classmethod
+    def of_all(cls, rows: Rows) -> "Blocks":
+        """All the rows as one block."""
+        return cls(rows, [Block(rows)])
+
+    @classmethod
+    def of(cls, rows: Rows, sets: Sequence[Indices], more: Sequence[Block] = ()) -> "Blocks":
+        """The block of each set of rows, followed by some `more`."""
+        heights = [len(chosen) for chosen in sets]
+        if len(sets) * max(heights) * rows.width > FEW:
+            return cls(rows, [*(Block(rows, chosen) for chosen in sets), *more])
+        real = np.arange(max(heights)) < np.array(heights)[:, None]
+        short = np.zeros((*real.shape, rows.width))
+        short[real] = rows.read(np.concatenate(sets))
+        return cls(rows, more, short, real)
+
+    def multiplying(self, share: float) -> Job[Array]:
+        """Each block's AᵀA, (B, D + 2, D + 2), as this share of a job."""
+        grams, first = np.empty((len(self.counts), *[self.rows.width] * 2)), len(self.counts) - len(self.tall)
+        if self.short is not None:
             with np.errstate(all="ignore"):
-                np.matmul(self.short.mT, self.short, out=grams[: len(self.short)])
+                np.matmul(self.short.mT, self.short, out=grams[:first])
         for b, block in enumerate(self.tall):
-            grams[len(self.short) + b] = yield from part(block.multiplying(), b, len(self.tall))
+            grams[first + b] = yield from part(block.multiplying(), b, len(self.tall) / share)
         return grams
 
     def factoring(self) -> Job[tuple[Array, Indices]]:
         """Rows with the same AᵀA as each block, block after block, and the block that each stands for."""
-        rows, owners = [self.short[self.real]], [self.real.nonzero()[0]]
+        stack, owners = [], []
+        if self.short is not None and self.real is not None:
+            stack, owners = [self.short[self.real]], [self.real.nonzero()[0]]
         for b, block in enumerate(self.tall):
-            rows.append((yield from part(block.factoring(), b, len(self.tall))))
-            owners.append(np.full(len(rows[-1]), len(self.short) + b))
-        return np.concatenate(rows), np.concatenate(owners)
+            stack.append((yield from part(block.factoring(), b, len(self.tall))))
+            owners.append(np.full(len(stack[-1]), len(self.counts) - len(self.tall) + b))
+        return np.concatenate(stack) if len(stack) > 1 else stack[0], np.concatenate(owners)
 
     def largest(self, mixes: Array) -> Array:
         """The largest entry in size of Av, (B, C), for each block and each column v of `mixes`."""
@@ -106,11 +140,12 @@ class Blocks:
             np.max([np.abs(times(A, mixes)).max(axis=0) for _, A in block.pieces()], axis=0)
             for block in self.tall
         ]
-        return np.vstack([np.abs(self.short @ mixes).max(axis=1), *tall])
+        return np.vstack(tall if self.short is None else [np.abs(self.short @ mixes).max(axis=1), *tall])
 
-    def costing(self, V: Array, y: Array, held: Sequence[Indices], loss: Loss) -> Job[Array]:
+    def costing(self, V: Array, held: Sequence[Indices], loss: Loss) -> Job[Array]:
         """The summed costs, (K, L), of the residuals Av on block k, of rows held[k], for each v in V[k]."""
-        if len(self.short):
+        y = self.rows.y
+        if self.short is not None and self.real is not None:
             residuals = V @ self.short.mT
             if loss.squared:
                 return np.vecdot(residuals, residuals)
@@ -127,74 +162,3 @@ class Blocks:
                 costs[k] += loss.cost(truth, truth - V[k] @ A.T).sum(axis=1)
                 yield (k + rows.stop / block.height) / len(held)
         return costs
-
-
-class _Shifted(Block):
-    def __init__(self, X: Array, y: Array, origin: Array, rows: Indices | None, basis: Basis | None) -> None:
-        self.X, self.y, self.origin, self.rows, self.basis = X, y, origin, rows, basis
-        self.height, self.width = len(y if rows is None else rows), len(origin) + 1
-        if rows is not None and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
-            run = slice(rows[0], rows[-1] + 1)  # Consecutive rows need no gathering.
-            self.X, self.y, self.rows = X[run], y[run], None
-        self._small = len(y) * self.width <= PIECE  # A copy of so few numbers is worth keeping.
-
-    @cached_property
-    def A(self) -> Array:  # type: ignore[override]
-        return self._read(slice(None))
-
-    def piece(self, rows: slice) -> Array:
-        return self.A[rows] if self._small else self._read(rows)
-
-    def _read(self, rows: slice) -> Array:
-        if self.rows is None:
-            H, y = self.X[rows], self.y[rows]
-        else:
-            chosen = self.rows[rows]
-            H = self.X.take(chosen, axis=0) if self.X.flags.c_contiguous else self.X[chosen]
-            y = self.y.take(chosen)
-        if self.basis:
-            H = self.basis.expand(H)
-        # Long rows are quickest left as rows, but only BLAS multiplies them quickly.
-        by_rows = HAS_BLAS and self.width > 20 and H.flags.c_contiguous
-        A = np.empty((len(y), self.width), order="C" if by_rows else "F")
-        A[:, 0] = 1.0
-        if by_rows:
-            np.subtract(H, self.origin[:-1], out=A[:, 1:-1])
-        else:
-            np.subtract(H.T, self.origin[:-1, None], out=A.T[1:-1])
-        np.subtract(y, self.origin[-1], out=A[:, -1])
-        return A
-
-
-def block_of(
-    X: Array, y: Array, origin: Array, rows: Indices | None = None, basis: Basis | None = None
-) -> Block:
-    """The block [1, H − origin, y − origin] of these rows, or of all. H is X in the basis, if given."""
-    return _Shifted(X, y, origin, rows, basis)
-
-
-def blocks_of(
-    X: Array, y: Array, origin: Array, sets: Sequence[Indices], basis: Basis, more: Sequence[Block]
-) -> Blocks:
-    """The block of each set of rows, followed by some `more`."""
-    heights = np.array([len(rows) for rows in sets])
-    tallest, width = int(heights.max()), len(origin) + 1
-    if len(sets) * tallest * width > FEW:
-        return Blocks([*(block_of(X, y, origin, rows, basis) for rows in sets), *more])
-    real = np.arange(tallest) < heights[:, None]
-    short = np.zeros((len(sets), tallest, width))
-    short[real] = block_of(X, y, origin, np.concatenate(sets), basis).A
-    return Blocks(more, short, real)
-
-
-def origin_of(X: Array, y: Array, basis: Basis | None = None) -> Array:
-    """A typical value of each column of [H y], to measure it from.
-
-    Measuring from the median of a few rows stops a large offset from swamping the sums of products. It is
-    one of the column's own values, so a constant column becomes exactly 0.
-    """
-    every = len(y) // 16 + 1
-    H = basis.expand(X[::every]) if basis else X[::every]
-    sample = np.concatenate([H, y[::every, None]], axis=1)
-    sample.sort(axis=0)
-    return sample[len(sample) // 2]

@@ -190,8 +190,9 @@ def is_missing(cell: Any) -> bool:
 
 def check_finite(array: Array, name: str) -> Array:
     """Refuse NaN and infinities, saying where the first one is."""
-    # The quick test: one NaN or infinity would spoil the sum. Unlike `sum`, `einsum` doesn't warn of that.
-    if math.isfinite(np.einsum("i->", array.ravel("K"))):
+    # The quick test: one NaN or infinity would spoil the sum of squares. `vdot` doesn't warn of that.
+    flat = array.ravel("K")
+    if math.isfinite(np.vdot(flat, flat)):
         return array
     finite = np.isfinite(array)
     if finite.all():

@@ -13,11 +13,10 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from core.blocks import PIECE
 from core.checks import Array, check_data, check_inputs, check_number
 from core.errors import InputError
 from core.jobs import Job
-from core.products import gram, row_slices
+from core.products import PIECE, gram, row_slices
 
 
 class Point(NamedTuple):

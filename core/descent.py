@@ -10,8 +10,8 @@ import numpy as np
 from core.checks import Array, Indices, check_choice, check_number, check_whole, counted, seeded
 from core.costs import Cost
 from core.errors import InputError
-from core.jobs import Job, run
-from core.products import between, lengths
+from core.jobs import Job, between, run
+from core.products import lengths
 from core.trace import History, Trace, check_start, check_stopping
 
 SCHEDULES = ("fixed", "1/t", "1/sqrt(t)")

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.blocks import PIECE
 from core.checks import Array, Indices, check_fitted
-from core.jobs import Job
+from core.jobs import Job, between
 from core.linear import LinearModel
 from core.losses import Loss
 from core.model import Model
-from core.products import between, lengths, row_slices
+from core.products import PIECE, lengths, row_slices
 from core.scaling import check_scale, spread_of
 from core.stops import FitWarning, report_stop
 from core.summary import Summary

@@ -30,6 +30,15 @@ def part(job: Job[T], index: float, count: float) -> Job[T]:
         return end.value
 
 
+def between(job: Job[T], start: float, stop: float) -> Job[T]:
+    """Run `job` as the stretch from `start` to `stop` of a larger one's progress."""
+    try:
+        while True:
+            yield start + (stop - start) * next(job)
+    except StopIteration as end:
+        return end.value
+
+
 class Progress(Generic[T]):
     """Runs a job a little at a time, and estimates how long the rest will take."""
 

@@ -4,15 +4,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.blocks import WELL_CONDITIONED
 from core.checks import Array, Indices, Mask
+from core.dependence import independent_columns
 from core.exact import Exact, lasso_exactly, solving_exactly
 from core.homotopy import following
 from core.jobs import Job, part
 from core.penalized import Penalized
-from core.products import lengths
+from core.problem import Problem
+from core.products import WELL_CONDITIONED, lengths
 from core.scaling import EPSILON
-from core.summary import independent_columns
 
 # The path works from ZᵀZ, so weights this many times the size of z have lost about eight digits.
 CANCELLING = 1e4
@@ -27,7 +27,8 @@ class Lasso(Penalized):
 
     _sparse = True
 
-    def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
+    def _minimising(self, problem: Problem, lams: Array) -> Job[Array]:
+        Z, z, price = problem.Z, problem.z, problem.price
         if len(Z) == len(lams) == 1:
             guess = yield from guessing(Z[0], z[0], lams[0] / 2 * price[0])
             if is_optimal(Z, z, price, lams, guess[None, None]).all():

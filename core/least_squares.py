@@ -11,6 +11,7 @@ from core.checks import Array, Indices, check_fitted, check_inputs, check_target
 from core.errors import InputError
 from core.inference import Inference, cooks_distance, infer, leverage
 from core.jobs import Job
+from core.left_out import Smoother
 from core.linear import Fits, LinearModel
 from core.products import lengths, triangle_of
 from core.refinement import needs_refining, refining
@@ -44,21 +45,19 @@ class LeastSquares(LinearModel):
     def is_smoother(self, name: str) -> bool:
         return True
 
-    def smoother(
-        self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
-    ) -> tuple[Array, Array, Array]:
+    def smoother(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Smoother:
         """The rows of HR⁻¹ are those of Q, and a lower degree uses only its leading columns."""
         system = triangular(summary, bool(self.intercept))
         unused = system.columns >= self._counts(basis, name, values)[:, None]
-        return system.inverse[0], system.target[0], unused.astype(float)
+        return Smoother(system.target[0], unused.astype(float), directions=system.inverse[0])
 
     def _counts(self, basis: Basis, name: str, values: Sequence[Any]) -> Indices:
         return basis.counts(values if name == "degree" else [self.degree] * len(values))
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         system = triangular(summary, bool(self.intercept))
-        fits = Fits.of(summary, system.weights(np.array([len(basis.terms[0])])), bool(self.intercept))
-        self._keep(summary, basis, float(fits.level[0, 0]), fits.weights[0, 0])
+        weights, mean = system.inverse[0] @ system.target[0], summary.mean[0]
+        self._keep(summary, basis, float(mean[-1] if self.intercept else mean[:-1] @ weights), weights)
         self.system_ = system
         if needs_refining(self):
             self.level_, self.weights_, raw = yield from refining(self, X, y)
@@ -102,6 +101,9 @@ class Triangular:
 def triangular(summary: Summary, intercept: bool) -> Triangular:
     """Factor each summary's independent features. Costs O(KD³)."""
     A = summary.centered if intercept else summary.uncentered
+    if intercept and summary.inverse is not None:
+        D = summary.inverse.shape[1]
+        return Triangular(summary.inverse, A[:, :D, -1], np.arange(D), lengths(A[:, D:, -1:])[:, 0])
     independent = summary.independent_given(intercept)
     K, D = independent.shape
     columns = np.flatnonzero(independent.any(axis=0))

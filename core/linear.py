@@ -13,21 +13,20 @@ from core.blocks import Blocks
 from core.checks import (
     Array,
     Mask,
-    check_data,
     check_finite,
     check_fitted,
-    check_inputs,
     check_shape,
+    check_target,
     check_values,
     check_whole,
 )
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, part
+from core.jobs import Job, between, part
+from core.left_out import Smoother
 from core.linear_folds import Trial
 from core.losses import Loss
 from core.model import Model, Search
-from core.products import between
 from core.summary import Summary, summarising_rows
 
 # The work grows as the cube of the smaller of the rows and the features, so one must stay within this.
@@ -68,6 +67,8 @@ class LinearModel(Model):
 
     def doubtful(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Mask:
         """Which of those fits, (K, V), hang on rounding, so that only a plain fit gives their answer."""
+        if summary.inverse is not None:
+            return np.zeros((len(summary.rows), len(values)), dtype=bool)
         before = (~summary.doubtful_given(bool(self.intercept))).cumprod(axis=1).sum(axis=1)
         return before[:, None] < basis.counts(values if name == "degree" else [self.degree] * len(values))
 
@@ -86,14 +87,8 @@ class LinearModel(Model):
         """Whether, as `name` varies, the fit is linear in y and learns nothing else from the rows."""
         return False
 
-    def smoother(
-        self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
-    ) -> tuple[Array, Array, Array] | None:
-        """Directions U, (D, r), a target t, (r,), and shortfalls s, (V, r), if they can be had accurately.
-
-        The columns of the centred HU are orthonormal, and s is the share of each that a fit leaves out. With
-        p = Uᵀ(h − mean h), a row's fitted value is ȳ + Σ (1 − s) t p and its leverage is 1/N + Σ (1 − s) p².
-        """
+    def smoother(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Smoother | None:
+        """The fits to one summary in the form that leaves rows out, if that can be had accurately."""
         raise NotImplementedError
 
     def check(self, inputs: int) -> None:
@@ -102,6 +97,8 @@ class LinearModel(Model):
 
     def basis_for(self, X: Array) -> Basis:
         """The features that this model would learn from the training inputs X."""
+        if self.degree != 1:  # Otherwise the summary finds a NaN or an infinity, with no pass of its own.
+            check_finite(X, "X")
         basis = learn_basis(X, int(self.degree), not self.is_penalized(), not self.intercept)
         if len(X) > MOST_FEATURES and basis.degrees.sum() > MOST_FEATURES:
             raise InputError(
@@ -111,7 +108,8 @@ class LinearModel(Model):
         return basis
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
-        X, y = check_data(X, y)
+        X = check_shape(X)
+        y = check_target(y, len(X))
         self.check(X.shape[1])
         basis = self.basis_for(X)
         summary = yield from part(summarising_rows(X, y, basis), 0, 2)
@@ -122,7 +120,7 @@ class LinearModel(Model):
         self, X: Any, y: Array, folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
     ) -> Job[Array]:
         """The errors of plain refits, (V, K), from one pass over the rows: see core/linear_folds.py."""
-        X = check_inputs(X)
+        X = check_shape(X)
         if name is None or name not in self.swept:
             errors, name_swept = np.empty((len(values), len(folds))), self.swept[0]
             for v, model in enumerate(self.variants(name, values)):
@@ -137,7 +135,7 @@ class LinearModel(Model):
         """Validating summarises all the rows on its way, so the refit needn't read them again."""
         if name not in self.swept or type(self).validating is not LinearModel.validating:
             return (yield from super().searching(X, y, folds, loss, name, values))
-        X = check_inputs(X)
+        X = check_shape(X)
         read, start = None, 0.0
         if values is None:
             start = 0.4
@@ -207,11 +205,14 @@ class LinearModel(Model):
 
     def _report(self, raw: Array) -> None:
         self.intercept_ = float(raw[0]) if self.intercept else 0.0
-        self.coef_ = raw[1:][self.basis_.listed]
+        self.coef_ = raw[1:].take(self.basis_.listed)
         # Far from the origin, w₀ and the weighted sum would be huge and cancel. Centring first avoids that.
         summary, mean, weights = self.summary_, self.summary_.mean[0, :-1], self.weights_
-        far = np.abs(mean) @ np.abs(weights) * summary.rows[0] ** 0.5 > 1e4 * summary.length[0, -1]
-        self._anchor = (mean, self.level_) if far else (None, self.level_ - mean @ weights)
+        terms = mean * weights
+        far = sum(np.abs(terms).tolist()) * math.sqrt(summary.rows[0]) > 1e4 * summary.length[0, -1]
+        self._anchor = (mean, self.level_) if far else (None, self.level_ - sum(terms.tolist()))
+        # A NaN or an infinity that is given any weight spoils its prediction, where it is quicker to find.
+        self._spoils = self.basis_.plain and np.count_nonzero(weights) == len(weights)
 
     @property
     def independent_(self) -> Mask:
@@ -226,18 +227,16 @@ class LinearModel(Model):
         check_fitted(self, "coef_")
         X = check_shape(X, self.n_features_in_)
         weights, (center, offset) = self.weights_, self._anchor
-        # A NaN or an infinity that is given any weight spoils its prediction, where it is quicker to find.
-        if not (self.basis_.plain and np.count_nonzero(weights) == len(weights)):
+        if not self._spoils:
             check_finite(X, "X")
-        predictions = np.empty(len(X))
-        step = 2_000_000 // (len(weights) + 1) + 1
+        step, parts = 2_000_000 // (len(weights) + 1) + 1, []
         for start in range(0, len(X), step):
+            if start:
+                yield start / len(X)
             H = self.basis_.expand(X[start : start + step])
-            with np.errstate(invalid="ignore"):
-                np.matmul(H if center is None else H - center, weights, out=predictions[start : start + step])
-            yield min((start + step) / len(X), 1.0)
-        predictions += offset
-        if not math.isfinite(np.einsum("n->", predictions)):
+            parts.append(_weighted_sums(H if center is None else H - center, weights, offset))
+        predictions = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        if not math.isfinite(np.vdot(predictions, predictions)):
             check_finite(X, "X")
         return predictions
 
@@ -255,3 +254,10 @@ class LinearModel(Model):
         """Sentences that name the constant and dependent features, and say what was done about them."""
         check_fitted(self, "coef_")
         return equation.dependence_notes(self, names)
+
+
+@np.errstate(invalid="ignore")
+def _weighted_sums(H: Array, weights: Array, offset: float) -> Array:
+    sums = H @ weights
+    sums += offset
+    return sums

@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.basis import Basis, has_three_values
-from core.blocks import PIECE, Block, Blocks, block_of, blocks_of, origin_of
+from core.blocks import Block, Blocks
 from core.checks import Array, Indices, Mask
 from core.folds import Folds
-from core.jobs import Job, part
+from core.jobs import Job, between, part
+from core.left_out import leaving_folds_out, leaving_one_out
 from core.losses import Loss
-from core.products import WORK_PER_STEP, between, row_slices, stack_slices
+from core.products import WORK_PER_STEP, each_times, stack_slices
+from core.rows import Rows
 from core.summary import Summary, summarising, summarising_rows
 
 if TYPE_CHECKING:
@@ -46,22 +48,21 @@ class Trial:
         X, y, folds, basis = self.X, self.y, self.folds, self.model.basis_for(self.X)
         if len(folds) > BATCH or len(folds.order) < len(y):
             return (yield from summarising_rows(X, y, basis)), basis
-        origin = origin_of(X, y, basis)
-        self.read = blocks_of(X, y, origin, [folds.held_out(k) for k in range(len(folds))], basis, [])
-        everything = np.ones((1, len(folds)), dtype=bool)
-        return (yield from summarising(self.read, everything, origin, basis.blur)), basis
+        self.read = Blocks.of(Rows(X, y, basis), [folds.held_out(k) for k in range(len(folds))])
+        return (yield from summarising(self.read, np.ones((1, len(folds)), dtype=bool))), basis
 
     def scoring(self) -> Job[Array]:
-        """The held-out errors, (V, K)."""
+        """The held-out errors, (V, K), each by the quickest route that is accurate for it."""
         basis = self.model.basis_for(self.X)
-        costs = np.empty((len(self.values), len(self.folds)))
         apart = self._needing_own_basis(basis)
         left, start = ~apart, 0.0
-        if self.folds.leave_one_out and self.model.is_smoother(self.name):
+        if self._suits_one_fit(basis):
             start = 0.5
-            costs = yield from between(self._leaving_one_out(basis), 0, start)
+            costs = yield from between(self._from_one_fit(basis), 0, start)
             left &= np.isnan(np.ones(len(costs)) @ costs)
-        groups = [np.flatnonzero(left)] * bool(left.any()) + list(np.flatnonzero(apart)[:, None])
+        else:
+            costs = np.empty((len(self.values), len(self.folds)))
+        groups = [left.nonzero()[0]] * bool(left.any()) + list(apart.nonzero()[0][:, None])
         for done, group in enumerate(groups):
             own = self.model.basis_for(self.X[self.folds.training(group[0])]) if apart[group[0]] else basis
             job = self._pooling(own, [self.folds.held_out(k) for k in group.tolist()], own is basis)
@@ -83,50 +84,37 @@ class Trial:
             errors[gaps[:, k], k] = [self.loss(self.y[held], each.predict(self.X[held])) for each in models]
         return errors
 
-    def _leaving_one_out(self, basis: Basis) -> Job[Array]:
-        """Every row's cost, (V, N), from one fit, by the leave-one-out identity for linear smoothers:
+    def _suits_one_fit(self, basis: Basis) -> bool:
+        """Whether the identities of core/left_out.py hold, and cost less than a fit to each fold."""
+        N, most = len(self.y), len(self.y) - self.folds.fewest_training
+        wide = self.model.is_penalized() and len(basis.terms[0]) >= N and len(self.folds) > 1
+        quick = self.folds.leave_one_out or (wide and most**2 * N * len(self.values) <= WORK_PER_STEP)
+        return quick and self.model.is_smoother(self.name)
 
-            y_i − ŷ_(−i) = (y_i − ŷ_i) / (1 − leverage_i)
-
-        Where the leverage is so near 1 that this is 0/0, the cost is NaN and the row is refitted instead.
-        """
-        X, y = self.X, self.y
-        summary = yield from between(summarising_rows(X, y, basis), 0, 0.3)
+    def _from_one_fit(self, basis: Basis) -> Job[Array]:
+        """The summed costs, (V, K), from the fit to all the rows. NaN where that wouldn't be accurate."""
+        rows = self.read.rows if self.read else Rows(self.X, self.y, basis)
+        summary = yield from between(summarising(Blocks.of_all(rows), np.array([[True]])), 0, 0.3)
         self.whole = summary, basis
-        costs = np.empty((len(self.values), len(y)))
         smoother = self.model.smoother(summary, basis, self.name, self.values)
         if smoother is None or self.model.doubtful(summary, basis, self.name, self.values).any():
-            return np.full_like(costs, np.nan)
-        directions, target, shortfall = smoother
-        constant = bool(self.model.intercept)
-        mean = summary.mean[0] * constant
-        # With as many directions as rows, a residual and 1 − leverage are all shortfall: nothing cancels.
-        spanning = directions.shape[1] + constant == len(y)
-        for rows in row_slices(len(y), len(mean) + len(self.values), PIECE):
-            P = directions.T @ (basis.expand(X[rows]) - mean[:-1]).T
-            squares = P * P
-            residuals, room = (shortfall * target) @ P, shortfall @ squares
-            beyond = 1 - constant / len(y) - squares.sum(axis=0)
-            if spanning and np.abs(beyond).max() < 1e-9:
-                room[room < 1e-100] = np.nan
-            else:
-                residuals += y[rows] - mean[-1] - target @ P
-                room += beyond
-                if beyond.min() < 1e-3:
-                    room[room < 1e-3] = np.nan
-            residuals /= room
-            if self.loss.squared:
-                np.square(residuals, out=costs[:, rows])
-            else:
-                costs[:, rows] = self.loss.cost(y[rows], y[rows] - residuals)
-            yield 0.3 + 0.7 * rows.stop / len(y)
-        in_order = (self.folds.order[1:] > self.folds.order[:-1]).all()
-        return costs if in_order else costs.take(self.folds.order, axis=1)
+            return np.full((len(self.values), len(self.folds)), np.nan)
+        constant, order = bool(self.model.intercept), self.folds.order
+        if not self.folds.leave_one_out:
+            return (
+                yield from between(
+                    leaving_folds_out(smoother, self.y, self.folds, constant, self.loss), 0.3, 1
+                )
+            )
+        costs = yield from between(
+            leaving_one_out(smoother, rows, summary.mean[0], constant, self.loss), 0.3, 1
+        )
+        return costs if (order[1:] > order[:-1]).all() else costs.take(order, axis=1)
 
     def _needing_own_basis(self, basis: Basis) -> Mask:
         """The folds that take away an input's third value, or so much of its range that the map is poor."""
         apart = np.zeros(len(self.folds), dtype=bool)
-        if basis.degrees.max(initial=0) < 2:
+        if basis.plain or basis.degrees.max(initial=0) < 2:
             return apart
         X = np.asfortranarray(self.X[:, basis.degrees > 1])
         # A fold that leaves one smallest, one largest and one value between them changes nothing.
@@ -146,56 +134,49 @@ class Trial:
 
     def _pooling(self, basis: Basis, held: Sequence[Indices], keeping: bool) -> Job[Array]:
         """The summed costs, (V, K), on each set of rows in `held`, of the fits to all the other rows."""
-        origin = origin_of(self.X, self.y, basis)
+        if keeping and self.read and len(held) == len(self.folds):
+            return self._batching(self.read, basis, held, keeping)
+        rows, rest = Rows(self.X, self.y, basis), []
+        if sum(map(len, held)) < len(self.y):
+            unheld = np.ones(len(self.y), dtype=bool)
+            unheld[np.concatenate(held)] = False
+            rest = [Block(rows, np.flatnonzero(unheld))]
+        return self._halving(rows, basis, held, rest, keeping)
 
-        def block(rows: Indices) -> Block:
-            return block_of(self.X, self.y, origin, rows, basis)
+    def _halving(
+        self, rows: Rows, basis: Basis, held: Sequence[Indices], rest: list[Block], keeping: bool
+    ) -> Job[Array]:
+        """With many folds, split them in two: to either half, the other is a single triangle."""
+        if len(held) <= max(min(WORK_PER_STEP // (20 * rows.width**3), 128), BATCH):
+            return (yield from self._batching(Blocks.of(rows, held, rest), basis, held, keeping))
+        halves, costs = (held[: len(held) // 2], held[len(held) // 2 :]), []
+        for h in (0, 1):
+            others = [Block(rows, np.concatenate(halves[1 - h])), *rest]
+            other = yield from between(Block.pooling(others), h / 2, h / 2)
+            costs.append((yield from part(self._halving(rows, basis, halves[h], [other], keeping), h, 2)))
+        return np.concatenate(costs, axis=1)
 
-        def batch(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
-            known = self.read if keeping and len(held) == len(self.folds) else None
-            blocks = known or blocks_of(self.X, self.y, origin, held, basis, rest)
-            # One more set, which leaves out no block, is all the rows.
-            also = keeping and self.whole is None and self.folds.fewest_training > len(origin)
-            uses = ~np.eye(len(held) + also, len(held) + len(rest), dtype=bool)
-            uses[len(held) :] = True
-            summary = yield from between(summarising(blocks, uses, origin, basis.blur), 0, 0.6)
-            if also:
-                self.whole = summary[-1:], basis
-            V = np.empty((len(held), len(self.values), len(origin) + 1))
-            doubtful = np.empty(V.shape[:2], dtype=bool)
-            for some in stack_slices(len(held), 2 * summary.centered.shape[1] ** 2 * len(origin)):
-                start, stop = (0.6 + 0.35 * k / len(held) for k in (some.start, some.stop))
-                sets = summary[some]
-                V[some] = yield from between(self._solving(sets, basis, origin), start, stop)
-                doubtful[some] = self.model.doubtful(sets, basis, self.name, self.values)
-            costs = yield from between(blocks.costing(V, self.y, held, self.loss), 0.95, 1)
-            costs[doubtful] = np.nan
-            return costs.T
-
-        def halving(held: Sequence[Indices], rest: list[Block]) -> Job[Array]:
-            """With many folds, split them in two: to either half, the other is a single triangle."""
-            if len(held) <= max(min(WORK_PER_STEP // (20 * len(origin) ** 3), 128), BATCH):
-                return (yield from batch(held, rest))
-            halves = held[: len(held) // 2], held[len(held) // 2 :]
-            costs = []
-            for h in (0, 1):
-                other = yield from between(block(np.concatenate(halves[1 - h])).factoring(), h / 2, h / 2)
-                pooled = Block(np.concatenate([other, *(each.A for each in rest)]))
-                triangle = yield from between(pooled.factoring(), h / 2, h / 2)
-                costs.append((yield from part(halving(halves[h], [Block(triangle)]), h, 2)))
-            return np.concatenate(costs, axis=1)
-
-        if sum(map(len, held)) == len(self.y):
-            return (yield from halving(held, []))
-        unheld = np.ones(len(self.y), dtype=bool)
-        unheld[np.concatenate(held)] = False
-        return (yield from halving(held, [block(np.flatnonzero(unheld))]))
+    def _batching(self, blocks: Blocks, basis: Basis, held: Sequence[Indices], keeping: bool) -> Job[Array]:
+        """The costs, (V, K), where `blocks` starts with those of the sets in `held`."""
+        K, width = len(held), blocks.rows.width
+        # One more set, which leaves out no block, is all the rows.
+        also = keeping and self.whole is None and self.folds.fewest_training >= width
+        uses = ~np.eye(K + also, len(blocks.counts), dtype=bool)
+        uses[K:] = True
+        summary = yield from between(summarising(blocks, uses), 0, 0.6)
+        if also:
+            self.whole = summary[-1:], basis
+        V, doubtful = np.empty((K, len(self.values), width)), np.empty((K, len(self.values)), dtype=bool)
+        for some in stack_slices(K, 2 * summary.centered.shape[1] ** 2 * width):
+            sets, start, stop = summary[some], 0.6 + 0.35 * some.start / K, 0.6 + 0.35 * some.stop / K
+            V[some] = yield from between(self._solving(sets, basis, blocks.rows.origin), start, stop)
+            doubtful[some] = self.model.doubtful(sets, basis, self.name, self.values)
+        costs = yield from between(blocks.costing(V, held, self.loss), 0.95, 1)
+        costs[doubtful] = np.nan
+        return costs.T
 
     def _solving(self, summary: Summary, basis: Basis, origin: Array) -> Job[Array]:
         """Each fit as a vector v, (K, V, D + 2), such that a row a of a block has the residual aᵀv."""
         fits = yield from self.model.solving(summary, basis, self.name, self.values)
-        V = np.ones((*fits.level.shape, len(origin) + 1))
-        V[:, :, 1:-1] = -fits.weights
-        V[:, :, 0] = origin[-1] - fits.level
-        V[:, :, 0] += np.einsum("kvj,kj->kv", fits.weights, summary.mean[:, :-1] - origin[:-1])
-        return V
+        offset = origin[-1] - fits.level + each_times(fits.weights, summary.mean[:, :-1] - origin[:-1])
+        return np.concatenate([offset[:, :, None], -fits.weights, np.ones((*offset.shape, 1))], axis=2)

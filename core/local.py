@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from core.checks import Array, Indices, check_fitted, check_inputs
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, part
+from core.jobs import Job, between, part
 from core.losses import Loss
 from core.model import Model
-from core.products import between
 
 # Receives the numbers of some queries, (B,), and each of V models' estimates for them, (V, B, ...).
 Report: TypeAlias = Callable[[Indices, Array], None]

@@ -13,10 +13,10 @@ from core.costs import LogisticCost, log_odds, penalties, sigmoid
 from core.descent_models import GradientModel
 from core.folds import Folds
 from core.iterative import Frame
-from core.jobs import Job, part, run
+from core.jobs import Job, between, part, run
 from core.losses import Loss
 from core.newton import newton_stepping, solve_symmetric
-from core.products import between, lengths
+from core.products import lengths
 from core.separation import examining
 from core.stops import report_stop
 from core.summary import Summary, summarising_rows

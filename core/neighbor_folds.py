@@ -11,8 +11,7 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.folds import Folds
-from core.jobs import Job
-from core.products import between
+from core.jobs import Job, between
 from core.scaling import learn_scaling
 from core.search import Found, Index, arranging
 

@@ -11,12 +11,11 @@ from core.distance import learn_metric, stretch_without_each_row
 from core.distinct import ranges
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, run
+from core.jobs import Job, between, run
 from core.kernels import KERNELS, relative_weights
 from core.local import LocalModel, Report
 from core.losses import Loss
 from core.neighbor_folds import searching_other_folds, separating, suits
-from core.products import between
 from core.search import Found, indexing
 from core.ties import fill_by_row, fill_by_sharing
 

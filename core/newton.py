@@ -7,8 +7,8 @@ import numpy as np
 
 from core.checks import Array, check_number, counted
 from core.costs import Cost, Point
-from core.jobs import Job
-from core.products import between, lengths
+from core.jobs import Job, between
+from core.products import lengths
 from core.scaling import EPSILON
 from core.trace import History, Trace, check_start, check_stopping
 

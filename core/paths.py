@@ -11,7 +11,8 @@ from core.homotopy import following
 from core.jobs import Job, part, run
 from core.lasso import Lasso, is_optimal, is_solvable, with_signs_fixed
 from core.linear import Fits
-from core.penalized import Penalized, Reading, grid_for
+from core.penalized import Penalized, grid_for
+from core.reading import Reading
 from core.ridge import Ridge
 from core.summary import Summary
 
@@ -148,7 +149,8 @@ def _fitting_at(model: Penalized, reading: Reading, lams: Array) -> Job[tuple[Fi
 def _finding_knots(model: Lasso, reading: Reading) -> Job[tuple[Array, Fits]]:
     """The knots, from the largest down to where rounding hides them, and the fits there."""
     summary, basis = reading.summary, reading.basis
-    Z, z, price, length, _ = model.problem(summary, basis)
+    problem = model.problem(summary, basis)
+    Z, z, price = problem.Z, problem.z, problem.price
     knots, weights = np.zeros(1), np.zeros((1, Z.shape[2]))
     if Z.any():
         knots, weights = yield from _knotting(Z, z, price)
@@ -157,7 +159,7 @@ def _finding_knots(model: Lasso, reading: Reading) -> Job[tuple[Array, Fits]]:
         doubtful[knots == 0] &= summary.doubtful_given(bool(model.intercept)).any()
         sure = np.logical_and.accumulate(np.append(True, ~doubtful[1:]))
         knots, weights = knots[sure], weights[sure]
-    return knots, model.fits_from(summary, (weights / length)[None])
+    return knots, problem.fits(weights[None])
 
 
 def _events(knots: Array, weights: Array) -> list[Event]:

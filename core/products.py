@@ -6,11 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.checks import Array
-from core.jobs import Job, T
 
 # NumPy in the browser has no BLAS, and its matrix product is far slower than `einsum` down columns.
 HAS_BLAS = sys.platform != "emscripten"
 WORK_PER_STEP = 200_000_000 if HAS_BLAS else 20_000_000
+# A piece of this many numbers stays in the processor's cache. Without BLAS, memory is never the bottleneck.
+PIECE = 80_000 if HAS_BLAS else 1_000_000
+# Sums of products are used up to this condition number of AᵀA, which leaves ten digits or more.
+WELL_CONDITIONED = 1e6
 
 
 def gram(A: Array) -> Array:
@@ -63,6 +66,8 @@ def triangle_of(A: Array) -> Array:
 
 def lengths(A: Array) -> Array:
     """The 2-norm of each column of A, (..., N, D), even where the squares would overflow or vanish."""
+    if A.size <= 400:
+        return np.hypot.reduce(A, axis=-2, initial=0.0)  # Safe but slow for each number, in a single call.
     length = np.sqrt(np.einsum("...nj,...nj->...j", A, A))
     doubtful = ~((length > 1e-140) & (length < 1e140))
     if np.count_nonzero(doubtful):
@@ -70,9 +75,14 @@ def lengths(A: Array) -> Array:
     return length
 
 
+def piece_height(columns: int, cells: int = sys.maxsize) -> int:
+    """How many rows hold up to `cells` numbers, and make O(ND²) work one step of a job."""
+    return max(min(WORK_PER_STEP // (columns + 20), cells) // columns, 2 * columns)
+
+
 def row_slices(rows: int, columns: int, cells: int = sys.maxsize) -> Iterator[slice]:
-    """Cut the rows into slices of up to `cells` numbers, on which O(ND²) work is one step of a job."""
-    step = max(min(WORK_PER_STEP // (columns + 20), cells) // columns, 2 * columns)
+    """Cut the rows into slices of `piece_height`."""
+    step = piece_height(columns, cells)
     for start in range(0, rows, step):
         yield slice(start, min(start + step, rows))
 
@@ -82,12 +92,3 @@ def stack_slices(count: int, work: int) -> Iterator[slice]:
     step = max(WORK_PER_STEP // max(work, 1), 1)
     for start in range(0, count, step):
         yield slice(start, min(start + step, count))
-
-
-def between(job: Job[T], start: float, stop: float) -> Job[T]:
-    """Run `job` as the stretch from `start` to `stop` of a larger one's progress."""
-    try:
-        while True:
-            yield start + (stop - start) * next(job)
-    except StopIteration as end:
-        return end.value

@@ -7,17 +7,17 @@ At the optimum Hᵀ(y − Hw) = 0. Computing that with twice the usual digits sh
 removes it. Turning mapped polynomials into raw powers cancels digits too, so that is done in fractions.
 """
 
+import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.basis import Basis
-from core.blocks import WELL_CONDITIONED
 from core.checks import Array
 from core.compensated import Pair
 from core.jobs import Job
-from core.products import lengths
+from core.products import WELL_CONDITIONED, lengths
 from core.scaling import EPSILON
 
 if TYPE_CHECKING:
@@ -35,23 +35,24 @@ def needs_refining(model: "LeastSquares") -> bool:
     system, summary, basis = model.system_, model.summary_, model.basis_
     mean, inverse, rows = summary.mean[0], system.inverse[0], summary.rows[0]
     length = summary.length[0] if model.intercept else lengths(summary.uncentered[0])
-    size = np.abs(model.weights_) @ length[:-1] + length[-1]
-    if not (length[length > 0].min(initial=1) > 1e-100 and max(length.max(), np.abs(mean).max()) < 1e100):
+    if not (max(length.tolist()) < 1e100 and min(filter(None, length.tolist()), default=1) > 1e-100):
         return False  # The extra digits would overflow or vanish.
+    sizes, offsets, unexplained = np.abs(model.weights_), np.abs(mean[:-1]), float(system.unexplained[0])
     sensitivity = lengths(inverse.T)
-    sensitivity = np.concatenate([[np.abs(mean[:-1]) @ sensitivity + rows**-0.5], sensitivity])
-    condition = np.linalg.norm(sensitivity[1:] * length[:-1])
+    condition = math.hypot(*(sensitivity * length[:-1]).tolist())
     # A triangle from AᵀA loses the condition number twice over. Past this limit it came from QR.
     again = condition if condition**2 < WELL_CONDITIONED else 10.0
-    doubt = EPSILON * (size * (1 + again) + condition * system.unexplained[0]) * sensitivity
-    doubt[0] += EPSILON * (abs(mean[-1]) + np.abs(mean[:-1]) @ np.abs(model.weights_))
+    error = EPSILON * (float(sizes @ length[:-1] + length[-1]) * (1 + again) + condition * unexplained)
     if rows > 1000:
-        doubt -= 1e-6 * system.unexplained[0] / np.sqrt(rows) * sensitivity
+        error -= 1e-6 * unexplained / math.sqrt(rows)
+    of_intercept = error * (offsets @ sensitivity + rows**-0.5) + EPSILON * (abs(mean[-1]) + offsets @ sizes)
+    doubt = np.concatenate([[of_intercept], error * sensitivity])
     if basis.mapped:
         doubt = np.abs(basis.conversion) @ doubt
-    if model.intercept and doubt[0] > 1e-10 * abs(model.intercept_):
-        return True
-    return bool((doubt[1:][basis.listed] > 1e-10 * np.abs(model.coef_)).any())
+    unsure = bool(model.intercept) and doubt[0] > 1e-10 * abs(model.intercept_)
+    if unsure or np.count_nonzero(doubt[1:].take(basis.listed) > 1e-10 * np.abs(model.coef_)):
+        return bool(np.abs(mean).max() < 1e100)
+    return False
 
 
 def refining(model: "LeastSquares", X: Array, y: Array) -> Job[tuple[float, Array, Array]]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.basis import has_three_values
-from core.blocks import Blocks, block_of, origin_of
+from core.blocks import Blocks
 from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.least_squares import LeastSquares
@@ -14,6 +14,7 @@ from core.linear import LinearModel
 from core.local import LocalModel
 from core.model import Model
 from core.penalized import Penalized
+from core.rows import Rows
 from core.summary import summarising
 
 BATCH = 50
@@ -80,13 +81,14 @@ def _together(
     """
     sets, rows, columns = X.shape
     basis = model.basis_for(X.reshape(-1, columns))
-    H, y = basis.expand(X.reshape(-1, columns)), Y.ravel()
-    origin = origin_of(H, y)
-    blocks = Blocks([], block_of(H, y, origin).A.reshape(sets, rows, -1))
-    summary = yield from part(summarising(blocks, np.eye(sets, dtype=bool), origin, basis.blur), 0, 2)
+    pooled = Rows(X.reshape(-1, columns), Y.ravel(), basis)
+    blocks = Blocks(
+        pooled, [], pooled.read(slice(None)).reshape(sets, rows, -1), np.ones(Y.shape, dtype=bool)
+    )
+    summary = yield from part(summarising(blocks, np.eye(sets, dtype=bool)), 0, 2)
     fits = yield from part(model.solving(summary, basis, name, values), 1, 2)
     if model.is_penalized():
         fits.level[model.doubtful(summary, basis, name, values)] = np.nan
-    asked = basis.expand(queries.reshape(-1, columns)).reshape(*queries.shape[:2], H.shape[1])
+    asked = basis.expand(queries.reshape(-1, columns)).reshape(*queries.shape[:2], pooled.width - 2)
     centred = asked - summary.mean[:, None, :-1]
     return (fits.level[:, :, None] + fits.weights @ centred.mT).transpose(1, 0, 2)

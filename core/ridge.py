@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.checks import Array, Mask, check_number
+from core.checks import Array, check_number
 from core.exact import Exact, ridge_exactly, solving_exactly
 from core.jobs import Job
-from core.penalized import Penalized, Problem
+from core.left_out import Smoother
+from core.penalized import Penalized
+from core.problem import Problem
 from core.products import lengths, stack_slices, triangle_of
 from core.scaling import EPSILON
 from core.sensitivity import are_weights_sure
-from core.summary import Summary
+from core.summary import Summary, unreflect
 
 # The largest condition number of HHᵀ + λI that is solved directly. It leaves nine digits or more.
 SQUARING_LIMIT = 1e7
@@ -28,18 +30,21 @@ class Ridge(Penalized):
     This exists for every λ > 0, even with more features than rows. Costs O(ND² + D³).
     """
 
-    def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
-        K, M, D = Z.shape
-        weights, live = np.empty((K, len(lams), D)), _live(Z)
-        if (D <= M and len(lams) <= 2) or not _is_even(live, price):
-            for i, lam in enumerate(lams):
-                weights[:, i] = by_extra_rows(Z, z, np.sqrt(lam) * price)
+    def _minimising(self, problem: Problem, lams: Array) -> Job[Array]:
+        z, price = problem.z, problem.price
+        (K, D), M = price.shape, z.shape[1]
+        weights = np.empty((K, len(lams), D))
+        if (D <= M and len(lams) <= 2) or not _is_even(problem):
+            solve = by_normal_equations if problem.well_conditioned else by_extra_rows
+            for i, lam in enumerate(lams.tolist()):
+                weights[:, i] = solve(problem.Z, z, lam**0.5 * price)
                 yield (i + 1) / len(lams)
         else:
+            H = problem.scaled
             for some in stack_slices(K, 6 * M * M * D):
-                weights[some] = by_decomposing(Z[some] / price[some, None], z[some], lams) / price[some, None]
+                weights[some] = by_decomposing(H[some], z[some], lams) / price[some, None]
                 yield some.stop / K
-        weights *= live[:, None]
+        weights *= problem.live[:, None]
         return weights
 
     def is_smoother(self, name: str) -> bool:
@@ -47,24 +52,25 @@ class Ridge(Penalized):
         fixed = self.scale == "none" and name == "lam" and not isinstance(self.intercept, str)
         return fixed or not self.is_penalized()
 
-    def smoother(
-        self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
-    ) -> tuple[Array, Array, Array] | None:
+    def smoother(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Smoother | None:
+        """The directions are the singular vectors of H, of which ridge leaves out the shares λ / (σ² + λ)."""
         if not self.is_penalized():
             return self.unpenalized().smoother(summary, basis, name, values)
-        Z, z, price = self.problem(summary, basis)[:3]
-        if not Z.size or not _is_even(_live(Z), price):
+        problem = self.problem(summary, basis)
+        H, lams = problem.scaled, np.array(values, dtype=float)[:, None]
+        if not H.size or not _is_even(problem):
             return None
-        lams = np.array(values, dtype=float)[:, None]
-        H = Z / price[:, None]
         U, squares, V = decompose(H, 0.0)
         rank = slice(None) if squares.all() else squares[0] > 0
-        left, right, squares = U[0][:, rank], (H.mT @ U if V is None else V)[0][:, rank], squares[0][rank]
-        return (
-            right / (lengths(right) * np.sqrt(squares)),
-            z[0] @ left / lengths(left),
-            lams / (squares + lams),
-        )
+        left, squares = U[0][:, rank], squares[0][rank]
+        left = left / lengths(left)
+        target, shortfall = problem.z[0] @ left, lams / (squares + lams)
+        if V is not None and H.shape[1] > H.shape[2]:
+            right = V[0][:, rank]
+            return Smoother(target, shortfall, directions=right / (lengths(right) * np.sqrt(squares)))
+        if self.intercept:
+            left = np.concatenate([np.zeros((1, len(squares))), left])
+        return Smoother(target, shortfall, coordinates=unreflect(left).T)
 
     def _firmness(self, z: Array, lams: Array) -> Array:
         return np.sqrt(lams)[None].repeat(len(z), axis=0)
@@ -72,9 +78,8 @@ class Ridge(Penalized):
     def _minimising_exactly(self, G: Exact, spread: Exact) -> Job[Exact]:
         return solving_exactly(G, Fraction(float(self.lam)) * spread**2, ridge_exactly)
 
-    def _are_weights_sure(self, problem: Problem, w: Array, tolerance: float) -> bool:
-        roots = np.sqrt(self.lam) * problem.price[0]
-        return are_weights_sure(problem.Z[0], problem.z[0], problem.noise[0], roots, w, tolerance)
+    def _are_weights_sure(self, problem: Problem, w: Array) -> bool:
+        return are_weights_sure(problem, float(self.lam), w)
 
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """λ halves the weight of a lone feature when it equals ‖h‖²."""
@@ -103,9 +108,9 @@ class ThresholdedRidge(Ridge):
     def is_smoother(self, name: str) -> bool:
         return False
 
-    def _minimising(self, Z: Array, z: Array, price: Array, lams: Array) -> Job[Array]:
-        weights = yield from super()._minimising(Z, z, price, lams)
-        return np.where(np.abs(weights) * price[:, None] < self.threshold, 0.0, weights)
+    def _minimising(self, problem: Problem, lams: Array) -> Job[Array]:
+        weights = yield from super()._minimising(problem, lams)
+        return np.where(np.abs(weights) * problem.price[:, None] < self.threshold, 0.0, weights)
 
     def _minimising_exactly(self, G: Exact, spread: Exact) -> Job[Exact]:
         weights = yield from super()._minimising_exactly(G, spread)
@@ -129,7 +134,8 @@ def by_decomposing(H: Array, y: Array, lams: Array) -> Array:
     if len(lams) == 1:
         G = H @ H.mT
         if np.einsum("kii->k", G).max() < SQUARING_LIMIT * lams[0]:
-            return np.linalg.solve(G + lams[0] * np.eye(len(G[0])), y[:, :, None]).mT @ H
+            np.einsum("kii->ki", G)[:] += lams[0]
+            return np.linalg.solve(G, y[:, :, None]).mT @ H
     U, squares, V = decompose(H, lams.min())
     shrunk = (y[:, None] @ U) / (squares[:, None] + lams[:, None])
     return shrunk @ U.mT @ H if V is None else shrunk @ V.mT
@@ -152,6 +158,13 @@ def decompose(H: Array, lam: float) -> tuple[Array, Array, Array | None]:
     return U, sigma**2, Vt.mT * sigma[:, None]
 
 
+def by_normal_equations(H: Array, y: Array, roots: Array) -> Array:
+    """Ridge weights, (K, D), from (HᵀH + λI) w = Hᵀy, where column j has its own √λ in `roots`."""
+    G = H.mT @ H
+    np.einsum("kii->ki", G)[:] += np.minimum(roots, 1e150) ** 2
+    return np.asarray(np.linalg.solve(G, H.mT @ y[:, :, None])[:, :, 0], dtype=float)
+
+
 def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
     """Ridge weights, (K, D), by least squares: a row with √λ in column j and target 0 adds λw_j²."""
     K, M, D = H.shape
@@ -162,13 +175,9 @@ def by_extra_rows(H: Array, y: Array, roots: Array) -> Array:
     return np.asarray(np.linalg.solve(R[:, :D, :D], R[:, :D, D:])[:, :, 0], dtype=float)
 
 
-def _live(Z: Array) -> Mask:
-    """Which columns have length 1, and not 0."""
-    return np.einsum("kmj,kmj->kj", Z, Z) > 0
-
-
-def _is_even(live: Mask, price: Array) -> bool:
+def _is_even(problem: Problem) -> bool:
     """Whether the scaled columns are alike in length. An SVD's error is relative to the longest of them."""
+    dearest = np.maximum.reduce(problem.price, axis=1, where=problem.live, initial=0.0)
     return bool(
-        (np.where(live, price, 0).max(axis=1) <= 1e6 * np.where(live, price, np.inf).min(axis=1)).all()
+        (dearest <= 1e6 * np.minimum.reduce(problem.price, axis=1, where=problem.live, initial=np.inf)).all()
     )

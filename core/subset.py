@@ -8,12 +8,22 @@ from typing import Any
 import numpy as np
 
 from core.basis import Basis
-from core.checks import Array, Indices, Mask, check_choice, check_data, check_whole, counted
+from core.checks import (
+    Array,
+    Indices,
+    Mask,
+    check_choice,
+    check_data,
+    check_shape,
+    check_target,
+    check_whole,
+    counted,
+)
 from core.errors import InputError
-from core.jobs import Job, part, run
+from core.jobs import Job, between, part, run
 from core.least_squares import LeastSquares
 from core.linear import Fits
-from core.products import WORK_PER_STEP, between
+from core.products import WORK_PER_STEP
 from core.subset_search import Stepper, backward, best_of_each_size, enumerating, forward, subset_sizes
 from core.summary import Summary, summarising_rows
 
@@ -59,7 +69,8 @@ class Subset(LeastSquares):
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         found = yield from part(_searching(summary, self.search, np.array([int(self.size)])), 0, 2)
-        yield from part(super()._learning(replace(summary, found=found.chosen[:, 0]), basis, X, y), 1, 2)
+        chosen = replace(summary, found=found.chosen[:, 0], inverse=None)
+        yield from part(super()._learning(chosen, basis, X, y), 1, 2)
         self.summary_, self.chosen_ = summary, np.flatnonzero(found.chosen).tolist()
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
@@ -130,8 +141,8 @@ def searching_subsets(
     X: Any, y: Any, search: str = "forward", largest: int | None = None
 ) -> Job[SubsetSearch]:
     """Run one search over the sizes from 0 to `largest`, which is D by default."""
-    X, y = check_data(X, y)
-    D = X.shape[1]
+    X = check_shape(X)
+    y, D = check_target(y, len(X)), X.shape[1]
     Subset(D if largest is None else largest, search).check(D)
     summary = yield from part(summarising_rows(X, y), 0, 2)
     visited: list[Any] = []

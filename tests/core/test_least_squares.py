@@ -235,3 +235,27 @@ def test_predict_names_a_missing_or_infinite_input_whatever_its_weight(model, ba
     X = np.random.default_rng(0).normal(size=(9, 2))
     with pytest.raises(core.InputError, match="row 2, column 1"):
         model.fit(X, X.sum(axis=1) ** 3).predict([[0, 0], bad])
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_many_rows_in_any_layout_near_or_far_from_zero(monkeypatch, order, offset):
+    monkeypatch.setattr("core.rows.PIECE", 500)
+    rng = np.random.default_rng(9)
+    X, y = rng.integers(-99, 100, (1000, 3)).astype(float), rng.normal(size=1000)
+    expected = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
+    model = core.LeastSquares().fit(np.asarray(X + offset, order=order), y)
+    np.testing.assert_allclose(model.coef_, expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "model", [*MODELS, core.LeastSquares(0), core.Ridge(degree=2), core.Subset()], ids=repr
+)
+@pytest.mark.parametrize("shape", [(5, 9), (40, 3), (30_000, 3)])
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+def test_fit_names_a_missing_or_infinite_input(model, shape, bad):
+    for rows in (slice(3, 4), slice(3, None)):
+        X = np.ones(shape) * np.arange(shape[0])[:, None]
+        X[rows, 1] = bad
+        with pytest.raises(core.InputError, match="row 4, column 2"):
+            model.fit(X, np.arange(len(X)))

@@ -115,7 +115,7 @@ def test_rows_read_in_several_pieces(monkeypatch, degree):
     X = np.column_stack([X, X[:, 0] > 2, X[:, 0] <= 2])
     model = core.Ridge(degree=degree)
     whole = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
-    monkeypatch.setattr("core.blocks.PIECE", 200)
+    monkeypatch.setattr("core.rows.PIECE", 200)
     pieces = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
     np.testing.assert_allclose(pieces, whole, rtol=1e-6)
 
@@ -215,3 +215,14 @@ def test_a_penalty_that_is_lost_in_rounding(kind):
         X = rng.uniform(1900, 2015, (5, 2))
         X, y = np.column_stack([X, 2 * X[:, 0]]), X[:, 0] + rng.normal(size=5)
         assert_equals_refits(kind(degree=5, scale="none"), "lam", [0.01, 1, 50], X, y, "loo", rtol=1e-6)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("loss", [mse, mae])
+@pytest.mark.parametrize("inputs", [13, 14, 15, 40])
+def test_whole_folds_left_out_of_one_wide_fit(intercept, loss, inputs):
+    X, y = sample(15, rows=14, inputs=inputs)
+    model = core.Ridge(scale="none", intercept=intercept)
+    for folds in (4, "loo"):
+        assert_equals_refits(model, "lam", [1e-5, 1, 50], X, y, folds, loss, rtol=1e-6)
+    assert_equals_refits(model, "lam", [1e-3, 1], X[[0, *range(13)]], y, 4, loss, rtol=1e-6)

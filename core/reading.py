@@ -1,0 +1,59 @@
+"""Training rows that are read once, for penalised fits at any λ > 0."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.basis import Basis
+from core.checks import Array, Mask
+from core.exact import Exact, fractions, summing_exactly
+from core.jobs import Job, part
+from core.summary import Summary, summarising_rows
+
+
+class ExactFit(NamedTuple):
+    """A fit in features whose weights don't cancel, with the intercept and weights of the raw powers."""
+
+    summary: Summary
+    basis: Basis
+    level: float
+    weights: Array
+    raw: Array
+
+
+@dataclass
+class Reading:
+    """The rows and their summary. The few fits that the summary can't settle share one more, exact, pass."""
+
+    X: Array
+    y: Array
+    basis: Basis
+    summary: Summary
+    _exact: tuple[Exact, Summary, Basis] | None = None
+
+    def fitting_exactly(
+        self, centering: Mask, spread: Array, minimising: Callable[[Exact, Exact], Job[Exact]]
+    ) -> Job[ExactFit]:
+        """Centre some columns of [H y], and fit those of [1 H] whose spread isn't 0."""
+        if self._exact is None:
+            sums = yield from part(summing_exactly(self.X, self.y, self.basis), 0, 2.5)
+            basis = replace(self.basis, mapped=not self.basis.plain)
+            self._exact = sums, (yield from part(summarising_rows(self.X, self.y, basis), 4, 10)), basis
+        sums, summary, basis = self._exact
+
+        # Subtracting shift × (the column of ones) from each column is a change of both sides of AᵀA.
+        shift = np.append(0, sums[0, 1:] / sums[0, 0] * centering)
+        G = sums - np.outer(shift, sums[0])
+        G = G - np.outer(G[:, 0], shift)
+        used, raw = np.flatnonzero(spread), np.zeros(len(spread), dtype=object)
+        if len(used):
+            raw[used] = yield from part(
+                minimising(G[np.ix_([*used, -1], [*used, -1])], fractions(spread[used])), 1, 2
+            )
+        raw[0] += shift[-1] - shift[:-1] @ raw
+
+        weights = basis.map_exactly(fractions(raw))
+        level = weights[0] + weights[1:] @ fractions(summary.mean[0, :-1])
+        return ExactFit(summary, basis, float(level), weights[1:].astype(float), raw.astype(float))
