@@ -1,10 +1,11 @@
 """What a column holds, at a glance."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.data.column import Column
 from core.data.table import Table
 
 BINS = 20
@@ -31,19 +32,22 @@ class ColumnSummary:
 def summarize(table: Table, name: str) -> ColumnSummary:
     """A column's type, gaps and distribution, and whether it only names its rows. Costs O(N log N)."""
     column = table.column(name)
-    missing = int(column.missing.sum())
-    known = len(table) - missing
-    if not known:
-        return ColumnSummary(column.kind, missing, 0, False)
-    if column.kind == "category":
-        counts = column.counts()
-        distinct = int(np.count_nonzero(counts))
-        top = np.argsort(-counts, kind="stable")[: min(distinct, TOP_CATEGORIES)]
-        labels = [(column.levels or ())[i] for i in top]
-        id_like = (known >= 10 and distinct > 0.9 * known) or (_named_like_id(name) and distinct > known / 2)
-        return ColumnSummary("category", missing, distinct, id_like, counts[top].tolist(), labels=labels)
+    if column.gaps == len(column):
+        return ColumnSummary(column.kind, column.gaps, 0, False)
+    return _of_categories(column, name) if column.kind == "category" else _of_numbers(column, name)
 
-    numbers = column.numbers(name)[~column.missing]
+
+def _of_categories(column: Column, name: str) -> ColumnSummary:
+    counts, known = column.counts(), len(column) - column.gaps
+    distinct = int(np.count_nonzero(counts))
+    top = np.argsort(-counts, kind="stable")[: min(distinct, TOP_CATEGORIES)]
+    labels = [(column.levels or ())[i] for i in top]
+    id_like = (known >= 10 and distinct > 0.9 * known) or (_named_like_id(name) and distinct > known / 2)
+    return ColumnSummary("category", column.gaps, distinct, id_like, counts[top].tolist(), labels=labels)
+
+
+def _of_numbers(column: Column, name: str) -> ColumnSummary:
+    numbers, known = column.numbers(name)[~column.missing], len(column) - column.gaps
     ordered = np.sort(numbers)
     low, high = float(ordered[0]), float(ordered[-1])
     distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
@@ -58,19 +62,8 @@ def summarize(table: Table, name: str) -> ColumnSummary:
     id_like = whole and distinct > known / 2 and (_named_like_id(name) or counts_rows)
     median = float(ordered[(known - 1) // 2] / 2 + ordered[known // 2] / 2)
     mean = float((numbers / known).sum())
-    return ColumnSummary(
-        column.kind,
-        missing,
-        distinct,
-        id_like,
-        histogram.tolist(),
-        edges.tolist(),
-        [],
-        low,
-        high,
-        mean,
-        median,
-    )
+    spread = ColumnSummary(column.kind, column.gaps, distinct, id_like, histogram.tolist(), edges.tolist())
+    return replace(spread, low=low, high=high, mean=mean, median=median)
 
 
 def _named_like_id(name: str) -> bool:

@@ -1,7 +1,8 @@
 """Parsing a formula into a tree. Nothing that a user types is ever run as Python."""
 
+import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -14,33 +15,14 @@ MAX_STEPS = 200
 
 # How tightly each operator holds its operands.
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-_BINDING = {
-    "or": 1,
-    "and": 2,
-    **dict.fromkeys(COMPARISONS, 4),
-    "+": 5,
-    "-": 5,
-    "*": 6,
-    "/": 6,
-    "%": 6,
-    "^": 8,
-}
+_LOOSEST_FIRST: dict[int, Iterable[str]] = {1: ["or"], 2: ["and"], 4: COMPARISONS, 5: "+-", 6: "*/%", 8: "^"}
+_BINDING = {operator: binding for binding, operators in _LOOSEST_FIRST.items() for operator in operators}
 _PREFIX = {"not": 3, "-": 7, "+": 7}
-_SPELLINGS = {
-    **{
-        "**": "^",
-        "×": "*",
-        "·": "*",
-        "÷": "/",
-        "−": "-",
-        "=": "==",
-        "≠": "!=",
-        "<>": "!=",
-        "≤": "<=",
-        "≥": ">=",
-    },
-    **{"&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"},
-}
+_SPELLINGS = (
+    {"**": "^", "×": "*", "·": "*", "÷": "/", "−": "-"}
+    | {"=": "==", "≠": "!=", "<>": "!=", "≤": "<=", "≥": ">="}
+    | {"&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
+)
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"[^\W{_RAISED}]"
 _TOKEN = rf"""(?x)
@@ -198,7 +180,7 @@ class _Parser:
             if value in self.columns:
                 return Node("column", value)
             if kind == "word" and value in ("pi", "π"):
-                return Node("number", 3.141592653589793)
+                return Node("number", math.pi)
             compared = ' To compare with a category, put it in quotes: "text".' * any(
                 c in self.text for c in "=≠"
             )

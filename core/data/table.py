@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from core.checks import Array, Mask, check_choice, counted
 from core.data.column import KINDS, Column, column_of, text_column
 from core.errors import InputError
+from core.jobs import run
 
 
 class Table:
@@ -127,7 +128,6 @@ class Table:
     def to_csv(self) -> bytes:
         """A CSV file in which no text can run as a spreadsheet formula."""
         from core.files.writing import writing_csv
-        from core.jobs import run
 
         return run(writing_csv(self))
 

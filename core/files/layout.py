@@ -1,6 +1,6 @@
 """Finding the table in a text: its separator, its column names, and what stands above and below it."""
 
-import io
+import re
 from collections import Counter
 from itertools import islice
 
@@ -15,12 +15,13 @@ from core.files.sample import SAMPLE_COLUMNS, Row, Sample, rows_of
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", SPACES: "spaces"}
 SAMPLE_LINES = 120
 MAX_COLUMNS = 20_000
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 
 def find_table(text: str, options: Options) -> tuple[list[str], Grid, list[str]]:
     """The column names, the body and notes on both, judged from the first and the last lines."""
     skip = int(options.skip or 0)
-    lines = list(islice(io.StringIO(text[:2_000_000], newline=""), skip + SAMPLE_LINES))
+    lines = [line[0] for line in islice(_LINE.finditer(text, 0, 2_000_000), skip + SAMPLE_LINES)]
     separator = options.separator or _find_separator(lines[skip:])
     rows = rows_of(lines[skip:], separator, skip + 1)
     if not rows:

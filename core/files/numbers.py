@@ -20,26 +20,12 @@ MISSING = frozenset(
     {"", "na", "n/a", "nan", "null", "?", "<na>", "\\n"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
-MISSING_NUMBER = MISSING | {
-    *(
-        "none",
-        "nil",
-        "missing",
-        "unknown",
-        "n.a.",
-        "n.d.",
-        "nd",
-        "nat",
-        "-",
-        "--",
-        "---",
-        "–",
-        "—",
-        ".",
-        "..",
-    ),
-    *("...", "…", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞"),
-}
+MISSING_NUMBER = (
+    MISSING
+    | {"none", "nil", "missing", "unknown", "n.a.", "n.d.", "nd", "nat"}
+    | {"-", "--", "---", "–", "—", ".", "..", "...", "…"}
+    | {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞"}
+)
 
 _ZERO = "\1"  # in a shape: a lone 0 before the mark, as in 0,123, where the mark can't separate thousands
 _SHAPE = str.maketrans(

@@ -1,47 +1,23 @@
 """Reading a table from a file as people really save it.
 
-The bytes become text, `layout` finds the table in it, `grid` splits it into cells, and `columns` reads
+`text` decodes the bytes, `layout` finds the table, `grid` splits it into cells, and `columns` reads
 those as numbers, dates or categories. Each step adds to the table's notes, and asks where it can't tell.
 """
 
-import os
-import re
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from core.checks import counted
 from core.data.column import Column
-from core.data.limits import check_file_size
 from core.data.table import Table, no_such_column
 from core.errors import InputError
 from core.files.options import Ambiguity, Options
+from core.files.text import Source, content_of, decoded
 from core.jobs import Job, part, run
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview
-
-# What spreadsheets save in. A table has too few letters to tell rarer encodings from these.
-ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-)
-_OTHER_FORMATS = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
-    rb"%PDF": "a PDF",
-    rb"\x1f\x8b": "compressed",
-    rb"\{\\rtf": "rich text",
-    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
-    rb'\s*(\[\s*)?\{\s*"|\s*\[\s*\[': "JSON",
-}
+if TYPE_CHECKING:
+    from core.files.grid import Grid
 
 
 def read_table(source: Source, **options: Any) -> Table:
@@ -55,7 +31,7 @@ def read_table(source: Source, **options: Any) -> Table:
 def reading_table(source: Source, **options: Any) -> Job[Table]:
     """The job behind `read_table`. Costs O(the size of the file)."""
     try:
-        job, furthest = _reading(_content(source), options), 0.0
+        job, furthest = _reading(content_of(source), options), 0.0
         while True:  # A column can take several passes, each of which reports from its own start.
             furthest = max(furthest, next(job))
             yield furthest
@@ -80,88 +56,57 @@ def _reading(content: bytes, given: dict[str, Any]) -> Job[Table]:
         text = yield from part(reading_sheet(content, options.sheet, notes), 0, 1.25)
         options = Options.of(given | {"separator": ","})
     else:
-        text = _decoded(content, options.encoding, notes)
+        text = decoded(content, options.encoding, notes)
     before = 8 * workbook  # Unpacking takes about eight times as long as each later half.
     names, grid, found = find_table(text, options)
     notes += [note for note in found if not (workbook and note.startswith("Values are separated"))]
     yield from part(grid.splitting(), before, before + 2)
     if not grid.rows:
         raise InputError("The file has column names but no rows of data.")
-    if grid.short_lines:
-        problem = (
-            f"Line {grid.short_lines[0]:,} has fewer values than the table's {counted(len(names), 'column')}"
-        )
-        if not (options.pad or (options.pad is None and grid.separator == "\t")):
-            raise Ambiguity(
-                f"{problem}. Which are missing? Correct the file, unless it is the last ones.",
-                {"The last ones": {"pad": True}},
-            )
-        notes.append(f"{problem}. On such lines, the last ones count as missing.")
-
+    _check_short_lines(grid, options, notes)
     headings, names = names, _distinct([name or options.unnamed for name in names])
     for name in options.types:
         if name not in names:
             raise InputError(no_such_column(name, names))
     columns = yield from part(reading_columns(grid, names, options, notes), before + 1, before + 2)
+    kept = _named(headings, names, columns, notes)
+    if _ends_in_totals(list(kept.values())):
+        kept = {name: column.take(slice(-1)) for name, column in kept.items()}
+        notes.append("Skipped the last row, which holds the totals of the others.")
+    if gaps := sum(column.gaps for column in kept.values()):
+        notes.append(f"Missing: {counted(gaps, 'cell')} without a value (empty, NA, ? or the like).")
+    size = f"Read {counted(len(Table(kept)), 'row')} and {counted(len(kept), 'column')}."
+    return Table(kept, [size, *dict.fromkeys(notes)])
+
+
+def _check_short_lines(grid: "Grid", options: Options, notes: list[str]) -> None:
+    """Only between tabs is it usual to leave off the empty cells at the end of a line."""
+    if not grid.short_lines:
+        return
+    line, columns = grid.short_lines[0], counted(grid.width, "column")
+    problem = f"Line {line:,} has fewer values than the table's {columns}"
+    if not (options.pad or (options.pad is None and grid.separator == "\t")):
+        raise Ambiguity(
+            f"{problem}. Which are missing? Correct the file, unless it is the last ones.",
+            {"The last ones": {"pad": True}},
+        )
+    notes.append(f"{problem}. On such lines, the last ones count as missing.")
+
+
+def _named(
+    headings: list[str], names: list[str], columns: list[Column], notes: list[str]
+) -> dict[str, Column]:
+    """The columns that have a heading or a value, with a note for each name that is not its heading."""
     kept = {}
     for heading, name, column in zip(headings, names, columns, strict=True):
         if heading or not column.missing.all():
             kept[name] = column
-            if name != heading and name:
-                notes.append(
-                    f"Another “{heading}” is called “{name}”."
-                    if heading
-                    else f"A column with no name is called “{name}”."
-                )
+            if name and name != heading:
+                which = f"Another “{heading}”" if heading else "A column with no name"
+                notes.append(f"{which} is called “{name}”.")
     if not kept:
         raise InputError("The file is empty: it has no values.")
-    if _ends_in_totals(list(kept.values())):
-        kept = {name: column.take(slice(-1)) for name, column in kept.items()}
-        notes.append("Skipped the last row, which holds the totals of the others.")
-    if gaps := sum(int(column.missing.sum()) for column in kept.values()):
-        notes.append(f"Missing: {counted(gaps, 'cell')} without a value (empty, NA, ? or the like).")
-    return Table(
-        kept,
-        [
-            f"Read {counted(len(Table(kept)), 'row')} and {counted(len(kept), 'column')}.",
-            *dict.fromkeys(notes),
-        ],
-    )
-
-
-def _content(source: Source) -> bytes:
-    if isinstance(source, bytes | bytearray | memoryview):
-        check_file_size(len(source))
-        return bytes(source)
-    if not isinstance(source, str | os.PathLike) or "\n" in str(source):
-        raise InputError("read_table takes a file's path or its bytes. For pasted text, pass text.encode().")
-    try:
-        check_file_size(os.path.getsize(source))
-        with open(source, "rb") as file:
-            return file.read()
-    except OSError as error:
-        raise InputError(f"The file “{source}” can't be opened: {error.strerror}.") from None
-
-
-def _decoded(content: bytes, encoding: str | None, notes: list[str]) -> str:
-    for signature, what in _OTHER_FORMATS.items():
-        if re.match(signature, content[:200]):
-            raise InputError(f"This file is {what}. Save the table as CSV or .xlsx.")
-    if encoding is None:
-        import chardet
-
-        encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
-        if encoding is None:
-            raise InputError("This file doesn't hold text. Save the table as CSV or .xlsx.")
-    try:
-        text = content.decode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"The file can't be read as {encoding} text. Save it as CSV in UTF-8.") from None
-    if not text.isascii() and not encoding.lower().startswith("utf"):
-        notes.append(f"The text is read as {encoding}. If letters look wrong, save the file as UTF-8.")
-    return text.removeprefix("\ufeff").replace("\0", "").removesuffix("\x1a")
+    return kept
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -31,7 +31,7 @@ class Row:
     @property
     def reach(self) -> int:
         """The number of cells up to the last one that isn't empty."""
-        return max((j + 1 for j, cell in enumerate(self.cells) if cell), default=0)
+        return next((j for j in range(len(self.cells), 0, -1) if self.cells[j - 1]), 0)
 
     def __str__(self) -> str:
         text = " ".join(self.filled)
