@@ -210,8 +210,8 @@ JOBS = [
             (["perceptron"], [("simulated", 200, 8), ("simulated", 20_000, 8)]),
             (["k-NN"], NEAR),
             (["k-NN vote"], NEAR[:2]),
-            (["kernel regression", "locally weighted"], [CURVES[0], ("curve", 5000, 3)]),
-            (["LOWESS"], [CURVES[0], ("curve", 5000, 1)]),
+            (["kernel regression", "locally weighted"], [*CURVES[:2], ("curve", 5000, 3)]),
+            (["LOWESS"], [CURVES[0], ("curve", 5000, 1), CURVES[1]]),
         ],
     ),
     *_jobs(
@@ -219,7 +219,7 @@ JOBS = [
         [
             (["ridge by CV", "ridge by leave-one-out", "lasso by CV"], LINEAR),
             (["degree by CV"], CURVES),
-            (["k by CV"], [*NEAR[:2], ("simulated", 5000, 16)]),
+            (["k by CV"], [*NEAR[:2], ("simulated", 5000, 16), NEAR[3]]),
             (["bandwidth by leave-one-out"], [CURVES[0], ("curve", 1000, 3)]),
             (["all subsets"], [SMALL, ("simulated", 200, 11), ("houses", 20_000, 8)]),
             (["forward stepwise", "backward stepwise"], [SMALL, ("simulated", 200, 40), HOUSES, TALL]),

@@ -124,6 +124,12 @@ def kernel_regression(kind):
     return timed(call)
 
 
+def gaussian_neighbors(X, y):
+    return neighbors.KNeighborsRegressor(
+        len(X), weights=lambda d: np.exp(-0.5 * (d / BANDWIDTH) ** 2), algorithm="brute"
+    )
+
+
 def ridge_at_once(X, y):
     """Ridge takes one alpha per target, so a copy of y for each λ shares the products of X."""
     lams, errors = jobs.ridge_lams(X), []
@@ -288,10 +294,8 @@ PEERS = {
     "kernel regression": Peers(
         {
             "statsmodels KernelReg": kernel_regression("lc"),
-            "scikit-learn KNeighborsRegressor, Gaussian weights": fitted(
-                lambda X, y: neighbors.KNeighborsRegressor(
-                    len(X), weights=lambda d: np.exp(-0.5 * (d / BANDWIDTH) ** 2), algorithm="brute"
-                )
+            "scikit-learn KNeighborsRegressor, Gaussian weights": only(
+                lambda X: len(X) <= 5000, fitted(gaussian_neighbors)
             ),
         }
     ),
