@@ -68,27 +68,37 @@ class SumTree:
     def descend(self, queries: Array, bandwidth: float, tolerance: float) -> Stops:
         """Walk the queries, (B, d), down the tree until the weights within each node are alike enough.
 
-        The nearest and the farthest corner of a node's box bound its weights. A node of n rows is taken
-        whole when n (K_max − K_min) ≤ tolerance × W, where W is the least that all the weights can add up to.
+        A node of n rows is taken whole when n (K_max − K_min) ≤ tolerance × W, where W is the least that all
+        the weights can add up to. All the walks go down together: query asking[i] is at nodes[i].
         """
-        metric, weigh = self.smoother.metric, self.smoother.weigh
         asking, nodes = np.arange(len(queries)), np.zeros(len(queries), dtype=np.intp)
-        settled, stops = np.zeros(len(queries)), []
+        settled = np.zeros(len(queries))  # each query's least weight in the nodes where it has stopped
+        stops = []
         while len(nodes):
-            q, rows = queries.take(asking, axis=0), self.rows[nodes]
-            below, above = self.low.take(nodes, axis=0) - q, q - self.high.take(nodes, axis=0)
-            most = weigh(metric.raised(np.maximum(np.maximum(below, above), 0) * metric.factor), bandwidth)
-            least = weigh(metric.raised(np.minimum(below, above) * metric.factor), bandwidth)
-            total = settled + np.bincount(asking, rows * least, len(queries))
-            whole = rows * (most - least) <= tolerance * total[asking]
-            ends = whole | (self.tree.left[nodes] == 0)
-            settled += np.bincount(asking, rows * least * ends, len(queries))
+            rows = self.rows[nodes]
+            least, most = self.weight_bounds(queries.take(asking, axis=0), nodes, bandwidth)
+            W = settled + np.bincount(asking, rows * least, len(queries))
+            whole = rows * (most - least) <= tolerance * W[asking]
+
+            ends = whole | (self.tree.left[nodes] == 0)  # A leaf has no children to go on to.
+            settled += np.bincount(asking[ends], (rows * least)[ends], len(queries))
             stops.append((asking[ends], nodes[ends], whole[ends]))
-            left = self.tree.left[nodes[~ends]]
+
+            left = self.tree.left[nodes[~ends]]  # The other walks go on to both children.
             asking, nodes = np.tile(asking[~ends], 2), np.concatenate([left, left + 1])
         asking, nodes, cached = map(np.concatenate, zip(*stops, strict=True))
-        squared = metric.raised((self.centroid[nodes] - queries[asking]) * metric.factor)
-        return Stops(asking, nodes, weigh(squared, bandwidth), cached)
+        return Stops(asking, nodes, self._weigh(self.centroid[nodes] - queries[asking], bandwidth), cached)
+
+    def weight_bounds(self, queries: Array, nodes: Indices, bandwidth: float) -> tuple[Array, Array]:
+        """K_min and K_max for each query, (n, d), in its node: at the box's farthest and nearest points."""
+        below = self.low.take(nodes, axis=0) - queries  # how far the query is below the box, along each input
+        above = queries - self.high.take(nodes, axis=0)
+        farthest, nearest = np.minimum(below, above), np.maximum(np.maximum(below, above), 0)
+        return self._weigh(farthest, bandwidth), self._weigh(nearest, bandwidth)
+
+    def _weigh(self, steps: Array, bandwidth: float) -> Array:
+        metric = self.smoother.metric
+        return self.smoother.weigh(metric.raised(steps * metric.factor), bandwidth)
 
     def adding(self, block: Block, stops: Stops, bandwidth: float) -> Job[Array]:
         """Each query's sums about the block's centre, (B, m), from cached nodes and opened leaves."""

@@ -45,14 +45,9 @@ class Frame:
         Z[:, 0] = self.constant
         in_order = np.array_equal(self.columns, np.arange(H.shape[1]))
         for rows in row_slices(len(H), H.shape[1] + 1, PIECE):
-            scaled = (
-                Z[rows, 1:]
-                if self.rotation is None
-                else np.empty((rows.stop - rows.start, len(self.columns)))
-            )
-            np.subtract(
-                (H[rows] if in_order else H[rows][:, self.columns]).T, self.center[:, None], out=scaled.T
-            )
+            chosen = H[rows] if in_order else H[rows][:, self.columns]
+            scaled = Z[rows, 1:] if self.rotation is None else np.empty(chosen.shape)
+            np.subtract(chosen.T, self.center[:, None], out=scaled.T)
             scaled /= self.spread
             if self.rotation is not None:
                 Z[rows, 1:] = scaled @ self.rotation

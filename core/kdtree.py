@@ -62,7 +62,7 @@ def growing(points: Array, leaf_size: int) -> Job[Tree]:
 
     A whole level of nodes is cut at once. Costs O(N log N).
     """
-    points, order = np.ascontiguousarray(points), np.arange(len(points))
+    columns, order = np.ascontiguousarray(points.T), np.arange(len(points))
     start, sizes = np.array([0]), np.array([len(points)])
     low, high = np.array([-np.inf]), np.array([np.inf])
     levels, nodes = [], 1
@@ -72,8 +72,8 @@ def growing(points: Array, leaf_size: int) -> Job[Tree]:
         big = (sizes > leaf_size).nonzero()[0]
         if len(big) == 0:
             break
-        axis[big], cut[big] = _choose_cuts(points, order, start[big], sizes[big])
-        children = _divide(points, order, start[big], sizes[big], axis[big], cut[big])
+        axis[big], cut[big] = _choose_cuts(columns, order, start[big], sizes[big])
+        children = _divide(columns, order, start[big], sizes[big], axis[big], cut[big])
         split = children[1].min(axis=1) > 0  # points that differ only by rounding stay together
         left[big[split]] = nodes + 2 * np.arange(np.count_nonzero(split))
         start, sizes, low, high = (pairs[split].ravel() for pairs in children)
@@ -82,22 +82,22 @@ def growing(points: Array, leaf_size: int) -> Job[Tree]:
     return Tree(order, *map(np.concatenate, zip(*levels, strict=True)))
 
 
-def _choose_cuts(points: Array, order: Indices, start: Indices, sizes: Indices) -> tuple[Indices, Array]:
+def _choose_cuts(columns: Array, order: Indices, start: Indices, sizes: Indices) -> tuple[Indices, Array]:
     """For each of B nodes: the input that varies most among a sample of its points, and its mean there.
 
     Unlike the median, the mean separates the rare value of a yes-or-no input from the common one.
     """
     count = min(int(sizes.max()), max(SAMPLE, 512 // len(start)))
     spaced = start[:, None] + (np.arange(count) / count * sizes[:, None]).astype(np.intp)
-    sample = points.take(order[spaced], axis=0).transpose(0, 2, 1).copy()
-    means = np.einsum("bjn->bj", sample) / count
+    sample = columns.take(order[spaced], axis=1)  # (d, B, count)
+    means = np.einsum("jbn->jb", sample) / count
     sample -= means[:, :, None]
-    axis = np.einsum("bjn,bjn->bj", sample, sample).argmax(axis=1)
-    return axis, means[np.arange(len(start)), axis]
+    axis = np.einsum("jbn,jbn->jb", sample, sample).argmax(axis=0)
+    return axis, means[axis, np.arange(len(start))]
 
 
 def _divide(
-    points: Array, order: Indices, start: Indices, sizes: Indices, axis: Indices, cut: Array
+    columns: Array, order: Indices, start: Indices, sizes: Indices, axis: Indices, cut: Array
 ) -> tuple[Indices, Indices, Array, Array]:
     """Rearrange `order` so that each of B nodes has the points up to its cut first, and then the rest.
 
@@ -107,13 +107,13 @@ def _divide(
     first, last = start[0], start[0] + begins[-1] + sizes[-1]
     places = slice(first, last) if (start == first + begins).all() else ranges(start, sizes)
     members = order[places]
-    x = points.take(members * points.shape[1] + axis.repeat(sizes))
+    x = columns.take(members + (axis * len(order)).repeat(sizes))
     labels = np.arange(2 * len(start), dtype=np.min_scalar_type(2 * len(start)))
     child = labels[::2].repeat(sizes) + (x > cut.repeat(sizes))
     by_child = child.argsort(kind="stable")  # NumPy sorts small integers in linear time
     order[places] = members.take(by_child)
     firsts = child.take(by_child).searchsorted(labels)
-    x = np.append(x.take(by_child), x[by_child[-1]])  # The last child may be empty, and start past the end.
-    low, high = (how.reduceat(x, firsts).reshape(-1, 2) for how in (np.minimum, np.maximum))
+    x, filled = x.take(by_child), firsts[firsts < len(x)]  # Empty children at the end have no values.
+    low, high = (np.resize(how.reduceat(x, filled), (len(start), 2)) for how in (np.minimum, np.maximum))
     counts = np.append(firsts[1:], len(members)) - firsts
     return firsts.reshape(-1, 2) + (start - begins)[:, None], counts.reshape(-1, 2), low, high

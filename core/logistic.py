@@ -67,9 +67,8 @@ class LogisticModel(LinearClassifier):
         model.check(X.shape[1])
         basis = model.basis_for(X)
         summary = run(summarising_rows(basis.expand(X), np.zeros(len(X))))
-        squares = (
-            lengths(summary.centered[0])[basis.listed] / Frame.of(summary, basis.listed, self.scale).spread
-        ) ** 2
+        spread = Frame.of(summary, basis.listed, self.scale).spread
+        squares = (lengths(summary.centered[0])[basis.listed] / spread) ** 2
         squares = squares[squares > 0] if squares.any() else np.ones(1)
         return [float(f"{lam:.2g}") for lam in np.geomspace(1e-6 * squares.min(), 10 * squares.max(), 15)]
 
@@ -166,13 +165,8 @@ class Logistic(LogisticModel):
         for model in models:
             model.check(X.shape[1])
         shared = sorted((v for v, model in enumerate(models) if model.lam), key=lambda v: -models[v].lam)
-        if (
-            name not in ("lam", None)
-            or not shared
-            or self._literal
-            or self.step != 1
-            or self.max_iterations < 100
-        ):
+        converges = not self._literal and self.step == 1 and self.max_iterations >= 100
+        if not (shared and converges and name in ("lam", None)):
             return (yield from super().validating(X, y, folds, loss, name, values))
         errors, share = np.empty((len(models), len(folds))), len(shared) / len(models)
         lams = [models[v].lam for v in shared]
@@ -183,7 +177,7 @@ class Logistic(LogisticModel):
         return errors
 
     def _sweeping(self, X: Array, y: Labels, folds: Folds, loss: Loss, lams: Sequence[float]) -> Job[Array]:
-        """Start each λ from the one before, moved as the previous fold's weights moved between the two."""
+        """The errors of decreasing penalties, (V, K). Each fold's path of weights guides the next's."""
         errors = np.empty((len(lams), len(folds)))
         classes, positive = two_classes(y)
         guide = np.zeros((0, 0))
@@ -195,19 +189,8 @@ class Logistic(LogisticModel):
             summary = yield from between(summarising_rows(H, labels), k / len(folds), k / len(folds))
             frame = self.frame_for(summary, basis)
             Z = yield from between(frame.building(H), k / len(folds), k / len(folds))
-            path = np.zeros((len(lams) + 1, Z.shape[1]))
-            bowl = None
-            guided = guide.shape == path.shape and frame.rotation is None
-            for v, lam in enumerate(lams):
-                start = path[v] + guide[v + 1] - guide[v] if guided else path[v]
-                cost = LogisticCost(Z, labels, penalties(lam, Z.shape[1]))
-                penalty = np.diag(2 * cost.lam)
-                job = newton_stepping(cost, start, guess=None if bowl is None else bowl + penalty)
-                trace = yield from part(job, k * len(lams) + v, errors.size)
-                if trace.reason != "converged":
-                    report_stop(trace.reason)
-                path[v + 1] = trace.w
-                bowl = trace.hessian - penalty if trace.hessian is not None and Z.size > LARGE else None
+            guided = guide.shape == (len(lams) + 1, Z.shape[1]) and frame.rotation is None
+            path = yield from part(_following(Z, labels, lams, guide if guided else None), k, len(folds))
             guide = path if frame.rotation is None else np.zeros((0, 0))
             level, weights = frame.undo(summary, path[1:])
             scores = level[:, None] + weights @ (basis.expand(X[held]) - summary.mean[0, :-1]).T
@@ -217,3 +200,23 @@ class Logistic(LogisticModel):
                 predicted = classes[hard_threshold(scores)]
             errors[:, k] = loss.from_sums(loss.cost(y[held], predicted).sum(axis=-1), len(held))
         return errors
+
+
+def _following(Z: Array, y: Array, lams: Sequence[float], guide: Array | None) -> Job[Array]:
+    """Zeros, then the weights for each λ, (V + 1, D).
+
+    Each fit starts from the one before, moved as the `guide` moves between the two.
+    """
+    path = np.zeros((len(lams) + 1, Z.shape[1]))
+    bowl = None  # the last Hessian, without its penalty
+    for v, lam in enumerate(lams):
+        start = path[v] if guide is None else path[v] + guide[v + 1] - guide[v]
+        cost = LogisticCost(Z, y, penalties(lam, Z.shape[1]))
+        penalty = np.diag(2 * cost.lam)
+        job = newton_stepping(cost, start, guess=None if bowl is None else bowl + penalty)
+        trace = yield from part(job, v, len(lams))
+        if trace.reason != "converged":
+            report_stop(trace.reason)
+        path[v + 1] = trace.w
+        bowl = trace.hessian - penalty if trace.hessian is not None and Z.size > LARGE else None
+    return path

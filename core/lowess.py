@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from core.candidates import radius_on_a_line
-from core.checks import Array, check_data, check_number, check_whole
+from core.checks import Array, check_data, check_fitted, check_number, check_whole
 from core.distance import learn_metric
-from core.distinct import distinct
+from core.distinct import Distinct, distinct
 from core.errors import InputError
 from core.jobs import Job, part
 from core.local import LocalModel, Report, median
@@ -39,60 +39,83 @@ class Lowess(LocalModel):
         check_whole(self.iterations, "iterations", least=0, most=100)
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
+        """Smooth once, then distrust the rows that were missed most and smooth again."""
+        x, y = self._checked(X, y)
+        windows, level = Windows(x, self.span), median(y)
+        centered = y - level  # Sums of these keep more digits.
+        misses, robustness = np.zeros(len(y)), np.ones(len(y))
+        passes = int(self.iterations) + 1
+        for i in range(passes):
+            lines = windows.weighted(centered, robustness)
+            fitted = yield from part(windows.smoothing(lines), i, passes)
+            if i + 1 < passes:
+                misses = centered - fitted
+                robustness = robustness_weights(misses, np.abs(centered).mean())
+        self.X_, self.y_, self.windows_, self.spans_, self.level_ = x[:, None], y, windows, lines, level
+        self.fitted_, self.robustness_, self.misses_ = fitted + level, robustness, misses
+        return self
+
+    @property
+    def size_(self) -> int:
+        """How many rows a window holds."""
+        return self.windows_.size
+
+    def estimating(self, X: Array | None, models: Sequence[Self], report: Report) -> Job[None]:
+        assert X is not None
+        if np.array_equal(X, self.X_):
+            return report(np.arange(len(X)), self.fitted_[None])
+        smooth = yield from self.windows_.smoothing(self.spans_, distinct(X, X))
+        report(np.arange(len(X)), smooth[None] + self.level_)
+
+    def local_fit(self, query: Any) -> LocalFit:
+        """The rows' weights, tricube times robustness, and the local line at one query."""
+        queries = self._query(query)
+        window = span_weights(self.X_.T - queries, self.windows_.radius(queries[0]))[0]
+        weights = window * self.robustness_ if window @ self.robustness_ > 0 else window
+        return fit_around(queries, self.X_, self.y_, weights, 1, learn_metric(self.X_, "none"))
+
+    def notes(self, names: Sequence[str] | None = None) -> list[str]:
+        """Sentences to show beside the fit."""
+        check_fitted(self, "X_")
+        notes = [f"Each line is fitted to the {self.size_:,} nearest rows."]
+        if ignored := np.count_nonzero(self.robustness_ == 0):
+            notes.append(f"The robust passes give no weight to {ignored:,} of the {len(self.y_):,} rows.")
+        return notes
+
+    def _checked(self, X: Any, y: Any) -> tuple[Array, Array]:
+        """Copies of the one input and of the targets, both (N,)."""
         X, y = check_data(X, y)
         self.check(len(y))
         if X.shape[1] != 1:
             raise InputError(
                 f"LOWESS smooths one input, but there are {X.shape[1]}. Keep one, or use LocallyWeighted."
             )
-        data, level = distinct(X, X), median(y)
-        x, point, centered = data.points[:, 0], data.point_of_row(), y - level
-        ordered, size = X[data.rows, 0], min(max(int(self.span * len(y) + 1e-10), 2), len(y))
-        radius, plain = (
-            radius_on_a_line(ordered, x, size),
-            (data.counts.astype(np.float64), data.sums(centered)),
-        )
-        robustness, fitted, passes = np.ones(len(y)), centered, int(self.iterations) + 1
-        misses = np.zeros(len(y))
-        for i in range(passes):
-            if i > 0:
-                misses = centered - fitted
-                robustness = robustness_weights(misses, np.abs(centered).mean())
-            spans = Spans(x, (data.sums(robustness), data.sums(robustness * centered)), plain)
-            fitted = (yield from part(spans.smoothing(x, radius), i, passes))[point]
-        self.X_, self.y_, self.fitted_, self.robustness_ = X.copy(), y.copy(), fitted + level, robustness
-        self.spans_, self.ordered_, self.size_, self.level_ = spans, ordered, size, level
-        self.misses_ = misses
-        return self
+        return X[:, 0].copy(), y.copy()
 
-    def estimating(self, X: Array | None, models: Sequence[Self], report: Report) -> Job[None]:
-        assert X is not None
-        if np.array_equal(X, self.X_):
-            return report(np.arange(len(X)), self.fitted_[None])
-        asked = distinct(X, X)
+
+class Windows:
+    """The training inputs x, (N,), in order, and the window of the nearest `span` × N around any query."""
+
+    def __init__(self, x: Array, span: float) -> None:
+        self.data = distinct(x[:, None], x[:, None])
+        self.ordered = x[self.data.rows]
+        self.size = min(max(int(span * len(x) + 1e-10), 2), len(x))
+
+    def radius(self, queries: Array) -> Array:
+        """The half-width h of each query's window, (Q,)."""
+        return radius_on_a_line(self.ordered, queries, self.size)
+
+    def weighted(self, y: Array, robustness: Array) -> Spans:
+        """What the local lines are fitted to, given each row's target and robustness weight, (N,)."""
+        sums = self.data.sums
+        plain = self.data.counts.astype(np.float64), sums(y)
+        return Spans(self.data.points[:, 0], (sums(robustness), sums(robustness * y)), plain)
+
+    def smoothing(self, lines: Spans, asked: Distinct | None = None) -> Job[Array]:
+        """The local line's value at each of the rows `asked`, or else at each training row."""
+        asked = asked or self.data
         queries = asked.points[:, 0]
-        smooth = yield from self.spans_.smoothing(
-            queries, radius_on_a_line(self.ordered_, queries, self.size_)
-        )
-        report(np.arange(len(X)), smooth[None, asked.point_of_row()] + self.level_)
-
-    def local_fit(self, query: Any) -> LocalFit:
-        """The rows' weights, tricube times robustness, and the local line at one query."""
-        queries = self._query(query)
-        radius = radius_on_a_line(self.ordered_, queries[0], self.size_)
-        window = span_weights(self.X_.T - queries, radius)[0]
-        weights = window * self.robustness_ if window @ self.robustness_ > 0 else window
-        return fit_around(queries, self.X_, self.y_, weights, 1, learn_metric(self.X_, "none"))
-
-    def notes(self, names: Sequence[str] | None = None) -> list[str]:
-        """Sentences to show beside the fit."""
-        self._queries([0])
-        ignored = np.count_nonzero(self.robustness_ == 0)
-        return [f"Each line is fitted to the {self.size_:,} nearest rows."] + (
-            [f"The robust passes give no weight to {ignored:,} of the {len(self.y_):,} rows."]
-            if ignored
-            else []
-        )
+        return (yield from lines.smoothing(queries, self.radius(queries)))[asked.point_of_row()]
 
 
 def robustness_weights(residuals: Array, typical: float) -> Array:

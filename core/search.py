@@ -47,7 +47,7 @@ class Index:
         with few inputs, rising to O(Nd) with many.
         """
         k = min(k, len(self.data.points))
-        placed = self.metric.place(queries)
+        placed = np.ascontiguousarray(self.metric.place(queries))
         if self.trees is None:
             return (yield from self._scanning(queries, k, use, stretch))
         doubt = np.ones(len(queries))
@@ -63,7 +63,7 @@ class Index:
         while done < len(order):
             block = order[done : done + size]
             share = len(block) / len(order)
-            narrowing = self.trees.narrowing(placed[block], homes[block], k, doubt[block])
+            narrowing = self.trees.narrowing(placed.take(block, axis=0), homes[block], k, doubt[block])
             narrowed = yield from part(narrowing, done / len(block) / 0.8, 1 / share / 0.8)
             if narrowed is None:
                 size = (len(block) + 3) // 4
@@ -125,7 +125,7 @@ def arranging(data: Distinct, metric: Metric) -> Job[Index]:
     if inputs == 1:
         return Index(metric, data, None)
     yield 0.0
-    placed = np.ascontiguousarray(metric.place(data.points))
+    placed = np.asfortranarray(metric.place(data.points))
     # With many inputs few leaves can be skipped, so larger ones save more calls than they add products.
     tree = yield from growing(placed, LEAF_SIZE * (2 if HAS_BLAS and inputs > 10 else 1))
     return Index(metric, data, TreeSearch(tree, placed, metric))

@@ -2,8 +2,8 @@
 
 Give each row the sign of its class, and call sign × wᵀh its margin. If some direction w has no negative
 margin and at least one positive one, then moving along it always raises the likelihood, and no finite
-optimum exists. Large weights or slow convergence are only hints of
-this, so it is settled by a proof one way, or by a linear program.
+optimum exists. Large weights or slow convergence are only hints of this, so it is settled by a proof one
+way, or by a linear program.
 """
 
 from dataclasses import replace

@@ -8,14 +8,13 @@ the pulls balance. The point that it stops at becomes the new pin.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.checks import Array
+from core.checks import Array, Indices
 from core.jobs import Job
 from core.scaling import EPSILON
 
 
-def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
+def pivoting(H: Array, y: Array, q: float) -> Job[Indices]:
     """The D rows that the best fit passes through, for H, (N, D), with orthonormal columns.
 
     A swing costs O(ND), and some tens of swings per feature are usually enough.
@@ -69,9 +68,7 @@ def pivoting(H: Array, y: Array, q: float) -> Job[NDArray[np.intp]]:
     raise ArithmeticError("Rounding errors kept the simplex method from settling.")
 
 
-def _balancing_point(
-    ahead: NDArray[np.intp], residual: Array, nudged: Array, rise: Array, overload: float
-) -> int:
+def _balancing_point(ahead: Indices, residual: Array, nudged: Array, rise: Array, overload: float) -> int:
     """The point at which a swing stops: a weighted quantile of the distances to the points ahead.
 
     Crossing point i reverses its pull, which takes |rise_i| off the overload.

@@ -95,9 +95,8 @@ class Smoother:
         redo = np.ones(fits.shape[1:], dtype=bool)
         if (count := term_factors(len(self.columns), self.degree).shape[1]) <= MOST_TERMS:
             sums = yield from part(self._summing(block, bandwidths, near, reach), 0, 1.25)
-            for some in np.array_split(
-                np.arange(len(sums)), min(len(sums), 1 + len(sums) * count**3 // 50_000)
-            ):
+            pieces = min(len(sums), 1 + len(sums) * count**3 // 50_000)
+            for some in np.array_split(np.arange(len(sums)), pieces):
                 fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
                 yield 0.8
         redoing = self._redoing(block, bandwidths, near, reach, fits, redo)
@@ -164,9 +163,8 @@ class Smoother:
         batches = min(len(queries), 1 + len(queries) * len(near) // (2 * CELLS))
         for i, batch in enumerate(np.array_split(queries, batches)):
             some = block[batch]
-            counts = self.counts[near] - (
-                np.zeros((len(batch), 1)) if some.own is None else some.own[:, None] == near
-            )
+            left_out = np.zeros((len(batch), 1)) if some.own is None else some.own[:, None] == near
+            counts = self.counts[near] - left_out
             distances = np.where(counts > 0, np.sqrt(some.squared_distances(columns)), np.inf)
             for v in np.flatnonzero(redo[:, batch].any(axis=1)):
                 rows, end = np.flatnonzero(redo[v, batch]), reach[v]
@@ -199,13 +197,10 @@ class Smoother:
             cells = 50 * CELLS // (30 + term_factors(len(self.columns), degree).shape[1] ** 2)
             for which, entries, real in padded(starts[chosen], lengths[chosen], cells):
                 used, some = points[places[entries]], block[chosen[which]]
-                steps = (self.columns.take(used, axis=1) - some.queries.T[:, :, None]) * some.factors.T[
-                    :, :, None
-                ]
-                yield (
-                    chosen[which],
-                    fit_at_queries(steps, self.means[used], values[entries] * real, degree)[:2],
-                )
+                steps = self.columns.take(used, axis=1) - some.queries.T[:, :, None]
+                steps *= some.factors.T[:, :, None]
+                fit = fit_at_queries(steps, self.means[used], values[entries] * real, degree)
+                yield chosen[which], fit[:2]
 
 
 def grouping(placed: Array) -> Job[list[Indices]]:

@@ -69,7 +69,7 @@ class TreeSearch:
     def __init__(self, tree: Tree, placed: Array, metric: Metric) -> None:
         self.tree, self.metric = tree, metric
         self.columns = np.ones((placed.shape[1] + 1, len(placed)))
-        self.columns[:-1] = placed.take(tree.order, axis=0).T
+        self.columns[:-1] = placed.T.take(tree.order, axis=1)
         if metric.power == 2:
             self.columns[-1] = metric.raised(self.columns[:-1].T)
 
@@ -109,10 +109,8 @@ class TreeSearch:
             limit = rough.radius(np.partition(distances, k - 1, axis=1)[:, k - 1]) - rough.offset
             asking, points = np.divmod((distances <= limit[:, None]).ravel().nonzero()[0], total)
             return Candidates.listed(self.tree.order[points], np.bincount(asking))
-        kth = yield from self._guessing(rough, homes, k)
+        rough, kth = yield from self._guessing_quickly(rough, homes, k)
         asking, leaves = yield from self._leaves_within(queries, rough.radius(kth))
-        if HAS_BLAS and power == 2 and len(leaves) > 2 * len(queries):
-            rough = self._in_single_precision(rough, kth)
         found = yield from self._opening(rough, rough.radius(kth) - rough.offset, asking, leaves)
         if found is None:
             return None
@@ -123,13 +121,18 @@ class TreeSearch:
             return candidates
         return (yield from _tightening(candidates, distances[by_query], rough, k))
 
-    def _in_single_precision(self, rough: Rough, kth: Array) -> Rough:
-        """Numbers of half the size multiply twice as fast. They serve if they barely widen the radii."""
-        radius = rough.radius(kth)
-        if not (radius.min() > 1e-20 and max(radius.max(), rough.size.max()) < 1e20):
-            return rough
-        single = replace(rough, lifted=rough.lifted.astype(np.float32), columns=self._singles)
-        return single if np.mean(single.radius(kth) / radius) < 1.02 else rough
+    def _guessing_quickly(self, rough: Rough, homes: Indices, k: int) -> Job[tuple[Rough, Array]]:
+        """Numbers of half the size multiply twice as fast, so use them if they barely widen the radii.
+
+        With few inputs, neighbours are usually too close together for that.
+        """
+        if HAS_BLAS and rough.power == 2 and len(self.columns) > 4 and rough.size.max() < 1e20:
+            single = replace(rough, lifted=rough.lifted.astype(np.float32), columns=self._singles)
+            kth = yield from self._guessing(single, homes, k)
+            radius = rough.radius(kth)
+            if 1e-20 < radius.min() <= radius.max() < 1e20 and np.mean(single.radius(kth) / radius) < 1.02:
+                return single, kth
+        return rough, (yield from self._guessing(rough, homes, k))
 
     def _guessing(self, rough: Rough, homes: Indices, k: int) -> Job[Array]:
         """A distance that k of the points in and around each query's leaf are within, (Q,)."""
@@ -146,7 +149,7 @@ class TreeSearch:
                 kth[some] = _within(rough.distances(some, slice(start, start + width)), k)
                 if (work := work + (some.stop - at) * width * (inputs + 30)) > WORK:
                     work = 0
-                    yield 0.1 * last / len(homes)
+                    yield 0.0
         return kth
 
     def _leaves_within(self, queries: Array, radius: Array) -> Job[tuple[Indices, Indices]]:
@@ -208,7 +211,7 @@ def _within(distances: Array, k: int) -> Array:
 
     It is the k-th smallest of the least values of several groups, which is quicker than that of them all.
     """
-    if (depth := distances.shape[1] // (GROUPS * k)) > 1:
+    if (depth := distances.shape[1] // (GROUPS * k)) > 1 and distances.size > 8000:
         groups = distances.shape[1] // depth
         distances = distances[:, : depth * groups].reshape(len(distances), depth, groups).min(axis=1)
     distances.partition(k - 1, axis=1)

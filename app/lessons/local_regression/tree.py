@@ -42,7 +42,7 @@ def averages() -> tuple[Array, Array]:
 class Tree(Figure):
     title = "Whole boxes instead of single stations"
     hint = "Drag the query. The grey curve is labelled with tolerances."
-    code = (SumTree.descend,)
+    code = (SumTree.descend, SumTree.weight_bounds)
     tries = (Try("Exact", tolerance=0), Try("Rough", tolerance=0.3), Try("In a corner", east=5, north=5))
 
     tolerance = Slider("Tolerance", 0.003, TOLERANCES[0], TOLERANCES[-1], log=True, limits=(0, 1))
