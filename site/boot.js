@@ -44,7 +44,7 @@ fetch_datasets_with(index["datasets"], packs.download, index["descriptions"])
 export async function boot({ base, runtime, extra = [], needs = [], onBytes }) {
   const channel = new BroadcastChannel(base); // offline.js saves what it hears of
   const noted = (address) => (channel.postMessage(address), address);
-  for (const script of [location.href, import.meta.url]) noted(script);
+  const loader = import(noted(base + runtime.pyodide)); // first, or it waits for a connection behind the large files
   const get = (name, type) => download(noted(base + runtime[name]), { type, onBytes });
   const served = {
     "pyodide.asm.wasm": get("wasm", "application/wasm"),
@@ -64,7 +64,7 @@ export async function boot({ base, runtime, extra = [], needs = [], onBytes }) {
   );
   const unlessFailed = (promise) => Promise.race([promise, failed]);
 
-  const { loadPyodide } = await unlessFailed(import(noted(base + runtime.pyodide)));
+  const { loadPyodide } = await unlessFailed(loader);
   const { default: createPyodideModule } = await unlessFailed(glue);
   const realFetch = globalThis.fetch;
   globalThis.fetch = (address, ...rest) => served[String(address).split("/").pop()] ?? realFetch(address, ...rest);

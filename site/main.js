@@ -3,6 +3,9 @@
 import { followInAddress, takeEntry } from "./address.js";
 import { download } from "./download.js";
 import { crop, findPart, joinHost, restrict, turnedTo } from "./embed.js";
+import { attach as attachExercises } from "./exercises/exercise.js";
+import { attach as attachProgress } from "./exercises/progress.js";
+import { attach as attachScratch } from "./exercises/scratch.js";
 import { readFragment, readStates } from "./links.js";
 import { base, manifest } from "./manifest.js";
 import { showRoute } from "./navigation.js";
@@ -10,17 +13,19 @@ import { workOffline } from "./offline.js";
 import { Page } from "./page.js";
 import { downloadBokeh, loadBokeh } from "./plots.js";
 import "./printing.js";
+import { prepareWorker, startPython } from "./python.js";
 import "./questions.js";
 import { share } from "./share.js";
 import { announce, fail, hold, notify } from "./status.js";
 import { fixTheme } from "./theme.js";
+import { attach as attachWorkbench } from "./workbench.js";
 
-// Scripts that only some pages need, by what they attach to. Each exports `attach(page)`, which may be async.
+// What only some pages need, by the element that calls for it. Each takes the page, and may be async.
 const EXTRAS = {
-  ".workbench": "./workbench.js",
-  "[data-exercise]": "./exercises/exercise.js",
-  ".scratch": "./exercises/scratch.js",
-  ".path": "./exercises/progress.js",
+  ".workbench": attachWorkbench,
+  "[data-exercise]": attachExercises,
+  ".scratch": attachScratch,
+  ".path": attachProgress,
 };
 
 const root = document.documentElement;
@@ -39,8 +44,11 @@ async function open() {
   const isEmbed = keys.get("embed") === "1";
   if (route !== asked) notify(`There is no page “${asked.slice(0, 60)}” here. This is the home page.`);
   fixTheme(["light", "dark"].find((theme) => theme === keys.get("theme")));
-  if (!isEmbed) loadBokeh().catch(cannotLoad);
+  if (!isEmbed) prepareWorker();
   const content = await (await download(base + manifest.pages[route])).json();
+  // Python's download waits for the plotting library's, so that the first plot is not held up.
+  const first = content.figures[keys.get("at")] ?? Object.values(content.figures)[0];
+  if (first && !isEmbed) Promise.all([downloadBokeh().then(() => startPython(first.needs)), loadBokeh()]).catch(cannotLoad);
   const states = await readStates(keys).catch((error) => notify(error.message) ?? {});
   if (visit !== visits) return;
 
@@ -56,12 +64,11 @@ async function open() {
   if (!isEmbed) moveTo(keys.get("at"), visit > 1);
 
   const extras = Object.entries(EXTRAS).filter(([selector]) => main.querySelector(selector));
-  const attached = Promise.all(extras.map(async ([, script]) => (await import(script)).attach(opened)));
+  const attached = Promise.all(extras.map(async ([, attach]) => attach(opened)));
   opened.prepare(attached, isEmbed);
   root.toggleAttribute("data-asleep", isEmbed);
   if (isEmbed) await turnedTo(opened);
   root.removeAttribute("data-asleep");
-  // Python's download waits for the plotting library's, so that the first plot is not held up.
   await downloadBokeh();
   if (visit === visits) await Promise.all([attached, opened.start()]);
   if (visit === visits) hold("loading", main, false);

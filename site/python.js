@@ -7,6 +7,7 @@ const START_UP = ["wasm", "stdlib", "glue", "index", "numpy", "fitlab", "panel"]
 const waiting = new Map();
 const listeners = new Map();
 let worker;
+let isStarting = false;
 let announceStart;
 let requests = 0;
 
@@ -14,21 +15,29 @@ let requests = 0;
 export const started = new Promise((resolve) => (announceStart = resolve));
 export let isStarted = false;
 
-export function startPython(needs = []) {
+/** Have the worker's script ready. It downloads nothing more until `startPython`. */
+export function prepareWorker() {
   if (worker) return;
+  worker = new Worker(base + manifest.bundles.worker, { type: "module" });
+  worker.onerror = (event) => stop(event.message ?? "its script did not load");
+}
+
+async function stop(cause) {
+  if (!isStarted) await globalThis.reloadIfRepublished();
+  fail(
+    isStarted
+      ? `Python stopped (${cause}). Reload the page to go on.`
+      : `Python could not start: ${cause}. You can still read the page. Check your connection and reload, or try a current browser.`,
+  );
+}
+
+export function startPython(needs = []) {
+  if (isStarting) return;
+  isStarting = true;
+  prepareWorker();
   const total = START_UP.reduce((sum, name) => sum + manifest.sizes[manifest.runtime[name]], 0);
   let loaded = 0;
-  async function stop(cause) {
-    if (!isStarted) await globalThis.reloadIfRepublished();
-    fail(
-      isStarted
-        ? `Python stopped (${cause}). Reload the page to go on.`
-        : `Python could not start: ${cause}. You can still read the page. Check your connection and reload, or try a current browser.`,
-    );
-  }
   showLoading(0, total);
-  worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  worker.onerror = (event) => stop(event.message ?? "its script did not load");
   worker.onmessage = ({ data: message }) => {
     if (message.bytes) showLoading((loaded += message.bytes), total);
     else if (message.failure) stop(message.failure);

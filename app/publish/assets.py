@@ -20,9 +20,3 @@ class Assets:
     def add_compressed(self, name: str, content: bytes) -> str:
         """Add a file that the page decompresses. It is not named .gz, which some servers would unpack."""
         return self.add(f"{name}.bin", compressed(content))
-
-    def add_folder(self, name: str, files: Files) -> str:
-        """Add files that refer to each other by relative paths, and return the folder's address."""
-        address = f"assets/{name}.{digest(files)}/"
-        self.files |= {address + path: content for path, content in files.items()}
-        return address

@@ -17,6 +17,8 @@ It includes CPython, under the Python Software Foundation License: https://docs.
 def licences() -> str:
     sections = {}
     for name, pin in PINS["npm"].items():
+        if name == "esbuild-wasm":  # only the build runs it
+            continue
         texts = [content for path, content in npm(name).items() if _NOTICE.search(path)]
         if name == "pyodide":
             texts = [

@@ -1,6 +1,7 @@
 // An editor with its buttons and results, whose code is saved as it is typed. Exercises and the scratchpad use it.
 
 import { element, openDialog } from "../dialog.js";
+import { base, manifest } from "../manifest.js";
 import { hold } from "../status.js";
 import { details, verdictOf } from "./report.js";
 import { run, stop, warmUp } from "./runner.js";
@@ -55,7 +56,7 @@ export class Pad {
   /** If CodeMirror can't be downloaded, the plain box goes on working. */
   loadEditor() {
     const upgrade = ({ richEditor }) => this.signal.aborted || (this.#editor = richEditor(this.#editor, () => this.#edited()));
-    return (this.#loading ??= import("./editor.js").then(upgrade, () => {}));
+    return (this.#loading ??= import(base + manifest.bundles.editor).then(upgrade, () => {}));
   }
 
   save(changes, replaced) {

@@ -10,7 +10,7 @@ let current; // the run under way: { hear, end, isSent }
 export function warmUp() {
   if (python) return;
   // A worker made from a blob inherits the page's Content-Security-Policy, which bars every other origin.
-  const script = `import ${JSON.stringify(new URL("./worker.js", import.meta.url).href)};`;
+  const script = `import ${JSON.stringify(base + manifest.bundles.student)};`;
   const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const worker = new Worker(address, { type: "module" });
   const { promise: ready, resolve } = Promise.withResolvers();

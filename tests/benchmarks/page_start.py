@@ -26,6 +26,7 @@ class Counting(Plain):
 
 def visit(site, route, mark):
     """Seconds until the mark."""
+    site.page.wait_for_timeout(2000)  # a browser that has just started keeps both cores busy by itself
     site.page.goto(f"{site.url}#/{route}", wait_until="commit")
     return (
         site.page.wait_for_function(

@@ -13,11 +13,17 @@ from tests.site.test_access import violations
 RIGHT = "def rss(y, y_hat):\n    return np.sum((y - y_hat) ** 2)"
 EMBED = "#/simple-regression?v=1&embed=1&at=exercise-rss"
 CHECK = """async (requests) => {
-  const main = document.querySelector("link[rel=modulepreload][href$='/main.js']").href;
-  const { run } = await import(new URL("exercises/runner.js", main));
+  const { bundles, runtime } = JSON.parse(document.getElementById("manifest").textContent);
+  const worker = new Worker(bundles.student, { type: "module" });
+  const ask = (message, key) => new Promise((resolve) => {
+    worker.onmessage = ({ data }) => key in JSON.parse(data) && resolve(JSON.parse(data)[key]);
+    worker.postMessage(message);
+  });
+  await ask({ base: new URL(".", location).href, runtime }, "started");
   const reports = [];
-  const options = { seconds: 60, megabytes: 400, listen() {} };
-  for (const request of requests) reports.push(await run(request, options));
+  for (const request of requests)
+    reports.push(await ask({ text: JSON.stringify(request), megabytes: 400 }, "report"));
+  worker.terminate();
   return reports;
 }"""
 
@@ -169,7 +175,7 @@ def test_an_embed_waits_then_works_without_storage_and_ends_a_loop_by_itself(new
     page.goto(f"{site.url}{EMBED}&hide=hints")
     page.wait_for_selector(".canvas > *")
     assert "def rss" in page.get_by_role("textbox").input_value()
-    assert [address for address in site.requests if "pyodide" in address or "editor.js" in address] == []
+    assert [address for address in site.requests if "pyodide" in address or "/editor." in address] == []
     page.get_by_role("button", name="Start", exact=True).click()
     pad = Pad(site, page.locator("[data-exercise]"))
     expect(pad.button("Show a hint")).to_be_hidden()

@@ -16,7 +16,7 @@ def tour(site):
 
 def python(site, code):
     """Run code in the figures' worker."""
-    (worker,) = (worker for worker in site.page.workers if worker.url.endswith("/worker.js"))
+    (worker,) = (worker for worker in site.page.workers if "/assets/worker." in worker.url)
     return worker.evaluate("code => pyodide.runPython(code)", code)
 
 

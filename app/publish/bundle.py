@@ -1,0 +1,57 @@
+"""Bundles site/ and the packages that it imports, since each further file delays the first plot."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from app.publish.assets import Assets
+from app.publish.cache import cached, digest
+from app.publish.downloads import npm_folder, run
+from app.publish.project import HERE, PINS, SITE, Files, read_files
+from app.widgets.theme import MARGINS, ROLES
+
+# Each is one file, which shares no code with the others.
+_SCRIPTS = {
+    "main": "main.js",
+    "worker": "worker.js",
+    "student": "exercises/worker.js",
+    "editor": "exercises/editor.js",
+}
+
+
+def add_bundles(assets: Assets) -> dict[str, str]:
+    """Add the scripts, the style sheet and its fonts. Returns the addresses of the scripts and of "styles"."""
+    imports = ["katex/dist/katex.min.css", *(f"./{path}" for path in read_files(SITE, "**/*.css"))]
+    styles = "".join(f'@import "{path}";' for path in imports) + _theme()
+    key = digest("bundles", PINS["npm"], read_files(SITE, "**/*.*"), read_files(HERE, "bundle.*"), styles)
+    addresses = {}
+    for path, content in cached(key, lambda: _bundled(styles)).items():
+        if path.startswith("fonts/"):
+            assets.files[f"assets/{path}"] = content
+        else:
+            addresses[Path(path).stem] = assets.add(path, content)
+    return addresses
+
+
+def _bundled(styles: str) -> Files:
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {
+            "absWorkingDir": str(SITE),
+            "entryPoints": {name: f"./{path}" for name, path in _SCRIPTS.items()},
+            "stdin": {"contents": styles, "loader": "css", "resolveDir": str(SITE)},
+            "alias": {name: str(npm_folder(name)) for name in PINS["npm"] if name != "esbuild-wasm"},
+            "outdir": scratch,
+        }
+        command = ["node", HERE / "bundle.mjs", npm_folder("esbuild-wasm")]
+        run(command, "bundle the site's scripts and styles", json.dumps(options).encode())
+        files = read_files(Path(scratch), "**/*.*")
+    files["styles.css"] = files.pop("stdin.css")
+    return files
+
+
+def _theme() -> str:
+    """The plots' colours and margins as CSS variables."""
+    light = "".join(f"--{role}:{look.light};" for role, look in ROLES.items())
+    dark = "".join(f"--{role}:{look.dark};" for role, look in ROLES.items())
+    margins = "".join(f"--margin-{side}:{pixels}px;" for side, pixels in MARGINS.items())
+    return f':root{{{light}{margins}}}\n:root[data-theme="dark"]{{{dark}}}\n'
