@@ -13,7 +13,7 @@ import { workOffline } from "./offline.js";
 import { Page } from "./page.js";
 import { downloadBokeh, loadBokeh } from "./plots.js";
 import "./printing.js";
-import { prepareWorker, startPython } from "./python.js";
+import { prepareWorker } from "./python.js";
 import "./questions.js";
 import { share } from "./share.js";
 import { announce, fail, hold, notify } from "./status.js";
@@ -44,11 +44,11 @@ async function open() {
   const isEmbed = keys.get("embed") === "1";
   if (route !== asked) notify(`There is no page “${asked.slice(0, 60)}” here. This is the home page.`);
   fixTheme(["light", "dark"].find((theme) => theme === keys.get("theme")));
-  if (!isEmbed) prepareWorker();
+  if (!isEmbed) {
+    prepareWorker();
+    loadBokeh().catch(cannotLoad);
+  }
   const content = await (await download(base + manifest.pages[route])).json();
-  // Python's download waits for the plotting library's, so that the first plot is not held up.
-  const first = content.figures[keys.get("at")] ?? Object.values(content.figures)[0];
-  if (first && !isEmbed) Promise.all([downloadBokeh().then(() => startPython(first.needs)), loadBokeh()]).catch(cannotLoad);
   const states = await readStates(keys).catch((error) => notify(error.message) ?? {});
   if (visit !== visits) return;
 
@@ -65,11 +65,12 @@ async function open() {
 
   const extras = Object.entries(EXTRAS).filter(([selector]) => main.querySelector(selector));
   const attached = Promise.all(extras.map(async ([, attach]) => attach(opened)));
-  opened.prepare(attached, isEmbed);
+  const previewed = opened.prepare(attached, isEmbed);
   root.toggleAttribute("data-asleep", isEmbed);
   if (isEmbed) await turnedTo(opened);
   root.removeAttribute("data-asleep");
-  await downloadBokeh();
+  // Python waits for the first plot, which it would otherwise rob of the connection and the processor.
+  await Promise.all([downloadBokeh(), previewed]);
   if (visit === visits) await Promise.all([attached, opened.start()]);
   if (visit === visits) hold("loading", main, false);
   workOffline(content.offline);

@@ -31,15 +31,22 @@ export class Page {
     return this.figures.find((figure) => figure.name === name);
   }
 
-  /** Draw what needs no Python, once `attached` resolves: until then a script may still change how a figure opens. */
+  /**
+   * Draw what needs no Python, once `attached` resolves: until then a script may still change how a figure opens.
+   * Resolves when the figures in view have had their turn.
+   */
   async prepare(attached, isAsleep) {
     for (const figure of this.figures) figure.prepared = attached;
     await attached;
     const near = this.#near();
     if (isAsleep || !isStarted) await Promise.all(near.map((figure) => figure.preview()));
-    // The rest follow one at a time and at leisure, so that scrolling and printing find every plot drawn.
+    this.#drawAtLeisure(this.figures.filter((other) => !near.includes(other)), isAsleep);
+  }
+
+  /** One at a time, so that scrolling and printing find every plot drawn. */
+  async #drawAtLeisure(figures, isAsleep) {
     if (!isAsleep) await started;
-    for (const figure of this.figures.filter((other) => !near.includes(other))) {
+    for (const figure of figures) {
       do await new Promise((resolve) => setTimeout(resolve, PAUSE));
       while (performance.now() - this.#lastInput < PAUSE); // drawing one would make a drag stutter
       if (this.signal.aborted) return;
