@@ -59,7 +59,7 @@ export async function boot({ base, runtime, extra = [], needs = [], onBytes }) {
     fetch(noted(base + address), { cache: "force-cache" }).then(keep).catch(() => {}); // fetchNow tries again, and reports
   }
   // Pyodide waits for ever on a file that fails, so failures are watched for here.
-  const failed = Promise.all([...Object.values(served), ...Object.values(packs), glue, indexText]).then(
+  const failed = Promise.all([...Object.values(served), ...Object.values(packs), loader, glue, indexText]).then(
     () => new Promise(() => {}),
   );
   const unlessFailed = (promise) => Promise.race([promise, failed]);

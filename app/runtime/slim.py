@@ -6,6 +6,7 @@ page's start-up time. Their versions are pinned, and only this package depends o
 
 import sys
 from contextlib import nullcontext
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
@@ -17,11 +18,16 @@ _LEFT_OUT = (
     *("bokeh.core.templates", "jinja2", "yaml"),
     *("panel.io.embed", "panel.io.notebook", "panel.io.resource_spec", "panel.io.resources", "panel.io.save"),
 )
-# Where to look for a name asked of `bokeh.models`, most needed first.
-_MODEL_MODULES = (
-    *("css", "ui", "layouts", "sources", "callbacks", "ranges", "scales", "tickers", "formatters"),
-    *("axes", "grids", "glyphs", "mappers", "renderers", "annotations", "tools", "plots"),
-)
+# Packages that import every model in them, and where to look for a name asked of each, most needed first.
+_SEARCHED = {
+    "bokeh.models": (
+        *("css", "ui", "layouts", "sources", "callbacks", "ranges", "scales", "tickers", "formatters"),
+        *("axes", "grids", "glyphs", "mappers", "plots", "tools"),
+    ),
+    "bokeh.models.annotations": ("annotation", "labels", "geometry", "legends"),
+    "bokeh.models.renderers": ("renderer", "glyph_renderer", "tile_renderer"),
+    "bokeh.models.ui": ("ui_element", "menus"),
+}
 
 
 def _enter(package: str) -> ModuleType:
@@ -51,11 +57,11 @@ def _leave_out(module: str) -> None:
     vars(sys.modules[module])["__getattr__"] = stand_in
 
 
-def _find_model(name: str) -> Any:
+def _find_model(package: str, name: str) -> Any:
     if name[0].isupper():
-        for source in ("bokeh.model", *(f"bokeh.models.{module}" for module in _MODEL_MODULES)):
+        for source in ("bokeh.model", *(f"{package}.{module}" for module in _SEARCHED[package])):
             if hasattr(import_module(source), name):
-                vars(sys.modules["bokeh.models"])[name] = getattr(sys.modules[source], name)
+                vars(sys.modules[package])[name] = getattr(sys.modules[source], name)
                 return getattr(sys.modules[source], name)
     raise AttributeError(name)
 
@@ -63,7 +69,10 @@ def _find_model(name: str) -> Any:
 for _module in _LEFT_OUT:
     _leave_out(_module)
 vars(sys.modules["panel.io.resources"])["stylesheet_scope"] = nullcontext  # figures carry no style sheets
-vars(_enter("bokeh.models"))["__getattr__"] = _find_model
+for _package in _SEARCHED:
+    vars(_enter(_package))["__getattr__"] = partial(_find_model, _package)
+# Each model's class lists its parameters for help(), which imports every model that they mention.
+import_module("bokeh.model").Model.parameters = classmethod(lambda model: [])
 _enter("bokeh.io")
 vars(sys.modules["bokeh.io"])["curdoc"] = import_module("bokeh.io.doc").curdoc
 _enter("panel")
