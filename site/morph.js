@@ -5,10 +5,13 @@ import { Idiomorph } from "idiomorph";
 /** Text boxes that hold typing which has not been sent. */
 export const typedIn = new WeakSet();
 
+const parser = document.createElement("template");
+
 /** `isPending(name)` is true while the page has a newer value for that input than this markup shows. */
 export function morph(body, markup, isPending) {
   const isOwn = (node) => node.classList?.contains("canvas");
-  Idiomorph.morph(body, markup, {
+  parser.innerHTML = markup; // given text, Idiomorph would make a whole document for each draw
+  Idiomorph.morph(body, parser.content, {
     morphStyle: "innerHTML",
     callbacks: {
       beforeNodeMorphed(old, next) {

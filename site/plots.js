@@ -22,6 +22,14 @@ export function loadBokeh() {
     Bokeh.set_log_level("warn");
     // Bokeh asks the style sheet about each colour and font on each paint. Ours sets none of them.
     Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+    // Each layer, axis and margin also gets an element with six style sheets. Ours only paint on the canvas.
+    const { RendererView } = Bokeh.require("models/renderers/renderer");
+    const { CanvasPanelView } = Bokeh.require("models/canvas/canvas_panel");
+    for (const { prototype } of [RendererView, CanvasPanelView]) {
+      prototype._apply_stylesheets = function () {
+        this.el.hidden = true;
+      };
+    }
   }));
 }
 

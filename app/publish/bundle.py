@@ -20,7 +20,7 @@ _SCRIPTS = {
 
 
 def add_bundles(assets: Assets) -> dict[str, str]:
-    """Add the scripts, the style sheet and its fonts. Returns the addresses of the scripts and of "styles"."""
+    """Add the scripts, the style sheet and its fonts. Returns each script's address, and "styles"."""
     imports = ["katex/dist/katex.min.css", *(f"./{path}" for path in read_files(SITE, "**/*.css"))]
     styles = "".join(f'@import "{path}";' for path in imports) + _theme()
     key = digest("bundles", PINS["npm"], read_files(SITE, "**/*.*"), read_files(HERE, "bundle.*"), styles)

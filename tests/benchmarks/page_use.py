@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from app.publish.links import link
-from tests.site.tour import figure_names, memory_in_use, tour
+from tests.site.tour import figure_names, tour
 
 MOVES = 20
 # From the key press or click to the start of the frame after the one that shows its result.
@@ -110,10 +110,9 @@ def lessons(site, routes):
     yield "Opening another lesson", _spread(opening, "ms", max)
     tour(site)
     at_once = renderer_megabytes(site)
-    memory_in_use(site)
-    site.page.wait_for_timeout(1000)
-    collected = f"{renderer_megabytes(site):.0f} MB after garbage collection"
-    yield "Memory after a tour of every lesson", f"{at_once:.0f} MB at once, {collected}"
+    site.page.wait_for_timeout(30_000)  # the browser gives memory back once a tab is idle
+    later = f"{renderer_megabytes(site):.0f} MB half a minute later"
+    yield "Memory after a tour of every lesson", f"{at_once:.0f} MB at once, {later}"
     slow, drags, plays = {}, {}, {}
     for route in routes:
         for name in figure_names(site.open(route)):
