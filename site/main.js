@@ -63,10 +63,10 @@ async function open() {
   followInAddress(page, states, isEmbed);
   if (!isEmbed) moveTo(keys.get("at"), visit > 1);
 
+  root.toggleAttribute("data-asleep", isEmbed);
   const extras = Object.entries(EXTRAS).filter(([selector]) => main.querySelector(selector));
   const attached = Promise.all(extras.map(async ([, attach]) => attach(opened)));
   const previewed = opened.prepare(attached, isEmbed);
-  root.toggleAttribute("data-asleep", isEmbed);
   if (isEmbed) await turnedTo(opened);
   root.removeAttribute("data-asleep");
   // Python waits for the first plot, which it would otherwise rob of the connection and the processor.
