@@ -42,7 +42,7 @@ def _bundled(styles: str) -> Files:
             "alias": {name: str(npm_folder(name)) for name in PINS["npm"] if name != "esbuild-wasm"},
             "outdir": scratch,
         }
-        command = ["node", HERE / "bundle.mjs", npm_folder("esbuild-wasm")]
+        command: list[str | Path] = ["node", HERE / "bundle.mjs", npm_folder("esbuild-wasm")]
         run(command, "bundle the site's scripts and styles", json.dumps(options).encode())
         files = read_files(Path(scratch), "**/*.*")
     files["styles.css"] = files.pop("stdin.css")
