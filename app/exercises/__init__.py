@@ -1,5 +1,6 @@
 """Runs a student's own code, and compares it with `core`."""
 
+from app.exercises.exercise import ALL_PAIRS as ALL_PAIRS
 from app.exercises.exercise import Case as Case
 from app.exercises.exercise import Cases as Cases
 from app.exercises.exercise import Curve as Curve

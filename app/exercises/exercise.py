@@ -17,6 +17,12 @@ Function: TypeAlias = Callable[..., Array]
 Curve: TypeAlias = tuple[ArrayLike, ArrayLike]
 Method = TypeVar("Method", bound=Callable[..., Any])
 
+# The message for a mistake that several exercises invite.
+ALL_PAIRS = (
+    "Every y was compared with every prediction. An (N, 1) column minus a flat (N,) array broadcasts "
+    "into an (N, N) table, so keep both flat."
+)
+
 
 class Case:
     """One set of arguments. Plain lists become arrays of floats. `note` says what makes it an edge case."""

@@ -16,10 +16,6 @@ def features(rng: np.random.Generator, rows: int, columns: int) -> Array:
     return np.column_stack([np.ones(rows), numbers(rng, rows, columns - 1)])
 
 
-def powers(x: Array, degree: int) -> Array:
-    return np.vander(x, degree + 1, increasing=True)
-
-
 def noisy(truth: Array, noise: float, seed: int) -> Array:
     return truth + np.random.default_rng(seed).normal(0, noise, truth.shape)
 

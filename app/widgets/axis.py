@@ -1,7 +1,7 @@
 """One axis of a plot: its name, its range and where a value falls along it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +14,7 @@ class Axis:
     fixed: tuple[float, float] | None = None
     log: bool = False
     ticks: Mapping[float, str] | Sequence[float] | None = None
+    unsquash: Callable[[NDArray[np.float64]], NDArray[np.float64]] | None = None  # from places to values
     _seen: list[float] = field(default_factory=list)
 
     def include(self, values: NDArray[np.float64]) -> None:
@@ -45,6 +46,15 @@ class Axis:
             float(f"{value:.4g}") if self.log else round(value, 3 - math.floor(math.log10(abs(end - start))))
         )
         return min(max(value, min(self.range)), max(self.range))
+
+    def read(self, places: NDArray[np.float64]) -> list[float] | list[str]:
+        """What these places stand for: the names of their ticks if all have one, and otherwise numbers."""
+        if self.unsquash is not None:
+            return self.unsquash(places).tolist()
+        numbers: list[float] = places.tolist()
+        if isinstance(self.ticks, Mapping) and self.ticks.keys() >= set(numbers):
+            return [self.ticks[place] for place in numbers]
+        return numbers
 
     def _straight(self, values: ArrayLike) -> NDArray[np.float64]:
         array = np.asarray(values, dtype=float)

@@ -70,7 +70,9 @@ def text_box(name: str, value: str, **attributes: object) -> Html:
 
 
 @dataclass
-class _Bounded(Control[N]):
+class Bounded(Control[N]):
+    """A number between two ends."""
+
     low: float = -math.inf
     high: float = math.inf
     _: KW_ONLY
@@ -88,6 +90,12 @@ class _Bounded(Control[N]):
 
     def rounded(self, value: float) -> float:
         return float(f"{value:.3g}")
+
+    def nearest(self, value: float) -> N:
+        """The value that the slider can take which is closest to this one."""
+        if self.step and not self.log:
+            value = round(self.low + self.step * round((value - self.low) / self.step), 9) + 0.0
+        return self.load(min(max(self.rounded(value) if self.log else value, self.low), self.high))
 
     def receive(self, raw: Any, value: N) -> N:
         if isinstance(raw, dict):  # the slider's position, as opposed to typed text
@@ -126,7 +134,7 @@ class _Bounded(Control[N]):
         return [self.load(end) for end in sorted(ends) if math.isfinite(end)]
 
 
-class Slider(_Bounded[float]):
+class Slider(Bounded[float]):
     """A real number: a slider from `low` to `high`, and a box to type in."""
 
     def load(self, raw: Any) -> float:
@@ -141,7 +149,7 @@ class Number(Slider):
 
 
 @dataclass
-class Integer(_Bounded[int]):
+class Integer(Bounded[int]):
     """A whole number: a box to type in, and a slider if it has both ends."""
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from app.widgets.controls import Control
+from app.widgets.controls import Bounded, Control
 from app.widgets.html import Child, join
 from app.widgets.layout import lesson_layout
 from app.widgets.view import View
@@ -64,6 +64,7 @@ class Figure:
         self.task: Task | None = None
         self.preset: Mapping[str, Any] = {}  # what Reset returns to
         self.locked: frozenset[str] = frozenset()  # controls that an embed hides or locks
+        self.used: list[str] = []  # the controls that have had input, the latest first
         self._view = View(self)
 
     def draw(self, view: View) -> None:
@@ -103,6 +104,16 @@ class Figure:
     def reset(self) -> None:
         self.restore(self.preset)
 
+    def slider(self, name: str) -> Bounded[Any]:
+        control = self.controls[name]
+        assert isinstance(control, Bounded)
+        return control
+
+    def approach(self, **values: float) -> None:
+        """Move each of these sliders as near to its value as it goes."""
+        for name, value in values.items():
+            setattr(self, name, self.slider(name).nearest(value))
+
     def handle(self, name: str, value: Any) -> None:
         """Act on one input from the page. An input that the last draw did not offer is stale, and ignored."""
         handler = self._view.handlers.get(name)
@@ -110,6 +121,8 @@ class Figure:
         if handler is None or control in self.locked:
             return
         self.problems = {}
+        if name in self.controls:
+            self.used = list(dict.fromkeys([name, *self.used]))
         kept = {locked: getattr(self, locked) for locked in self.locked & self.controls.keys()}
         try:
             handler(value)

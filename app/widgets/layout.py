@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from app.widgets.controls import Control, Seed
+from app.widgets.controls import Bounded, Control, Number, Seed
 from app.widgets.html import Child, Html, h
 from app.widgets.points import Points
 from app.widgets.stepper import Stepper
@@ -13,6 +13,7 @@ from app.widgets.view import View
 def lesson_layout(view: View) -> Child:
     figure = view.figure
     places: dict[str, list[Html]] = {"side": [], "actions": [], "steppers": [], "lists": []}
+    view.docked = _docked(view)
     for name, control in figure.controls.items():
         if name not in view.hidden:
             place, markup = _declared(view, name, control)
@@ -35,6 +36,18 @@ def lesson_layout(view: View) -> Child:
         places["lists"],
         view.show_data("data-table", *view.plots.values()) if view.plots else None,
     ]
+
+
+def _docked(view: View) -> str | None:
+    """The slider that stays on screen while a phone scrolls past the plots: the last used, or the first."""
+    figure = view.figure
+    sliders = [
+        name
+        for name, control in figure.controls.items()
+        if isinstance(control, Bounded) and not isinstance(control, Number | Seed)
+        if name not in view.hidden | figure.locked
+    ]
+    return next((name for name in [*figure.used, *view.steps, *sliders] if name in sliders), None)
 
 
 def _declared(view: View, name: str, control: Control[Any]) -> tuple[str, Html]:

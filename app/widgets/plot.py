@@ -11,12 +11,12 @@ from app.widgets.axis import Axis
 from app.widgets.html import Html
 from app.widgets.theme import ROLES
 
-Dash = Literal["solid", "dashed", "dotted"]
+Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 Side = Literal[
     "above", "below", "left", "right", "centre", "above left", "above right", "below left", "below right"
 ]
-_X_COLUMNS = frozenset({"x", "x0", "x1", "left", "right", "xs", "x_start", "x_end"})
-_Y_COLUMNS = frozenset({"y", "y0", "y1", "y2", "bottom", "top", "ys", "y_start", "y_end"})
+X_COLUMNS = frozenset({"x", "x0", "x1", "left", "right", "xs", "x_start", "x_end"})
+Y_COLUMNS = frozenset({"y", "y0", "y1", "y2", "bottom", "top", "ys", "y_start", "y_end"})
 
 
 class Stroke(TypedDict, total=False):
@@ -57,6 +57,7 @@ class Layer:
     style: dict[str, Any]
     label: str | None = None
     in_key: bool = True
+    listed: dict[str, Any] | None = None  # what its table holds, where that is not `data`
 
 
 @dataclass
@@ -153,6 +154,7 @@ class Plot:
             self.boxes(0, value, low, high, **look)
         else:
             self.boxes(low, high, 0, value, **look)
+        self.layers[-1].listed = _columns(y=at, x=value) if horizontal else _columns(x=at, y=value)
 
     def polygons(self, xs: Sequence[ArrayLike], ys: Sequence[ArrayLike], **look: Unpack[Fill]) -> None:
         self._fill("Patches", _ragged(xs, ys), look)
@@ -215,7 +217,7 @@ class Plot:
 
     def _add(self, layer: Layer) -> Layer:
         for name, values in layer.data.items():
-            axis = self.x if name in _X_COLUMNS else self.y if name in _Y_COLUMNS else None
+            axis = self.x if name in X_COLUMNS else self.y if name in Y_COLUMNS else None
             if axis is not None and axis.fixed is None and len(values):
                 axis.include(np.concatenate(values) if isinstance(values, list) else values)
         self.layers.append(layer)

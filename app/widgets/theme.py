@@ -30,6 +30,7 @@ ROLES = {
     "truth": Look(*_GREEN, "diamond", "dashed"),
     "fit": Look(*_RED, "diamond"),
     "other": Look(*_VIOLET, "inverted_triangle"),  # a second model, or the student's own
+    "rival": Look(*_VIOLET, "inverted_triangle", "dashdot"),  # a second model that only a key names
     "ink": Look(*_INK),
     "muted": Look(*_GREY),
     "negative": Look(*_BLUE),  # class 0

@@ -74,7 +74,7 @@ def errors_plot(
     plot = view.plot("errors", label, y, x_log=log, y_range=(0, float(top) or 1))
     plot.vline(values[index], role="muted", dash="dotted")
     plot.line(values[[0, -1]], parts.noise, role="muted", width=1.5, label="noise σ²", label_at=None)
-    plot.line(values, parts.bias2, role="fit", label="bias²", label_at=None)
+    plot.line(values, parts.bias2, role="fit", dash="dashdot", label="bias²", label_at=None)
     plot.line(values, parts.variance, role="train", dash="dashed", label="variance", label_at=None)
     plot.line(values, parts.expected, role="ink", width=3, label="their sum", label_at=None)
     plot.points(values, parts.measured, role="test", size=7, hollow=True, label="measured")

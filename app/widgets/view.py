@@ -1,17 +1,19 @@
 """What one draw of a figure produces: plots, text, controls, and what each input will do."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.widgets.axis import Axis, position
+from app.widgets.axis import Axis
 from app.widgets.controls import Control, button
+from app.widgets.handles import Along, handles_html
 from app.widgets.html import Child, Html, h
-from app.widgets.numbers import fmt, number
+from app.widgets.numbers import number
 from app.widgets.plot import Plot, PlotOptions
-from app.widgets.plot_html import data_tables, plot_html
+from app.widgets.plot_data import data_tables
+from app.widgets.plot_html import plot_html
 from app.widgets.points import Points
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ class View:
         self.above: list[Child] = []  # blocks before the plots
         self.below: list[Child] = []  # blocks after the plots
         self.hidden: set[str] = set()  # declared controls that don't apply to this state
+        self.docked: str | None = None  # the control that a phone keeps on screen
         self.steps: dict[str, tuple[int, int]] = {}
         self.html = Html("")
 
@@ -109,9 +112,8 @@ class View:
 
     def wrap(self, name: str, label: str, inputs: Child) -> Html:
         """Mark inputs as one control, which an embed can hide or lock, and show its error beneath it."""
-        return h(
-            "div", inputs, self.show_problem(name), class_="control", data_control=name, data_label=label
-        )
+        kind = "control docked" if name == self.docked else "control"
+        return h("div", inputs, self.show_problem(name), class_=kind, data_control=name, data_label=label)
 
     def show_problem(self, name: str) -> Html | None:
         """The message of the input `name`, if its last value was refused."""
@@ -147,13 +149,15 @@ class View:
         move: Callable[[int, float, float], object],
         *,
         role: str | None = "other",
-        along: Literal["x", "y", "xy"] = "xy",
+        along: Along = "xy",
+        steps: tuple[float, float] = (0, 0),
         remove: Callable[[int], object] | None = None,
     ) -> None:
         """Handles that call `move(index, x, y)` as they are dragged or moved by the arrow keys.
 
         Name it after the control that it changes, as `control@plot` if several plots have one. The plot's
         ranges must be fixed. With role None a handle shows only on hover and focus, for marks drawn already.
+        If `move` rounds x and y, give the `steps` that it rounds to, so that a key moves at least that far.
         """
 
         def receive(at: dict[str, Any]) -> None:
@@ -162,30 +166,40 @@ class View:
             elif remove is not None:
                 remove(int(at["index"]))
 
-        xs, ys = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
-        across, up = (np.nan_to_num(f).clip(0, 1) for f in (plot.x.fraction(xs), plot.y.fraction(ys)))
-        handles = (
-            h("span", class_="handle", style=position(*at), title=f"{fmt(xs[i])}, {fmt(ys[i])}")
-            for i, at in enumerate(zip(across, up, strict=True))
-        )
-        keys = "Arrow keys move it" + (", N and P choose the next and previous" if len(xs) > 1 else "")
-        keys += ", Delete removes it." if remove else "."
+        self.on(f"{name}:drag", receive)
         plot.overlay.append(
-            h(
-                "div",
-                handles,
-                class_="handles" if role else "handles bare",
-                style=role and f"color:var(--{role})",
-                role="application",
-                tabindex=0,
-                aria_label=f"{label}. {keys}",
-                data_keys=keys,
-                data_drag=self.on(f"{name}:drag", receive),
-                data_along=along,
-                data_control=name.partition("@")[0],
-                data_label=label,
-            )
+            handles_html(plot, name, label, x, y, role=role, along=along, steps=steps, removable=bool(remove))
         )
+
+    def slide(
+        self,
+        plot: Plot,
+        name: str,
+        label: str,
+        x: float,
+        y: float,
+        *,
+        sets: tuple[str | None, str | None] | None = None,
+        role: str = "ink",
+        click: bool = False,
+    ) -> None:
+        """A handle at (x, y) that works the slider `name` along x, or the sliders in `sets` along x and y.
+
+        With `click`, a click on the plot also sends it there.
+        """
+        across, up = sets or (name.partition("@")[0], None)
+
+        def go(x: float, y: float) -> None:
+            self.figure.approach(**{slider: to for slider, to in ((across, x), (up, y)) if slider})
+
+        def step(slider: str | None) -> float:
+            return (slider and self.figure.slider(slider).step) or 0
+
+        along: Along = "xy" if across and up else "x" if across else "y"
+        steps = (step(across), step(up))
+        self.drag(plot, name, label, x, y, lambda _, x, y: go(x, y), role=role, along=along, steps=steps)
+        if click:
+            self.on_click(plot, name, go)
 
     def editable(self, plot: Plot, name: str, *, new_label: int = 0) -> None:
         """Let the declared Points `name` be dragged, added by a click and removed by a double click.

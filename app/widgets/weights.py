@@ -1,6 +1,5 @@
 """Plots of a linear model's weights: a map of two of them, and all of them against the penalty."""
 
-import math
 from collections.abc import Sequence
 
 from app.widgets.controls import Slider
@@ -42,9 +41,5 @@ def mark_penalty(view: View, plot: Plot, lam: float) -> float:
     low, high = plot.x.range
     at = min(max(lam, low), high)
     plot.vline(at, role="ink", width=1.25)
-
-    def move(index: int, x: float, y: float) -> None:
-        view.figure.controls["lam"].__set__(view.figure, round(x, 2 - math.floor(math.log10(x))))
-
-    view.drag(plot, f"lam@{plot.key}", "Penalty λ", at, plot.y.range[1], move, role="ink", along="x")
+    view.slide(plot, f"lam@{plot.key}", "Penalty λ", at, plot.y.range[1])
     return at

@@ -1,7 +1,9 @@
 """Every figure of every lesson, found the way the build finds them."""
 
 import re
+from functools import cache
 
+from app.catalog import figure_class
 from app.publish.course import all_lessons
 
 FIGURE_IDS = ["home/opening"] + [
@@ -9,3 +11,22 @@ FIGURE_IDS = ["home/opening"] + [
     for route, lesson in all_lessons().items()
     for name in re.findall(r"^```figure ([\w-]+)$", lesson.path.read_text("utf-8"), re.MULTILINE)
 ]
+
+
+def drawn(kind, state):
+    figure = kind()
+    figure.restore(state)
+    return figure, figure.settle()
+
+
+def usual_states(kind):
+    """The default, each prompt and each option of each choice."""
+    choices = [{name: option} for name, c in kind.controls.items() for option in getattr(c, "options", ())]
+    return [{}, *(prompt.changes for prompt in kind.tries), *choices]
+
+
+@cache
+def pictures(figure_id):
+    """Each usual state, with its view."""
+    kind = figure_class(figure_id)
+    return [(state, drawn(kind, state)[1]) for state in usual_states(kind)]

@@ -11,15 +11,9 @@ import pytest
 
 from app.catalog import figure_class
 from app.widgets import Stepper
-from tests.lessons.figures import FIGURE_IDS
+from tests.lessons.figures import FIGURE_IDS, drawn, usual_states
 
 pytestmark = [pytest.mark.parametrize("figure_id", FIGURE_IDS), pytest.mark.filterwarnings("error")]
-
-
-def drawn(kind, state):
-    figure = kind()
-    figure.restore(state)
-    return figure, figure.settle()
 
 
 def visible_marks(plot):
@@ -88,10 +82,7 @@ def test_the_code_shown_is_code_that_runs(figure_id):
     sys.setprofile(lambda frame, event, arg: called.add(frame.f_code))
     try:
         kind = figure_class(figure_id)
-        choices = [
-            {name: option} for name, c in kind.controls.items() for option in getattr(c, "options", ())
-        ]
-        for state in [{}, *(prompt.changes for prompt in kind.tries), *choices]:
+        for state in usual_states(kind):
             drawn(kind, state)
     finally:
         sys.setprofile(None)

@@ -1,6 +1,7 @@
 """Drives an exercise's editor, or the scratchpad's."""
 
-import json
+_HOLDS = """([editor, code]) =>
+  [...editor.querySelectorAll(".cm-line")].map((line) => line.textContent).join("\\n") === code"""
 
 
 class Pad:
@@ -34,7 +35,7 @@ class Pad:
         """Replace the code, as by pasting."""
         self.editor.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(code)
-        assert self.code == code, json.dumps(self.code)
+        self.page.wait_for_function(_HOLDS, arg=[self.editor.element_handle(), code])
         return self
 
     def press(self, label):

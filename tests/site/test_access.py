@@ -1,38 +1,22 @@
 """WCAG 2.2 AA, as far as a machine can check it."""
 
-import re
-
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 from app.publish.course import all_lessons
-from app.publish.downloads import npm
 from app.publish.links import link
 from app.widgets.theme import ROLES
+from tests.site.access import WIDE_SPACING, doubled_font, outlast_timers, spills, violations
 
 ROUTES = ["", "workbench", *all_lessons()]
-AXE = ("axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745")
-VIOLATIONS = """async (options) =>
-  (await axe.run({ resultTypes: ["violations"], ...options })).violations.flatMap((rule) =>
-    rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`))"""
-
-
-def violations(page):
-    """Every rule in the current theme, then contrast, which alone depends on the theme, in the other."""
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(npm(*AXE)["axe.min.js"].decode())
-    found = page.evaluate(VIOLATIONS, {"rules": {"target-size": {"enabled": True}}})
-    page.emulate_media(color_scheme="dark")
-    page.wait_for_selector("html[data-theme=dark]")
-    found += page.evaluate(VIOLATIONS, {"runOnly": ["color-contrast", "link-in-text-block"]})
-    page.emulate_media(color_scheme="light")
-    return found
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_axe_finds_nothing_in_either_theme(site, route):
+def test_axe_finds_nothing_in_either_theme_and_text_can_be_doubled(site, route):
     assert violations(site.open(route).page) == []
+    with doubled_font(site.page):
+        assert spills(site.page) == []
 
 
 def test_axe_finds_nothing_in_what_opens(site):
@@ -85,7 +69,15 @@ def test_on_a_phone_nothing_scrolls_sideways_and_touch_drags_or_scrolls(new_site
     site = new_site(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
     page = site.page
     for route in ROUTES:
-        assert site.open(route).page.evaluate("document.documentElement.scrollWidth") == 360, route
+        site.open(route)
+        assert spills(page) + spills(page, WIDE_SPACING) == [], route
+
+    figure = site.open("ridge").figure("shrink")
+    expect(figure.element.locator(".plot").first).to_be_in_viewport(ratio=1)
+    expect(figure.element.get_by_role("slider")).to_be_in_viewport(
+        ratio=1
+    )  # though three plots come before it
+
     session = site.context.new_cdp_session(page)
 
     def swipe_up(x, y):
@@ -97,23 +89,26 @@ def test_on_a_phone_nothing_scrolls_sideways_and_touch_drags_or_scrolls(new_site
         site.settle()
 
     figure = site.open("simple-regression").figure("leverage")
-    slope, top = figure.readout("Slope"), page.evaluate("scrollY")
+    slope, top = figure.readout("Slope"), figure.element.bounding_box()["y"]
     handle = figure.handle("sales", 9).bounding_box()
     swipe_up(handle["x"] + 18, handle["y"] + 18)
     assert figure.readout("Slope") > 2 * slope
-    assert page.evaluate("scrollY") == top
+    assert figure.element.bounding_box()["y"] == pytest.approx(top, abs=1)
     slope = figure.readout("Slope")
     swipe_up(handle["x"] - 40, handle["y"] + 60)
-    page.wait_for_function(f"scrollY > {top} + 40")
+    page.wait_for_function(
+        f"e => e.getBoundingClientRect().y < {top} - 40", arg=figure.element.element_handle()
+    )
     assert figure.readout("Slope") == slope
 
 
 def test_a_lesson_prints_from_the_dark_theme_with_every_figure_whole_and_in_ink(site):
     page = site.open(link("simple-regression", {"noise": {"count": 40}})[2:]).page
     page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.wait_for_function("[...document.querySelectorAll('.canvas')].every((slot) => slot.children.length)")
     sheets = pypdfium2.PdfDocument(page.pdf())
-    assert page.get_attribute("html", "data-theme") == "dark"
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.emulate_media(color_scheme="light")
 
     def across(sheet, colour):
@@ -139,23 +134,23 @@ def test_focus_stays_near_a_control_that_goes(site):
     expect(figure.element.locator(".point-list :focus")).to_have_count(1)
 
 
-def test_a_result_is_announced_once_after_play_or_a_slow_drag(site):
+def test_a_result_is_announced_only_after_play_or_a_slow_drag(site):
     figure = site.open("cross-validation").figure("folds")
-    page = site.page
+    page, announcer = site.page, site.page.locator("#announcer")
+    figure.type("Folds K", 2)  # two steps are left, each longer than the pause before an announcement
+    outlast_timers(page, 700)
     page.evaluate("""() => {
       globalThis.heard = [];
-      new MutationObserver(() => heard.push(announcer.textContent)).observe(announcer, { childList: true });
+      const hear = () => heard.push(document.querySelector("[aria-label=Pause]") ? "too soon" : "in time");
+      new MutationObserver(hear).observe(announcer, { childList: true });
     }""")
     figure.element.get_by_role("button", name="Play").press("Enter")
-    expect(figure.element.locator(".stepper")).to_contain_text(re.compile("Step [3-6] of"))
-    page.keyboard.press("Enter")
-    site.settle()
-    expect(page.locator("#announcer")).to_have_text(figure.says)
-    assert page.evaluate("heard.splice(0).filter(Boolean)") == [figure.says]
+    expect(announcer).to_contain_text("Every fold has had its turn")
+    assert set(page.evaluate("heard.splice(0)")) == {"in time"}
 
     figure = site.figure("cv-curve")
     figure.drag("lam", 0, (0.9, 0.5), release=False)
-    page.wait_for_timeout(800)
+    outlast_timers(page, 700)
     assert page.evaluate("heard") == []
     page.mouse.up()
-    expect(page.locator("#announcer")).to_have_text(figure.says)
+    expect(announcer).to_have_text(figure.says)

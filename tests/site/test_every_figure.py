@@ -1,26 +1,48 @@
-"""Every figure in the browser: its sliders' ends, and what is left when its page is closed."""
+"""Every figure in the browser: worked by the keyboard, and what is left when its page is closed."""
 
 import pytest
 
 from app.publish.course import all_lessons
+from tests.site.access import focused, outlast_timers, tab_through
 
 HELD = "({ documents: Bokeh.documents.length, plots: Bokeh.index.roots.length })"
+BLANK = """({ figure }) => [...figure.body.querySelectorAll("[data-plot]")].map((plot) => plot.dataset.plot)
+  .filter((key) => !figure.plots.view(key).model.renderers.some((renderer) => renderer.visible))"""
+ARROWS = {"x": ("Shift+ArrowLeft", "Shift+ArrowRight"), "y": ("Shift+ArrowDown", "Shift+ArrowUp")}
 
 
-@pytest.mark.parametrize("route", all_lessons())
-def test_sliders_at_both_ends_leave_every_plot_drawn(site, route):
-    """tests/lessons sweeps every control natively; this checks that the page survives the same."""
+def press(figure, key):
+    figure.page.keyboard.press(key)
+    figure.site.settle()
+
+
+def work_by_keys(figure):
+    """Each handle goes each way, each slider to both ends, and Reset brings the first picture back."""
+    first = figure.says
+    for stop in tab_through(figure):
+        if stop["kind"] == "handles":
+            for axis in stop["along"]:
+                places = set()
+                for key in ARROWS[axis]:
+                    press(figure, key)
+                    places.add(focused(figure)["at"])
+                assert len(places) == 2, stop
+        elif stop["kind"] == "range":
+            for key in "End", "Home":
+                press(figure, key)
+                assert figure.says
+                assert figure.element.evaluate(BLANK) == [], stop
+        elif stop["name"] == "reset":
+            press(figure, "Enter")
+            assert figure.says == first
+
+
+@pytest.mark.parametrize("route", ["", *all_lessons()])
+def test_every_figure_is_worked_by_keyboard_and_stays_drawn(site, route):
+    """tests/lessons sweeps every control natively; this checks that the page and its focus survive."""
     site.open(route)
     for element in site.page.locator("article > .figure").all():
-        figure = site.figure(element.get_attribute("data-figure"))
-        for key in ("End", "Home"):
-            for slider in element.get_by_role("slider").element_handles():
-                if slider.is_visible():
-                    slider.press(key)
-                    site.settle()
-            assert figure.says
-            for plot in element.locator("[data-plot]").all():
-                assert figure.layers(plot.get_attribute("data-plot"))
+        work_by_keys(site.figure(element.get_attribute("data-figure")))
     site.open()
     assert site.page.evaluate(HELD) == {"documents": 1, "plots": 1}
 
@@ -41,5 +63,5 @@ def test_leaving_a_lesson_stops_its_animation(site):
     body.evaluate("element => element.addEventListener('fitlab:input', () => window.inputs++)")
     site.open()
     page.evaluate("window.inputs = 0")
-    page.wait_for_timeout(700)
+    outlast_timers(page, 700)
     assert page.evaluate("window.inputs") == 0

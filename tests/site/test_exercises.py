@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 import core
 from app.publish.exercises import all_exercises, figure_id_of
+from tests.site.access import violations
 from tests.site.hosting import Plain, serve
 from tests.site.pad import Pad
-from tests.site.test_access import violations
 
 RIGHT = "def rss(y, y_hat):\n    return np.sum((y - y_hat) ** 2)"
 EMBED = "#/simple-regression?v=1&embed=1&at=exercise-rss"
@@ -26,6 +26,12 @@ CHECK = """async (requests) => {
   worker.terminate();
   return reports;
 }"""
+# A busy machine must not decide how a run ends. The limit has its own test, on a clock that it moves.
+NO_TIME_LIMIT = """() => {
+  const real = setTimeout;
+  window.setTimeout = (call, wait, ...rest) => real(call, wait === 10_000 ? 1e9 : wait, ...rest);
+  return () => void (window.setTimeout = real);
+}"""
 
 
 def forget_work(site):
@@ -36,7 +42,10 @@ def forget_work(site):
 @pytest.fixture
 def pad(site):
     forget_work(site)
-    yield Pad.exercise(site.open("simple-regression"), "rss")
+    page = site.open("simple-regression").page
+    restore = page.evaluate_handle(NO_TIME_LIMIT)
+    yield Pad.exercise(site, "rss")
+    restore.evaluate("restore => restore()")
     forget_work(site)
 
 
@@ -48,8 +57,8 @@ def embedded(site, page):
 
 
 def test_a_wrong_answer_is_explained_and_drawn_and_then_a_right_one_passes(site, pad):
-    pad.editor.press("ControlOrMeta+a")
-    site.page.keyboard.type("def rss(y, y_hat):\nprint('<b>N</b>', len(y))\nreturn np.mean((y - y_hat) ** 2)")
+    pad.write("def rss(y, y_hat):\n    print('<b>N</b>', len(y))\n    return ")
+    site.page.keyboard.type("np.mean((y - y_hat) ** 2)")
     site.page.keyboard.press("Control+Enter")
     site.settle()
     assert "differs on this example" in pad.text(".verdict")
@@ -148,7 +157,7 @@ def test_code_survives_a_reload_a_fresh_start_and_a_second_tab_and_never_runs_un
         tab.keyboard.insert_text("  # second")
         expect(pad.editor).to_have_text("print('first')  # second")
         tab.reload()
-        twin.element.click()
+        tab.get_by_role("button", name="Start", exact=True).click()
         assert (twin.code, twin.text(".verdict"), tab.workers) == ("print('first')  # second", "", [])
     assert other.code == "# another exercise"
 

@@ -1,7 +1,7 @@
 """The numbers that the prose quotes."""
 
+from app.lessons.weather import NOISE
 from app.widgets import fmt
-from app.widgets.weather import NOISE
 
 
 def facts() -> dict[str, str]:

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.weather import town
 from app.widgets import Choice, Figure, Integer, Seed, Try, View, fmt
-from app.widgets.weather import town
 from core.checks import counted
 
 ROWS, REPEATS = 50, 300
@@ -73,8 +73,7 @@ class Flattery(Figure):
             f"gives the lower error in {share}, and chance alone would make it about half."
             if self.tried == 1
             else f"The best of degrees {DEGREES[0]} to {DEGREES[self.tried - 1]} scores better on the "
-            "rows that "
-            f"chose it than on untouched rows in {share}. Without a choice it would be about half."
+            f"rows that chose it than on untouched rows in {share}. Without a choice it would be about half."
         )
         if beyond := int(np.sum(np.maximum(chose, untouched) > 16)):
             view.says += f" The plot leaves out {counted(beyond, 'far-off dot')}."

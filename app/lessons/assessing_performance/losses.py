@@ -3,8 +3,8 @@
 import numpy as np
 
 import core
+from app.lessons.weather import HOUR, HOURS, day_plot, usual_temperature
 from app.widgets import Figure, Slider, Try, View, fmt
-from app.widgets.weather import HOUR, HOURS, day_plot, usual_temperature
 from core.losses import absolute_cost, squared_cost
 
 TIMES = np.array([1.5, 4.5, 7.5, 10.5, 13.5, 16.5, 19.5, 22.5])
@@ -26,7 +26,7 @@ class Losses(Figure):
     miss = Slider("Miss of the ringed reading (°C)", 6, -12, 15, step=0.1)
 
     def move(self, index: int, x: float, y: float) -> None:
-        self.miss = round(float(np.clip(y - PREDICTED[MOVED], -12, 15)), 1)
+        self.approach(miss=y - PREDICTED[MOVED])
 
     def draw(self, view: View) -> None:
         y = PREDICTED + MISSES
@@ -48,7 +48,7 @@ class Losses(Figure):
             y_range=(0, 100),
             x_ticks=range(0, 25, 6),
         )
-        shares.bars(TIMES - 0.55, absolute, width=1, role="other", label="absolute")
+        shares.bars(TIMES - 0.55, absolute, width=1, role="other", alpha=0.35, outline=True, label="absolute")
         shares.bars(TIMES + 0.55, squared, width=1, role="ink", label="squared")
         view.readout("MAE", core.mae(y, PREDICTED), "°C", "other")
         view.readout("MSE", core.mse(y, PREDICTED), "°C²", "ink")

@@ -3,8 +3,8 @@
 import numpy as np
 
 import core
+from app.lessons.weather import HOURS, day_plot, town
 from app.widgets import Figure, Integer, Seed, Toggle, Try, View, fmt
-from app.widgets.weather import HOURS, day_plot, town
 from core.losses import squared_cost
 
 READINGS = 10

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.weather import ERROR, HOURS, day_plot, town
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
-from app.widgets.weather import ERROR, HOURS, day_plot, town
 from core.checks import Array
 
 ROWS, REPEATS = 50, 100

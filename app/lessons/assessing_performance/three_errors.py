@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 import core
+from app.lessons.weather import ERROR, NOISE, day_plot, town
 from app.widgets import Figure, Integer, Seed, Slider, Try, View, fmt
-from app.widgets.weather import ERROR, NOISE, day_plot, town
+from app.widgets.plot import Dash
 from core.checks import Array
 from core.refits import refitting
 
 DEGREES = range(13)
 TEST_ROWS = 30
+DASHES: dict[str, Dash] = {"train": "solid", "truth": "dashed", "test": "dotted"}
 GRID = town().grid(300)
 
 
@@ -69,7 +71,9 @@ class ThreeErrors(Figure):
             ("True error", errors.true, "truth"),
             ("Test error", errors.testing, "test"),
         ):
-            curves.line(DEGREES, values, role=role, label=label.split()[0].lower(), label_at=None)
+            curves.line(
+                DEGREES, values, role=role, dash=DASHES[role], label=label.split()[0].lower(), label_at=None
+            )
             curves.points(degree, values[degree], role=role, size=10)
             view.readout(label, values[degree], "°C²", role)
 
@@ -84,13 +88,11 @@ class ThreeErrors(Figure):
         elif degree < best:
             view.says = (
                 f"Degree {degree} is too simple. Degree {best} does better on the training readings, "
-                "and also "
-                f"in truth: {fmt(true[best])} against {fmt(true[degree])}."
+                f"and also in truth: {fmt(true[best])} against {fmt(true[degree])}."
             )
         else:
             view.says = (
                 f"Degree {degree} overfits. Degree {best} has a higher training error "
                 f"({fmt(errors.training[best])} against {fmt(errors.training[degree])}) but a lower "
-                "true error "
-                f"({fmt(true[best])} against {fmt(true[degree])})."
+                f"true error ({fmt(true[best])} against {fmt(true[degree])})."
             )

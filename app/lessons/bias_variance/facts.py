@@ -1,8 +1,8 @@
 """The numbers that the prose quotes."""
 
 from app.lessons.bias_variance.samples import REPEATS, ROWS
+from app.lessons.weather import NOISE
 from app.widgets import fmt
-from app.widgets.weather import NOISE
 
 
 def facts() -> dict[str, str]:

@@ -2,8 +2,8 @@
 
 import core
 from app.lessons.bias_variance.samples import DEGREES, ROWS, refits
+from app.lessons.weather import day_plot
 from app.widgets import Figure, Integer, Seed, Stepper, Try, View, fmt
-from app.widgets.weather import day_plot
 
 SHOWN = 40
 
@@ -28,7 +28,7 @@ class ManyFits(Figure):
         average, bias2, variance = core.split_error(parts.truth, fits)
         plot = day_plot(view, truth=True)
         plot.lines([parts.x] * last, list(fits[:-1]), role="train", alpha=0.2, width=1, label="earlier fits")
-        plot.line(parts.x, fits[-1], role="train", width=2, label="latest fit", label_at=None)
+        plot.line(parts.x, fits[-1], role="train", width=1.75, label="latest fit", label_at=None)
         plot.points(parts.inputs[last], parts.targets[last], size=7, label="latest readings")
         plot.line(parts.x, average, width=3.5, label="average fit", label_at=None)
         off, apart = bias2.mean() ** 0.5, variance.mean() ** 0.5
@@ -36,8 +36,7 @@ class ManyFits(Figure):
         view.readout("Fits from their average", apart, "°C", "train")
         view.says = (
             f"The average of these {len(fits)} fits is typically {fmt(off, 2)} °C from the truth, "
-            "and the fits are "
-            f"typically {fmt(apart, 2)} °C from their average."
+            f"and the fits are typically {fmt(apart, 2)} °C from their average."
             if last
             else "One sample gives one fit. In real life that is all you see. Step on to take another."
         )

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.weather import ERROR, HOUR, TEMPERATURE, town
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
 from app.widgets.tradeoff import refits_plot
-from app.widgets.weather import ERROR, HOUR, TEMPERATURE, town
 
 SIZES = (10, 13, 18, 25, 40, 70, 120, 250)
 DEGREES = range(8)
@@ -60,7 +60,6 @@ class MoreData(Figure):
         view.readout("σ² + bias²", floor, "°C²", "ink")
         view.says = (
             f"With {self.rows} readings, degree {degree} has an average true error of "
-            f"{fmt(now.expected[degree])}. "
-            f"No amount of data takes it much below {fmt(floor)}, "
+            f"{fmt(now.expected[degree])}. No amount of data takes it much below {fmt(floor)}, "
             + ("and most of that is bias." if floor > 2 * most.noise else "and most of that is noise.")
         )

@@ -4,8 +4,8 @@ import numpy as np
 
 import core
 from app.lessons.bias_variance.samples import DEGREES, refits
+from app.lessons.weather import TEMPERATURES, day_plot
 from app.widgets import Figure, Integer, Seed, Slider, Try, View, fmt
-from app.widgets.weather import TEMPERATURES, day_plot
 
 EDGES = np.linspace(*TEMPERATURES, 61)
 
@@ -24,9 +24,6 @@ class OneHour(Figure):
     hour = Slider("Time of day (hours)", 14.5, 0.1, 23.9, step=0.2)
     seed = Seed(0, "New samples")
 
-    def move(self, index: int, x: float, y: float) -> None:
-        self.hour = round(float(np.clip(x, 0.1, 23.9)), 1)
-
     def draw(self, view: View) -> None:
         parts = refits(self.seed)
         at = int(np.abs(parts.x - self.hour).argmin())
@@ -37,7 +34,7 @@ class OneHour(Figure):
         plot.lines([parts.x] * 20, list(fits[:20]), role="train", alpha=0.25, width=1, label="fits")
         plot.line(parts.x, parts.average[self.degree], label="average fit", label_at=None)
         plot.vline(hour, dash="dotted")
-        view.drag(plot, "hour", "The hour", hour, truth, self.move, role="ink", along="x")
+        view.slide(plot, "hour", "The hour", hour, truth)
 
         counts, _ = np.histogram(fits[:, at], EDGES)
         top = max(1.3 * counts.max(), 20)
@@ -58,6 +55,5 @@ class OneHour(Figure):
         larger = "bias" if bias2 > variance else "variance"
         view.says = (
             f"At hour {fmt(hour)} the squared bias is {fmt(bias2, 2)} and the variance is "
-            f"{fmt(variance, 2)}, "
-            f"so here {larger} is the larger trouble."
+            f"{fmt(variance, 2)}, so here {larger} is the larger trouble."
         )

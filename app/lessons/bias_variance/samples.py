@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import core
-from app.widgets.weather import NOISE, town
+from app.lessons.weather import NOISE, town
 
 DEGREES = range(11)
 ROWS, REPEATS = 20, 100

@@ -2,9 +2,9 @@
 
 import core
 from app.lessons.bias_variance.samples import DEGREES, ROWS, refits
+from app.lessons.weather import ERROR, HOUR, NOISE, TEMPERATURE
 from app.widgets import Figure, Integer, Seed, Slider, Try, View
 from app.widgets.tradeoff import draw_tradeoff
-from app.widgets.weather import ERROR, HOUR, NOISE, TEMPERATURE
 
 
 class Tradeoff(Figure):

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.weather import HOURS, day_plot, town
 from app.widgets import Choice, Figure, Integer, Seed, Slider, Try, View, fmt
-from app.widgets.weather import HOURS, day_plot, town
 from app.widgets.weights import PENALTY_TICKS
 from core.validation import standard_error
 
@@ -38,7 +38,8 @@ class CvCurve(Figure):
     seed = Seed(7)
 
     def move(self, index: int, x: float, y: float) -> None:
-        self.pick, self.lam = "hand", float(f"{np.clip(x, LAMS[0], LAMS[-1]):.3g}")
+        self.pick = "hand"
+        self.approach(lam=x)
 
     def draw(self, view: View) -> None:
         x, y = town().sample(ROWS, self.seed)

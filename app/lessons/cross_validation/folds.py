@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.weather import HOURS, day_plot, town
 from app.widgets import Figure, Integer, Seed, Stepper, Try, View, fmt
 from app.widgets.stepper import END
-from app.widgets.weather import HOURS, day_plot, town
 from core.checks import Array
 
 ROWS = 20
@@ -92,8 +92,7 @@ class Folds(Figure):
             view.formula(f"error of fold {done} = ({squares}) / {len(held)} = {fmt(scored[-1])}")
             view.says = (
                 f"Fold {done} of {self.count}: the curve is fitted to {len(train)} readings and "
-                "scored on the other "
-                f"{len(held)}, where its error is {fmt(scored[-1])}."
+                f"scored on the other {len(held)}, where its error is {fmt(scored[-1])}."
             )
         view.readout("Folds scored", f"{len(scored)} of {self.count}")
         view.readout(

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.weather import HOURS, day_plot, town
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
-from app.widgets.weather import HOURS, day_plot, town
 from core.checks import Array
 from core.textbook import left_out_residuals
 
@@ -67,7 +67,6 @@ class OneFit(Figure):
         view.readout("CV from one fit", float(np.mean(shortcut**2)), "°C²", "fit")
         view.says = (
             f"The full fit misses this reading by {fmt(abs(residual))} °C. "
-            "Without the reading to pull on it, the "
-            f"curve misses by {fmt(abs(y[i] - refitted[i]))} °C, "
+            f"Without the reading to pull on it, the curve misses by {fmt(abs(y[i] - refitted[i]))} °C, "
             "and the leverage tells us so without a refit."
         )

@@ -61,7 +61,7 @@ class Bathrooms(Figure):
         plot.bars(places[keeps], sizes[keeps], horizontal=True, label="kept")
         plot.bars(places[~keeps], sizes[~keeps], horizontal=True, role="muted", alpha=0.35, label="cut")
         plot.vline(self.threshold, role="ink", width=1.5)
-        view.drag(plot, "threshold", "Threshold", self.threshold, 0.7, self._move, role="ink", along="x")
+        view.slide(plot, "threshold", "Threshold", self.threshold, 0.7)
 
         kept = np.flatnonzero(keeps).tolist()
         error = core.rmse(y[TEST], cut.predict(X[TEST]))
@@ -92,6 +92,3 @@ class Bathrooms(Figure):
                 f"Bathrooms and showers share one effect, as {shares}. "
                 "Both fall under the threshold, so the model forgets it entirely."
             )
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.threshold = round(x)

@@ -54,7 +54,7 @@ class Stopping(Figure):
         plot.line(SIZES, training, role="train", label="training")
         plot.line(SIZES, validation, role="validation", label="validation")
         plot.points(best, validation[best], role="validation", size=12, alpha=1, label="lowest")
-        view.drag(plot, "size", "Features kept", self.size, top, self._move, role="ink", along="x")
+        view.slide(plot, "size", "Features kept", self.size, top)
 
         bars = view.plot(
             "weights",
@@ -80,6 +80,3 @@ class Stopping(Figure):
             else f"Its validation error is {fmt(validation[self.size])}, "
             f"against {fmt(validation[best])} at size {best}."
         )
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.size = int(np.clip(round(x), 0, len(TRUTH)))

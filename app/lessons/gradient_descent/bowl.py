@@ -4,6 +4,7 @@ import numpy as np
 
 import core
 from app.widgets import Plot, View
+from app.widgets.plot import Dash
 from app.widgets.weights import draw_rings
 from core.checks import Array
 
@@ -42,8 +43,10 @@ def sales(count: int) -> Bowl:
 SALES = sales(20)
 
 
-def draw_path(plot: Plot, path: Array, role: str = "fit", label: str = "path", dots: bool = True) -> None:
-    plot.line(path[:, 0], path[:, 1], role=role, width=1.5, label=label, label_at=None)
+def draw_path(
+    plot: Plot, path: Array, role: str = "fit", label: str = "path", dots: bool = True, dash: Dash = "solid"
+) -> None:
+    plot.line(path[:, 0], path[:, 1], role=role, width=1.5, dash=dash, label=label, label_at=None)
     if dots:
         plot.points(path[:60, 0], path[:60, 1], role=role, marker="circle", size=5)
     plot.points(path[-1, 0], path[-1, 1], role=role, size=13, alpha=1)

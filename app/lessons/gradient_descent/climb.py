@@ -75,7 +75,7 @@ class Climb(Figure):
         plot.line(path, heights, width=1.25, alpha=0.6)
         plot.points(path, heights, role="fit", marker="circle", size=7, label="steps so far")
         plot.points(w, step.cost, role="fit", size=16, alpha=1)
-        view.drag(plot, "origin", "Start", self.origin, heights[0], self._move, role="fit", along="x")
+        view.slide(plot, "origin", "Start", self.origin, heights[0], role="fit")
 
         sign = "−" if curve.descend else "+"
         numbers = f"Start at w = {fmt(w)}."
@@ -94,9 +94,6 @@ class Climb(Figure):
             side = "right" if trace.w[0] < 8 else "left"
             return f"{trace.message} But there is higher ground to the {side}, which it can’t feel."
         return f"{trace.message} It ended at w = {fmt(trace.w[0])}."
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.origin = round(x, 1)
 
 
 def _heading(slope: float, descend: bool) -> str:

@@ -46,7 +46,9 @@ class Descent(Figure):
 
         plot = SALES.draw(view, "map")
         draw_path(plot, trace.path[: i + 1])
-        view.drag(plot, "intercept", "Start", self.intercept, self.slope, self._move, role="fit")
+        view.slide(
+            plot, "intercept", "Start", self.intercept, self.slope, sets=("intercept", "slope"), role="fit"
+        )
 
         plot = view.plot(
             "sales", "Floor area (1,000 sq ft)", "Price ($100,000s)", x_range=AREA, y_range=(-2, 14), aspect=1
@@ -78,6 +80,3 @@ class Descent(Figure):
             view.says = (
                 f"{trace.message} The RSS is {fmt(step.cost)}; the least possible is {fmt(SALES.least)}."
             )
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.intercept, self.slope = round(x, 1), round(y, 1)

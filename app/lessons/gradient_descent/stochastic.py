@@ -43,18 +43,23 @@ class Stochastic(Figure):
 
         plot = SALES.draw(view, "map")
         draw_path(plot, trace.path[: i + 1], label="stochastic", dots=False)
-        draw_path(plot, BATCH.path[: passes + 1], "other", "batch")
+        draw_path(plot, BATCH.path[: passes + 1], "other", "batch", dash="dashed")
 
         plot = view.plot(
             "cost", "Sales read", "RSS", x_range=(0, ROWS * PASSES), y_range=(15, 3000), y_log=True, aspect=1
         )
-        plot.hline(SALES.least, dash="dashed", label="least RSS")
+        plot.hline(SALES.least, dash="dotted", label="least RSS")
         plot.line(
             trace.numbers[: i + 1] * rows, trace.costs[: i + 1], width=1.5, label="stochastic", label_at=None
         )
         read, costs = BATCH.numbers[: passes + 1] * ROWS, BATCH.costs[: passes + 1]
         plot.line(
-            [*read.repeat(2)[1:], i * rows], costs.repeat(2), role="other", label="batch", label_at=None
+            [*read.repeat(2)[1:], i * rows],
+            costs.repeat(2),
+            role="other",
+            dash="dashed",
+            label="batch",
+            label_at=None,
         )
 
         source = f"{rows} sales" if rows > 1 else "one sale" if step.row is None else f"sale {step.row + 1}"

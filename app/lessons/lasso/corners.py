@@ -48,9 +48,7 @@ class Corners(Figure):
             across, up = same_size(w, name == "Lasso")
             plot.polygons([across], [up], role=role, alpha=0.25, outline=True, label="budget")
             plot.points(w[0], w[1], role=role, marker="circle", size=11, alpha=1, label="answer")
-            view.drag(
-                plot, f"best-{plot.key}", "Least-squares weights", self.w1, self.w2, self._move, role="ink"
-            )
+            view.slide(plot, f"best-{plot.key}", "Least-squares weights", self.w1, self.w2, sets=("w1", "w2"))
             plot.text(self.w1, self.w2 + 0.1, "least squares")
             view.readout(f"{name} w₁", w[0], role=role)
             view.readout(f"{name} w₂", w[1], role=role)
@@ -71,6 +69,3 @@ class Corners(Figure):
             )
         else:
             view.says = "The ring meets the diamond along an edge, so the lasso keeps both features. Raise λ."
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.w1, self.w2 = (round(float(np.clip(value, -2, 3)), 2) for value in (x, y))

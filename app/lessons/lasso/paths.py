@@ -52,7 +52,7 @@ class Paths(Figure):
                 x_log=True,
                 y_range=(-6, 14),
                 title=name,
-                height=320,
+                height=340,
             )
             plot.hline(0, width=1)
             for j, feature in enumerate(NAMES):

@@ -43,6 +43,5 @@ class Outlier(Figure):
         view.readout("Laplace slope", absolute.coef_[0], role="other")
         view.says = (
             f"If the noise is Gaussian, the likeliest line gives {fmt(round(squares.slope, 9))} marks "
-            "for an hour of study. "
-            f"If it is Laplace, {fmt(round(absolute.coef_[0], 9))}."
+            f"for an hour of study. If it is Laplace, {fmt(round(absolute.coef_[0], 9))}."
         )

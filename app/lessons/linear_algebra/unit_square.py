@@ -6,11 +6,10 @@ import core
 from app.widgets import Figure, Slider, Try, View, fmt
 from app.widgets.matrix import matrix_row, show_matrix
 
-REACH = 2
+REACH, STEP = 2, 0.1
 SQUARE = np.array([[0, 1, 1, 0], [0, 0, 1, 1]])
-LETTER = np.array(
-    [[0.35, 0.35, 0.72, 0.35, 0.35, 0.62], [0.18, 0.82, 0.82, 0.82, 0.52, 0.52]]
-)  # an F shows a flip
+# An F, which shows a flip.
+LETTER = np.array([[0.35, 0.35, 0.72, 0.35, 0.35, 0.62], [0.18, 0.82, 0.82, 0.82, 0.52, 0.52]])
 
 
 class UnitSquare(Figure):
@@ -24,10 +23,10 @@ class UnitSquare(Figure):
         Try("A mirror", a=-1, b=0, c=0, d=1),
     )
 
-    a = Slider("a (top left)", 2, -REACH, REACH, step=0.1)
-    b = Slider("b (top right)", -0.5, -REACH, REACH, step=0.1)
-    c = Slider("c (bottom left)", 0.5, -REACH, REACH, step=0.1)
-    d = Slider("d (bottom right)", 1.5, -REACH, REACH, step=0.1)
+    a = Slider("a (top left)", 2, -REACH, REACH, step=STEP)
+    b = Slider("b (top right)", -0.5, -REACH, REACH, step=STEP)
+    c = Slider("c (bottom left)", 0.5, -REACH, REACH, step=STEP)
+    d = Slider("d (bottom right)", 1.5, -REACH, REACH, step=STEP)
 
     def draw(self, view: View) -> None:
         A = np.array([[self.a, self.b], [self.c, self.d]])
@@ -41,14 +40,17 @@ class UnitSquare(Figure):
         )
         plot.hline(0, alpha=0.5)
         plot.vline(0, alpha=0.5)
-        for M, role, label in ((np.eye(2), "muted", "the unit square"), (A, "fit", "after A")):
+        for M, role, alpha, label in (
+            (np.eye(2), "muted", 0, "the unit square"),
+            (A, "fit", 0.25, "after A"),
+        ):
             x, y = core.matrix_product(M, SQUARE)
-            plot.polygons([x], [y], role=role, outline=True, label=label)
+            plot.polygons([x], [y], role=role, alpha=alpha, outline=True, label=label)
             plot.line(*core.matrix_product(M, LETTER), role=role, width=2)
         plot.arrows(0, 0, A[0], A[1], role="other")
         plot.text(self.a + 0.05, self.c - 0.05, "(a, c)", role="other", side="below right")
         plot.text(self.b - 0.05, self.d + 0.05, "(b, d)", role="other", side="above left")
-        view.drag(plot, "a", "Columns of A", A[0], A[1], self._move)
+        view.drag(plot, "a", "Columns of A", A[0], A[1], self._move, steps=(STEP, STEP))
 
         area = core.determinant(A)
         view.readout("Determinant", area, role="fit")
@@ -69,8 +71,7 @@ class UnitSquare(Figure):
                 view.says += " Undoing so hard a squash takes a hard stretch: see the entries of A⁻¹."
 
     def _move(self, index: int, x: float, y: float) -> None:
-        x, y = (round(float(np.clip(value, -REACH, REACH)), 1) for value in (x, y))
         if index == 0:
-            self.a, self.c = x, y
+            self.approach(a=x, c=y)
         else:
-            self.b, self.d = x, y
+            self.approach(b=x, d=y)

@@ -36,7 +36,10 @@ class Boundary(Figure):
         plot.points(x, y, size=5, alpha=0.5, label="readings")
         draw_truth(plot)
         misses = []
-        for degree, name, role in ((0, "Local constant", "other"), (1, "Local line", "fit")):
+        for degree, name, role in (
+            (0, "Local constant", "rival"),
+            (1, "Local line", "fit"),
+        ):
             model = core.LocallyWeighted(self.bandwidth, degree=degree).fit(x, y)
             plot.line(GRID, model.predict(GRID), role=role, label=name.lower(), label_at=None)
             fit = model.local_fit(dawn)

@@ -6,8 +6,8 @@ import numpy as np
 
 import core
 from app.lessons.local_regression.day import BANDWIDTH_TICKS, DAY, GRID, READINGS, day_plot
+from app.lessons.weather import ERROR
 from app.widgets import Figure, Seed, Slider, Try, View, fmt
-from app.widgets.weather import ERROR
 from core.checks import Array
 
 BANDWIDTHS = [float(f"{value:.2g}") for value in np.geomspace(0.05, 3, 25)]
@@ -55,8 +55,8 @@ class Choosing(Figure):
             height=300,
         )
         curves.vline(self.bandwidth, dash="dotted")
-        curves.line(BANDWIDTHS, training, role="train", label="training", label_at=None)
-        curves.line(BANDWIDTHS, sweep.mean, role="validation", label="leave-one-out", label_at=None)
+        curves.line(BANDWIDTHS, training, role="train", label="training", label_at=0.5)
+        curves.line(BANDWIDTHS, sweep.mean, role="validation", label="leave-one-out", label_at=0.02)
         curves.points(sweep.best, sweep.mean.min(), role="validation", size=11)
         curves.text(sweep.best, sweep.mean.min(), "best", role="validation")
 

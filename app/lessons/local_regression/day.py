@@ -3,8 +3,8 @@
 import numpy as np
 
 import core
+from app.lessons.weather import HOUR, TEMPERATURE
 from app.widgets import Choice, Plot, Slider, View
-from app.widgets.weather import HOUR, TEMPERATURE
 from core.checks import Array
 
 HOURS = (6.0, 22.0)

@@ -7,10 +7,13 @@ import numpy as np
 import core
 from app.lessons.local_regression.day import DAY, GRID, KERNEL_NAMES, READINGS, day_plot
 from app.widgets import Choice, Figure, Seed, Slider, Try, View, fmt
+from app.widgets.plot import Dash, Stroke
 from app.widgets.theme import series
 from core.checks import Array
 
 HOURS_SHOWN = GRID[::2]
+DASHES: tuple[Dash, ...] = ("solid", "solid", "dotted", "dashdot", "dashed")
+WIDTHS = (3, 1.25, 2, 2, 2)
 STEPS = np.linspace(-3, 3, 241)
 
 
@@ -42,13 +45,12 @@ class Kernels(Figure):
         for i, (kernel, name) in enumerate(KERNEL_NAMES.items()):
             bandwidth = self.width / (core.kernel_deviation(kernel) if self.match == "variance" else 1)
             weights = core.kernel_weights(STEPS * self.width / bandwidth, kernel)
-            shapes.line(STEPS * self.width, weights, role=series(i), width=2, label=name, label_at=None)
+            look = Stroke(role=series(i), dash=DASHES[i], width=WIDTHS[i])
+            shapes.line(STEPS * self.width, weights, label_at=None, **look | Stroke(label=name))
             curves.append(curve(kernel, bandwidth, self.seed))
-            plot.line(HOURS_SHOWN, curves[-1], role=series(i), width=1.75)
+            plot.line(HOURS_SHOWN, curves[-1], **look)
         doubled = curve("gaussian", 2 * self.width, self.seed)
-        plot.line(
-            HOURS_SHOWN, doubled, role="ink", dash="dotted", label="Gaussian with twice the τ", label_at=None
-        )
+        plot.line(HOURS_SHOWN, doubled, role="ink", width=1.25, label="twice the τ", label_at=0.04)
 
         by_kernel = max(core.mae(curves[0], other) for other in curves[1:])
         by_width = core.mae(curves[0], doubled)

@@ -4,17 +4,14 @@ import numpy as np
 
 import core
 from app.lessons.local_regression.day import DAY, GRID, HOUR_TICKS, HOURS, READINGS, day_plot
+from app.lessons.weather import HOUR
 from app.widgets import Figure, Plot, Slider, View, fmt
-from app.widgets.weather import HOUR
 
 
 class QueryFigure(Figure):
     hint = "Drag the query, or click where you want it. Bigger dots have more weight."
 
     query = Slider("Query (hour)", 10, *HOURS, step=0.1)
-
-    def move(self, hour: float) -> None:
-        self.query = hour
 
     def draw_fit(self, view: View, model: core.LocallyWeighted, seed: int) -> tuple[Plot, core.LocalFit]:
         """Fit the model, then draw the readings, their weights, the whole curve and the query's own fit."""
@@ -27,10 +24,9 @@ class QueryFigure(Figure):
         plot.vline(self.query, role="other", dash="dotted", width=1.5)
         reach = np.clip(2.5 * model.bandwidth * core.kernel_deviation(model.kernel), 1, 16)
         near = self.query + np.linspace(-reach, reach, 41)
-        plot.line(near, fit.predict(near), role="other", width=3, label="this query's fit", label_at=None)
+        plot.line(near, fit.predict(near), role="other", width=4.5, label="this query's fit", label_at=None)
         height = y.mean() if fit.degree < 0 else fit.prediction
-        view.drag(plot, "query", "The query", self.query, height, lambda _, x, y: self.move(x), along="x")
-        view.on_click(plot, "query", lambda x, y: self.move(x))
+        view.slide(plot, "query", "The query", self.query, height, role="other", click=True)
 
         weights = view.plot(
             "weights",

@@ -6,9 +6,9 @@ import numpy as np
 
 import core
 from app.lessons.local_regression.day import BANDWIDTH_TICKS, DAY, HOUR_TICKS, READINGS
+from app.lessons.weather import ERROR, HOUR, TEMPERATURE
 from app.widgets import Figure, Seed, Slider, Try, View
 from app.widgets.tradeoff import draw_tradeoff
-from app.widgets.weather import ERROR, HOUR, TEMPERATURE
 
 BANDWIDTHS = (0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0)
 
@@ -29,7 +29,7 @@ class Tradeoff(Figure):
 
     def draw(self, view: View) -> None:
         index = int(np.abs(np.array(BANDWIDTHS) - self.bandwidth).argmin())
-        view.readout("τ shown", BANDWIDTHS[index], "hours")
+        view.readout("τ shown", BANDWIDTHS[index], "h")
         axes = (HOUR, TEMPERATURE, ERROR)
         draw_tradeoff(view, parts(self.seed), index, "Bandwidth τ (hours)", log=True, axes=axes)
         view.plots["errors"].x.ticks = BANDWIDTH_TICKS

@@ -49,11 +49,8 @@ class Tree(Figure):
     east = Slider("Query, km east", 40, *SIDE, step=1)
     north = Slider("Query, km north", 55, *SIDE, step=1)
 
-    def move(self, east: float, north: float) -> None:
-        self.east, self.north = east, north
-
     def draw(self, view: View) -> None:
-        query = [self.east, self.north]
+        query = (self.east, self.north)
         walk = tolerant(self.tolerance).walk(query)
         error = abs(walk.prediction - exact().local_fit(query).prediction)
         error *= error > 1e-10  # the rest is rounding
@@ -65,10 +62,7 @@ class Tree(Figure):
         ):
             (left, bottom), (right, top) = walk.low[chosen].T, walk.high[chosen].T
             plot.boxes(left, right, bottom, top, role=role, alpha=alpha, outline=True, label=label)
-        view.drag(
-            plot, "east", "The query", self.east, self.north, lambda _, x, y: self.move(x, y), role="fit"
-        )
-        view.on_click(plot, "east", self.move)
+        view.slide(plot, "east", "The query", *query, sets=("east", "north"), role="fit", click=True)
 
         work, errors = averages()
         share = 100 * walk.work / STATIONS

@@ -8,8 +8,8 @@ from app.widgets.labelled import (
     CLASSES,
     NEW_POINT,
     PLANE,
-    draw_boundary,
     draw_classes,
+    draw_classifier,
     draw_probabilities,
     draw_sides,
     plane,
@@ -54,14 +54,14 @@ class Boundary(Figure):
         if model.separable_:
             # The solver stops early, at weights whose size means nothing, so show no probabilities.
             draw_sides(plot, w)
-            draw_boundary(plot, w, role="ink", width=2, label="one possible boundary")
+            draw_classifier(plot, w, "one possible boundary")
             draw_classes(plot, cloud)
             view.hidden.add("threshold")
             view.says = model.trace_.message
             return
         draw_probabilities(plot, model)
         shifted = np.array([w[0] - core.log_odds(self.threshold), w[1], w[2]])
-        draw_boundary(plot, shifted, role="ink", width=2, label=f"p = {fmt(self.threshold)}")
+        draw_classifier(plot, shifted, f"p = {fmt(self.threshold)}")
         draw_classes(plot, cloud)
         wrong = (p >= self.threshold) != cloud.labels
         plot.points(

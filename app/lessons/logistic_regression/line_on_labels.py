@@ -30,7 +30,7 @@ class LineOnLabels(Figure):
         plot.hline(0.5, dash="dotted")
         plot.line(GRID, line.predict(GRID), role="other", label="straight line", label_at=0.85)
         draw_students(plot, hours, passed)
-        view.drag(plot, "keen", "Keen student", self.keen, 1, self._move, role="positive", along="x")
+        view.slide(plot, "keen", "Keen student", self.keen, 1, role="positive")
         idle, keen = line.predict([0, self.keen])
         view.readout("Line at 0 hours", idle, role="other")
         view.readout("Line at the keen student", keen, role="other")
@@ -43,6 +43,3 @@ class LineOnLabels(Figure):
             plot.line(GRID, p, label="logistic", label_at=0.35)
             view.readout("Curve at 0 hours", p[0], role="fit")
             view.says += f" The curve stays between 0 and 1, and gives the idle one {fmt(p[0], 2)}."
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.keen = min(max(round(x, 1), 8), 39)

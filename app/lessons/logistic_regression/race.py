@@ -47,7 +47,10 @@ class Race(Figure):
         gaps = view.plot(
             "gap", "Update", "Log-likelihood still to gain", y_range=(FLOOR / 3, 100), y_log=True, height=290
         )
-        for name, trace, role in (("Newton", NEWTON, "fit"), ("Ascent", ascent, "other")):
+        for name, trace, role in (
+            ("Newton", NEWTON, "fit"),
+            ("Ascent", ascent, "rival"),
+        ):
             k = min(i, trace.updates)
             gap = np.maximum(trace.costs + BEST.log_likelihood_, FLOOR)
             exam.line(GRID, core.sigmoid(CURVE @ trace.steps[k].w), role=role, label=name, label_at=None)

@@ -46,7 +46,7 @@ class Separable(Figure):
         )
         plot.hline(0, dash="dashed", label="perfect")
         plot.line(SLOPES, heights, role="ink", width=2)
-        view.drag(plot, "slope", "Your slope", self.slope, value, self._move, along="x")
+        view.slide(plot, "slope", "Your slope", self.slope, value, role="other")
         view.readout("Height", value, role="other")
         if trace.reason == "separable":
             view.says = (
@@ -55,11 +55,10 @@ class Separable(Figure):
             )
         else:
             best = trace.w[1]
-            exam.line(GRID, core.sigmoid(best * (GRID - MIDDLE)), label="best curve", label_at=None)
+            exam.line(
+                GRID, core.sigmoid(best * (GRID - MIDDLE)), dash="dashed", label="best curve", label_at=None
+            )
             plot.points(best, -trace.costs[-1], role="fit", size=14, alpha=1, label="top")
             view.readout("Best slope", best, role="fit")
             view.says = f"With the penalty the hill has a top, at a slope of {fmt(best)}."
         draw_students(exam, HOURS, PASSED, named=False)
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.slope = round(x, 1)

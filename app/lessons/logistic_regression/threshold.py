@@ -52,9 +52,16 @@ class Threshold(Figure):
         )
         plot.boxes(self.threshold, 1.1, -1, 2, role="fit", alpha=0.08, label="flagged as ill")
         for label, role in enumerate(("negative", "positive")):
-            plot.points(p[ill == label], rows[ill == label], role=role, size=6 + label, alpha=0.7)
+            plot.points(
+                p[ill == label],
+                rows[ill == label],
+                role=role,
+                size=6 + label,
+                alpha=0.7,
+                label=("well", "ill")[label],
+            )
         plot.vline(self.threshold, role="fit", width=2)
-        view.drag(plot, "threshold", "Threshold", self.threshold, 0.5, self._move, role="fit", along="x")
+        view.slide(plot, "threshold", "Threshold", self.threshold, 0.5, role="fit")
 
         ends = (-0.02, 1.02)
         plot = view.plot(
@@ -87,6 +94,3 @@ class Threshold(Figure):
             f"ill patients, and alarms {counts.false_positives} of the {int(PATIENTS - ill.sum())} who are "
             f"well. It is right {fmt(100 * counts.accuracy)}% of the time."
         )
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.threshold = min(max(round(x, 2), 0), 1)

@@ -45,7 +45,7 @@ class YourCurve(Figure):
         plot.line(
             SLOPES, log_likelihoods(self.intercept), role="ink", width=2, label="with your w₀", label_at=None
         )
-        view.drag(plot, "slope", "Your slope", self.slope, value, self._move, role="fit", along="x")
+        view.slide(plot, "slope", "Your slope", self.slope, value, role="fit")
 
         worst = int(np.abs(PASSED - p).argmax())
         view.formula(
@@ -59,6 +59,3 @@ class YourCurve(Figure):
             f"surprises your curve more than the student who {'passed' if PASSED[worst] else 'failed'} after "
             f"{fmt(HOURS[worst])} hours."
         )
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.slope = round(x, 2)

@@ -50,8 +50,10 @@ class Seasons(Figure):
             "record", "Year", "CO₂ (ppm)", x_range=YEARS, y_range=(305, 380), title="The whole record"
         )
         whole.boxes(self.first_year, self.first_year + WINDOW, 305, 380, role="muted")
-        whole.line(t[::4], y[::4], role="train", width=1.25, label="every fourth week", label_at=None)
-        whole.line(t[::4], predicted[::4], width=1.25, label="fit", label_at=None)
+        whole.line(
+            t[::4], y[::4], role="train", width=3, alpha=0.45, label="every fourth week", label_at=None
+        )
+        whole.line(t[::4], predicted[::4], width=0.8, label="fit", label_at=None)
         years = range(self.first_year, self.first_year + WINDOW + 1)
         near = (t >= years[0]) & (t <= years[-1])
         close = view.plot(

@@ -40,7 +40,7 @@ class AskTheNeighbors(Figure):
         plot.line(GRID, curve, label=f"{self.k}-NN", label_at=None, width=2)
         plot.points(x, y, label="sales", alpha=np.where(np.isin(np.arange(SALES), rows), 1, 0.4))
         plot.points(x[rows], y[rows], role="ink", size=15, hollow=True, label="neighbours")
-        draw_query(view, plot, self, self.query, prediction)
+        draw_query(view, plot, self.query, prediction)
 
         view.readout("Prediction", prediction, "thousand", role="fit")
         view.readout("Farthest neighbour", reach, "miles")

@@ -34,7 +34,7 @@ class OneShape(Figure):
         plot.line(GRID, ROAD.truth(GRID), role="truth", label="truth", label_at=None, width=2)
         errors, shifts = [], []
         for name, model, role in (
-            ("Polynomial", core.LeastSquares(degree=self.degree), "other"),
+            ("Polynomial", core.LeastSquares(degree=self.degree), "rival"),
             (f"{K}-NN", core.NearestNeighbors(K), "fit"),
         ):
             curve = model.fit(x, y).predict(GRID)

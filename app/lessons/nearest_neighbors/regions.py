@@ -52,12 +52,9 @@ class Regions(Figure):
     area = Slider("Query's area (sq ft)", 2020, *AREA, step=10)
     age = Slider("Query's age (years)", 40, *AGE, step=1)
 
-    def move(self, area: float, age: float) -> None:
-        self.area, self.age = area, age
-
     def draw(self, view: View) -> None:
         model, outlines = fitted(self.weight, self.distance, self.scale)
-        query = [self.area, self.age]
+        query = (self.area, self.age)
         row = model.neighbors(query).rows[0]
         distance, (area, age, price) = model.distances(query)[row], SALES[row]
 
@@ -73,8 +70,7 @@ class Regions(Figure):
         plot.segments(self.area, self.age, area, age, role="fit", width=2)
         plot.points(SALES[:, 0], SALES[:, 1], size=10, label="sales")
         plot.text(SALES[:, 0], SALES[:, 1], [fmt(each) for each in SALES[:, 2]], role="train")
-        view.drag(plot, "area", "The query", self.area, self.age, lambda _, x, y: self.move(x, y), role="fit")
-        view.on_click(plot, "area", self.move)
+        view.slide(plot, "area", "The query", *query, sets=("area", "age"), role="fit", click=True)
 
         view.readout("Prediction", price, "thousand", role="fit")
         view.readout("Distance", distance)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from app.widgets import Figure, Plot, View
+from app.widgets import Plot, View
 from core.checks import Array
 
 MILES = (0.0, 20.0)
@@ -26,17 +26,7 @@ def road_plot(view: View, height: int = 340, prices: tuple[float, float] = PRICE
     )
 
 
-def draw_query(view: View, plot: Plot, figure: Figure, at: float, prediction: float) -> None:
+def draw_query(view: View, plot: Plot, at: float, prediction: float) -> None:
     """The figure's `query` as a handle on the fitted curve, which a click also moves."""
     plot.vline(at, role="fit", dash="dotted", width=1.5)
-    view.drag(
-        plot,
-        "query",
-        "The query",
-        at,
-        prediction,
-        lambda _, x, y: setattr(figure, "query", x),
-        role="fit",
-        along="x",
-    )
-    view.on_click(plot, "query", lambda x, y: setattr(figure, "query", x))
+    view.slide(plot, "query", "The query", at, prediction, role="fit", click=True)

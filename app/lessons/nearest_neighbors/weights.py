@@ -49,7 +49,7 @@ class Weights(Figure):
         plot.line(GRID, ROAD.truth(GRID), role="truth", label="truth", label_at=None, width=2)
         plot.line(grid, curve, label=f"weighted {self.k}-NN", label_at=None)
         plot.points(x, y, label="sales", alpha=np.where(np.isin(np.arange(len(x)), near.rows), 1, 0.3))
-        draw_query(view, plot, self, self.query, prediction)
+        draw_query(view, plot, self.query, prediction)
         shares = view.plot(
             "shares",
             "Miles from the centre",

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.perceptron.rule import worked_update
 from app.widgets import Cloud, Figure, Seed, Slider, Stepper, Try, View, fmt
-from app.widgets.labelled import draw_boundary, draw_classes, draw_sides, plane
-from app.widgets.updates import factor, vector
+from app.widgets.labelled import draw_classes, draw_classifier, draw_sides, plane
 from core.perceptron import correcting, next_mistake
 
 COUNT, PASSES = 30, 40
@@ -47,7 +47,7 @@ class Gap(Figure):
 
         plot = plane(view, "plane")
         draw_sides(plot, step.w)
-        draw_boundary(plot, step.w, role="ink", width=2, label="boundary")
+        draw_classifier(plot, step.w, "boundary")
         draw_classes(plot, cloud)
 
         ticks = range(trace.updates + 1) if trace.updates < 8 else None
@@ -56,13 +56,7 @@ class Gap(Figure):
         plot.line(trace.numbers[: i + 1], wrong[: i + 1], width=1.25, label="points wrong", label_at=None)
         plot.points(i, step.cost, role="fit", size=12, alpha=1)
 
-        numbers = "Start at w = (0, 0, 0)."
-        if step.row is not None and step.before is not None:
-            x, y, label = cloud.rows()[step.row]
-            numbers = (
-                f"{vector(step.before)} + {factor(2 * label - 1)} × {vector([1, x, y])} = {vector(step.w)}"
-            )
-        view.formula("w ← w + η (y − ŷ) x, with η = 1", numbers)
+        view.formula(*worked_update(step, cloud, eta=1))
         view.readout("Points wrong now", step.cost, role="fit")
         view.readout("Updates in all", trace.updates)
         if trace.reason != "limit":

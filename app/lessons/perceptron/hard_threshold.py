@@ -34,7 +34,7 @@ class HardThreshold(Figure):
         plot.segments(self.score, [hard, soft], self.score, y, dash="dotted", width=2)
         plot.points(self.score, hard, role="other", size=12, alpha=1)
         plot.points(self.score, soft, role="fit", size=12, alpha=1)
-        view.drag(plot, "score", "The point", self.score, y, self._move, role="ink", along="x")
+        view.slide(plot, "score", "The point", self.score, y)
         view.readout("Perceptron’s error", y - hard, role="other")
         view.readout("Logistic’s error", y - soft, role="fit")
         view.says = (
@@ -42,6 +42,3 @@ class HardThreshold(Figure):
             if y == hard
             else "The point is on the wrong side, so the perceptron takes a full step. Logistic takes"
         ) + f" {fmt(100 * abs(y - soft))}% of a step."
-
-    def _move(self, index: int, x: float, y: float) -> None:
-        self.score = round(x, 1)

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 import core
+from app.lessons.perceptron.rule import worked_update
 from app.widgets import Choice, Cloud, Figure, Points, Stepper, Try, View, fmt
 from app.widgets.labelled import (
     CLASSES,
@@ -12,12 +13,12 @@ from app.widgets.labelled import (
     PLANE,
     draw_boundary,
     draw_classes,
+    draw_classifier,
     draw_probabilities,
     draw_sides,
     plane,
 )
 from app.widgets.stepper import END
-from app.widgets.updates import factor, vector
 from core.perceptron import correcting, next_mistake
 
 ETA, PASSES, PENALTY = 0.5, 20, 0.1
@@ -63,21 +64,18 @@ class Mistakes(Figure):
         if logistic is not None:
             draw_probabilities(plot, logistic)
             w = np.append(logistic.intercept_, logistic.coef_)
-            draw_boundary(plot, w, role="ink", width=2, label="p = 0.5")
+            draw_classifier(plot, w, "p = 0.5")
         draw_classes(plot, cloud)
 
         view.readout("Points wrong now", step.cost)
-        numbers = "Start at w = (0, 0, 0)."
         view.says = "With all weights 0 every score is 0, so every point is called class 1."
-        if step.row is not None and step.before is not None:
-            x, y, label = cloud.rows()[step.row]
-            change = f"{ETA} × {factor(2 * label - 1)} × {vector([1, x, y])}"
-            numbers = f"{vector(step.before)} + {change} = {vector(step.w)}"
+        if step.row is not None:
+            label = cloud.labels[step.row]
             view.says = (
                 f"The ringed point is class {fmt(label)} but was called {fmt(1 - label)}, so the update "
                 f"pulls the weight vector {'towards' if label else 'away from'} it."
             )
-        view.formula("w ← w + η (y − ŷ) x", numbers)
+        view.formula(*worked_update(step, cloud, ETA))
         if i == len(trace.steps) - 1:
             view.says = trace.message
         if logistic is None:
@@ -88,7 +86,7 @@ class Mistakes(Figure):
         before = step.w if step.before is None else step.before
         draw_sides(plot, step.w)
         draw_boundary(plot, before, role="muted", width=1.5, dash="dashed", label="before")
-        draw_boundary(plot, step.w, role="ink", width=2)
+        draw_classifier(plot, step.w, "now")
         draw_classes(plot, cloud)
         for (x0, y0), (x1, y1), role in (
             ((0, 0), before[1:], "muted"),

@@ -76,12 +76,12 @@ class Descent(Figure):
         shrunk = keep * now.before
         correction = now.w - shrunk
         if np.abs([now.before, shrunk, now.w]).max() < 50:
-            for start, end, role, label in (
-                (now.before, shrunk, "other", "shrink"),
-                (shrunk, now.w, "series3", "correct"),
+            for start, end, role, width, label in (
+                (now.before, shrunk, "other", 3.5, "shrink"),
+                (shrunk, now.w, "series3", 1.5, "correct"),
             ):
                 if np.abs(end - start).max() > 0.05:
-                    plot.arrows(start[0], start[1], end[0], end[1], role=role, label=label)
+                    plot.arrows(start[0], start[1], end[0], end[1], role=role, width=width, label=label)
         view.formula(
             shrink,
             *(
@@ -92,6 +92,5 @@ class Descent(Figure):
         )
         view.says = (
             f"Update {now.number} multiplies both weights by {fmt(round(keep, 9))}, "
-            "then adds the correction that "
-            f"least squares would make. The cost is now {fmt(now.cost)}."
+            f"then adds the correction that least squares would make. The cost is now {fmt(now.cost)}."
         )

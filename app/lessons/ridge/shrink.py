@@ -20,6 +20,10 @@ def squashed(w: Array | float) -> Array:
     return np.arcsinh(np.asarray(w, dtype=float) * 2)
 
 
+def unsquashed(height: Array) -> Array:
+    return np.sinh(height) / 2
+
+
 TICKS = {
     float(squashed(w)): name
     for w, name in {-1e6: "−10⁶", -1e3: "−10³", -1: "−1", 1: "1", 1e3: "10³", 1e6: "10⁶"}.items()
@@ -96,6 +100,7 @@ class Shrink(Figure):
             y_ticks=TICKS,
             height=220,
         )
+        bars.y.unsquash = plot.y.unsquash = unsquashed
         plot.lines([LAMS] * DEGREE, list(squashed(path.T)), role="fit", alpha=0.5)
         at = mark_penalty(view, plot, self.lam)
         plot.points(

@@ -33,7 +33,7 @@ class BothWays(Figure):
         if self.known == "area":
             price = float(line.predict(self.area))
             plot.arrows([self.area, self.area], [0, price], [self.area, 0], price, width=1.5)
-            view.drag(plot, "area", "Floor area", self.area, 0, self._move_area, role="ink", along="x")
+            view.slide(plot, "area", "Floor area", self.area, 0)
             view.readout("Predicted price", price, "thousand", role="fit")
             view.formula(
                 f"ŷ = {fmt(line.intercept)} + {fmt(line.slope, 4)} × {fmt(self.area)} = {fmt(price)}"
@@ -54,7 +54,7 @@ class BothWays(Figure):
         )
         plot.arrows([0, inverted], self.price, inverted, [self.price, 0], width=1.5)
         plot.arrows(regressed, self.price, regressed, 0, role="other", width=1.5)
-        view.drag(plot, "price", "Price", 0, self.price, self._move_price, role="ink", along="y")
+        view.slide(plot, "price", "Price", 0, self.price, sets=(None, "price"))
         view.readout("Line inverted", inverted, "sq ft", role="fit")
         view.readout("Area fitted on price", regressed, "sq ft", role="other")
         view.formula(
@@ -64,9 +64,3 @@ class BothWays(Figure):
             f"The line reaches {dollars(self.price)} at {fmt(inverted)} sq ft. "
             f"A line fitted to predict area from price answers {fmt(regressed)} sq ft."
         )
-
-    def _move_area(self, index: int, x: float, y: float) -> None:
-        self.area = round(x, -1)
-
-    def _move_price(self, index: int, x: float, y: float) -> None:
-        self.price = round(float(np.clip(y, 150, 900)))

@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
+from app.exercises import ALL_PAIRS, Case, Cases, Curve, Exercise, Function, mistake
 from app.exercises.samples import WAVE, X, numbers
 from app.widgets import Plot, View
 from core.checks import Array
@@ -38,10 +38,7 @@ class Rmse(Exercise):
     def divided_after(self, y: Array, y_hat: Array) -> float:
         return self.sum_for_mean(y, y_hat) / len(y)
 
-    @mistake(
-        "Every y was compared with every prediction. An (N, 1) column minus a flat (N,) array broadcasts "
-        "into an (N, N) table, so keep both flat."
-    )
+    @mistake(ALL_PAIRS)
     def broadcast(self, y: Array, y_hat: Array) -> float:
         return core.rmse(y.repeat(len(y)), np.tile(y_hat, len(y)))
 

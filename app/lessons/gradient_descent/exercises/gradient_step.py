@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
+from app.exercises import ALL_PAIRS, Case, Cases, Curve, Exercise, Function, mistake
 from app.exercises.samples import TREND, X, numbers
 from app.widgets import Plot, View
 from core.checks import Array
@@ -40,10 +40,7 @@ class GradientStep(Exercise):
     def gradient(self, x: Array, y: Array, w: Array, eta: float) -> Array:
         return w - self.reference(x, y, w, 1)
 
-    @mistake(
-        "Every y was compared with every prediction. An (N, 1) column minus a flat (N,) array broadcasts "
-        "into an (N, N) table, so keep both flat."
-    )
+    @mistake(ALL_PAIRS)
     def broadcast(self, x: Array, y: Array, w: Array, eta: float) -> Array:
         return self.reference(np.tile(x, len(x)), y.repeat(len(x)), w, eta)
 

@@ -47,5 +47,5 @@ class MatrixProduct(Exercise):
     def backdrop(self, view: View) -> Plot:
         title = "A house's corners, times a turning matrix"
         plot = view.plot("result", "x", "y", x_range=(-2.5, 3), y_range=(-0.5, 3.35), aspect=0.7, title=title)
-        plot.line(*_HOUSE, role="muted", label="before", label_at=None, width=1.25, dash="dashed")
+        plot.line(*_HOUSE, role="muted", label="before", label_at=None, width=1.25, dash="dotted")
         return plot

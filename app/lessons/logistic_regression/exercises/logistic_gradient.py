@@ -4,9 +4,10 @@ import numpy as np
 
 import core
 from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
-from app.exercises.samples import GRID, X, features, noisy, numbers, powers
+from app.exercises.samples import GRID, X, features, noisy, numbers
 from app.widgets import Plot, View
 from core.checks import Array
+from core.textbook import polynomial_features
 
 _LABELS = (noisy(X, 0.9, seed=3) > 2).astype(float)
 
@@ -40,8 +41,8 @@ class LogisticGradient(Exercise):
     def curve(self, f: Function) -> Curve:
         w = np.zeros(2)
         for _ in range(40):
-            w = w + 0.05 * f(powers(X - 2, 1), _LABELS, w)
-        return GRID, core.sigmoid(powers(GRID - 2, 1) @ w)
+            w = w + 0.05 * f(polynomial_features(X - 2, 1), _LABELS, w)
+        return GRID, core.sigmoid(polynomial_features(GRID - 2, 1) @ w)
 
     def backdrop(self, view: View) -> Plot:
         title = "After 40 steps of gradient ascent"

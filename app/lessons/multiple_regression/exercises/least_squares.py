@@ -4,9 +4,10 @@ import numpy as np
 
 import core
 from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
-from app.exercises.samples import GRID, WAVE, X, features, numbers, powers, scatter
+from app.exercises.samples import GRID, WAVE, X, features, numbers, scatter
 from app.widgets import Plot, View
 from core.checks import Array
+from core.textbook import polynomial_features
 
 
 class LeastSquares(Exercise):
@@ -33,7 +34,7 @@ class LeastSquares(Exercise):
         return H @ self.reference(H, y)
 
     def curve(self, f: Function) -> Curve:
-        return GRID, powers(GRID, 4) @ f(powers(X, 4), WAVE)
+        return GRID, polynomial_features(GRID, 4) @ f(polynomial_features(X, 4), WAVE)
 
     def backdrop(self, view: View) -> Plot:
         return scatter(view, WAVE, "A polynomial of degree 4")

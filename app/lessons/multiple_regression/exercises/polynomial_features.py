@@ -6,14 +6,13 @@ import core
 from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
 from app.exercises.samples import GRID, WAVE, X, numbers, scatter
 from app.widgets import Plot, View
-from core.basis import Basis
 from core.checks import Array
+from core.textbook import polynomial_features
 
 
 class PolynomialFeatures(Exercise):
     def reference(self, x: Array, degree: int) -> Array:
-        basis = Basis(np.array([degree]), center=np.zeros(1), spread=np.ones(1))
-        return core.with_constant(basis.expand(x[:, None])) if degree else np.ones((len(x), 1))
+        return polynomial_features(x, degree)
 
     def cases(self, rng: np.random.Generator) -> Cases:
         yield Case([2, 3], 3)

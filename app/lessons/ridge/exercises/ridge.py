@@ -4,9 +4,10 @@ import numpy as np
 
 import core
 from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
-from app.exercises.samples import GRID, WAVE, X, features, numbers, powers, scatter
+from app.exercises.samples import GRID, WAVE, X, features, numbers, scatter
 from app.widgets import Plot, View
 from core.checks import Array
+from core.textbook import polynomial_features
 
 _HIGH_WAVE = WAVE + 20  # far from 0, where a penalised intercept shows
 
@@ -46,7 +47,9 @@ class Ridge(Exercise):
         return core.LeastSquares(intercept=False).fit(np.vstack([H, row]), np.append(y, 0)).coef_
 
     def curve(self, f: Function) -> Curve:
-        return GRID, powers(GRID / 2 - 1, 9) @ f(powers(X / 2 - 1, 9), _HIGH_WAVE, 0.3)
+        return GRID, polynomial_features(GRID / 2 - 1, 9) @ f(
+            polynomial_features(X / 2 - 1, 9), _HIGH_WAVE, 0.3
+        )
 
     def backdrop(self, view: View) -> Plot:
         return scatter(view, _HIGH_WAVE, "Degree 9 with λ = 0.3")

@@ -4,9 +4,10 @@ import numpy as np
 
 import core
 from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
-from app.exercises.samples import GRID, TREND, X, numbers, powers, scatter
+from app.exercises.samples import GRID, TREND, X, numbers, scatter
 from app.widgets import Plot, View
 from core.checks import Array
+from core.textbook import polynomial_features
 
 Weights = tuple[float, float]
 
@@ -52,7 +53,7 @@ class FitLine(Exercise):
         return (y - slope * x).mean(), slope
 
     def curve(self, f: Function) -> Curve:
-        return GRID, powers(GRID, 1) @ f(X, TREND)
+        return GRID, polynomial_features(GRID, 1) @ f(X, TREND)
 
     def backdrop(self, view: View) -> Plot:
         return scatter(view, TREND, "The fitted line")

@@ -3,7 +3,7 @@
 import numpy as np
 
 import core
-from app.exercises import Case, Cases, Curve, Exercise, Function, mistake
+from app.exercises import ALL_PAIRS, Case, Cases, Curve, Exercise, Function, mistake
 from app.exercises.samples import TREND, X, numbers
 from app.widgets import Plot, View
 from core.checks import Array
@@ -33,10 +33,7 @@ class Rss(Exercise):
     def absolute(self, y: Array, y_hat: Array) -> float:
         return len(y) * core.mae(y, y_hat)
 
-    @mistake(
-        "Every y was compared with every prediction. An (N, 1) column minus a flat (N,) array broadcasts "
-        "into an (N, N) table, so keep both flat."
-    )
+    @mistake(ALL_PAIRS)
     def broadcast(self, y: Array, y_hat: Array) -> float:
         return core.rss(y.repeat(len(y)), np.tile(y_hat, len(y)))
 
