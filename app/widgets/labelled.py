@@ -34,7 +34,7 @@ def draw_probabilities(plot: Plot, model: Logistic) -> None:
     plot.shade(model.predict_proba(_GRID)[:, 1].reshape(_CELLS, _CELLS), low_role="negative")
 
 
-def draw_classifier(plot: Plot, w: NDArray[np.float64], label: str) -> None:
+def draw_classifier(plot: Plot, w: NDArray[np.float64], label: str = "") -> None:
     """A classifier's boundary, and its answer on each side."""
     draw_boundary(plot, w, role="ink", width=2, label=label)
     _name_sides(plot, w)

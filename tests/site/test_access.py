@@ -10,6 +10,9 @@ from app.widgets.theme import ROLES
 from tests.site.access import WIDE_SPACING, doubled_font, outlast_timers, spills, violations
 
 ROUTES = ["", "workbench", *all_lessons()]
+CUT_EQUATIONS = """[...document.querySelectorAll(".equation")]
+  .filter((box) => box.scrollWidth > box.clientWidth + 2)
+  .map((box) => box.querySelector("annotation").textContent)"""
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -70,7 +73,7 @@ def test_on_a_phone_nothing_scrolls_sideways_and_touch_drags_or_scrolls(new_site
     page = site.page
     for route in ROUTES:
         site.open(route)
-        assert spills(page) + spills(page, WIDE_SPACING) == [], route
+        assert spills(page) + spills(page, WIDE_SPACING) + page.evaluate(CUT_EQUATIONS) == [], route
 
     figure = site.open("ridge").figure("shrink")
     expect(figure.element.locator(".plot").first).to_be_in_viewport(ratio=1)

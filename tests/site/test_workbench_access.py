@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import core
+from tests.site.access import violations
 from tests.site.bench import open_bench
-from tests.site.test_access import violations
 
 # Empty if the focus is on something that can be seen, with an outline, and that nothing covers.
 FOCUS_FAULT = """() => {

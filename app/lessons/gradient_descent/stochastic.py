@@ -48,7 +48,7 @@ class Stochastic(Figure):
         plot = view.plot(
             "cost", "Sales read", "RSS", x_range=(0, ROWS * PASSES), y_range=(15, 3000), y_log=True, aspect=1
         )
-        plot.hline(SALES.least, dash="dotted", label="least RSS")
+        plot.hline(SALES.least, dash="dashed", label="least RSS")
         plot.line(
             trace.numbers[: i + 1] * rows, trace.costs[: i + 1], width=1.5, label="stochastic", label_at=None
         )

@@ -86,7 +86,7 @@ class Mistakes(Figure):
         before = step.w if step.before is None else step.before
         draw_sides(plot, step.w)
         draw_boundary(plot, before, role="muted", width=1.5, dash="dashed", label="before")
-        draw_classifier(plot, step.w, "now")
+        draw_classifier(plot, step.w)
         draw_classes(plot, cloud)
         for (x0, y0), (x1, y1), role in (
             ((0, 0), before[1:], "muted"),
