@@ -81,7 +81,8 @@ export function watchHandles(figure) {
     const count = group.children.length;
     const turn = CHOOSE[event.key] ?? CHOOSE[event.key.toLowerCase()];
     if (event.key in ARROWS) {
-      const [dx, dy] = ARROWS[event.key].map((sign) => sign * (event.shiftKey ? 0.1 : 0.01));
+      const least = (group.dataset.steps ?? "0 0").split(" "); // a smaller move would snap back
+      const [dx, dy] = ARROWS[event.key].map((sign, axis) => sign * Math.max(event.shiftKey ? 0.1 : 0.01, least[axis]));
       const from = figure.isPending(name) && heading ? heading : placeOf(group.children[index]);
       heading = move(group, index, from, { x: from.x + dx, y: from.y + dy });
     } else if (turn) {

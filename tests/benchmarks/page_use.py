@@ -59,6 +59,13 @@ def slider_times(site, figure):
     return [t for t in times if t]
 
 
+def slowest_button(site, figure):
+    """Of New sample and each Try this."""
+    buttons = figure.element.get_by_role("button", name="New sample", exact=True).all()
+    buttons += figure.element.locator(".tries button").all()
+    return max(filter(None, (timed(site, button.click) for button in buttons)), default=None)
+
+
 def drag_rate(site, figure):
     """Redraws a second while the first handle is dragged."""
     handle = figure.element.locator(".handle").first
@@ -113,7 +120,7 @@ def lessons(site, routes):
     site.page.wait_for_timeout(30_000)  # the browser gives memory back once a tab is idle
     later = f"{renderer_megabytes(site):.0f} MB half a minute later"
     yield "Memory after a tour of every lesson", f"{at_once:.0f} MB at once, {later}"
-    slow, drags, plays = {}, {}, {}
+    slow, drags, plays, buttons = {}, {}, {}, {}
     for route in routes:
         for name in figure_names(site.open(route)):
             figure, key = site.figure(name), f"{route}/{name}"
@@ -121,9 +128,11 @@ def lessons(site, routes):
             times = slider_times(site, figure)
             slow[key] = np.percentile(times, 95) if times else None
             drags[key], plays[key] = drag_rate(site, figure), play_rate(site, figure)
+            buttons[key] = slowest_button(site, figure)
     over = {key: round(ms) for key, ms in slow.items() if ms and ms > 50}
     yield "Control to repaint, each figure's 95th percentile", _spread(slow, "ms", max)
     yield "Figures over 50 ms", f"{len(over)} of {sum(ms is not None for ms in slow.values())}: {over}"
+    yield "New sample and Try this, each figure's slowest", _spread(buttons, "ms", max)
     yield "Dragging", _spread(drags, "redraws a second", min)
     yield "Playing", _spread(plays, "frames a second", min)
 
