@@ -4,6 +4,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from app.widgets import Figure
@@ -63,6 +64,10 @@ class Memo:
         if self._running is not None and not self._wanted:
             self._running = self.figure.task = None
 
+    def approve(self, key: Key) -> None:
+        """Let this job run however long it takes."""
+        self._approved.add(key)
+
     def keep(self, key: Key, value: T) -> T:
         results = self._results.setdefault(key[0], OrderedDict())
         results[key] = value
@@ -112,7 +117,7 @@ class Memo:
         if key in self._cancelled:
             raise Held(label, "cancelled", self._cancelled.clear)
         if key in self._long and key not in self._approved:
-            raise Held(label, "long", lambda: self._approved.add(key), self._long[key])
+            raise Held(label, "long", partial(self.approve, key), self._long[key])
 
     def _timed(self, key: Key, job: Callable[[], Job[Any]]) -> Job[None]:
         """Run a job and keep its result, unless its pace shows that it is long and has no go-ahead."""

@@ -12,7 +12,7 @@ from app.workbench.fitted import early_stop, scoring
 from app.workbench.memo import Key, Memo, Pending
 from app.workbench.project import Project
 from app.workbench.rows import Part, Rows, column_of, dividing
-from app.workbench.sources import Source, Upload
+from app.workbench.sources import Bundled, Source, Upload
 from app.workbench.spec import ModelSpec
 from core import InputError, Job, Table
 from core.checks import Array, Labels
@@ -41,6 +41,8 @@ class Study:
             raise InputError(
                 f"This work uses the file “{source.name}”, which isn't here. Open it under Data."
             )
+        if isinstance(source, Bundled):  # only a slow connection or machine makes one take long
+            self.memo.approve(("file", source))
         return self.memo.need(("file", source), f"Reading {source.title}", source.reading)
 
     @property

@@ -224,3 +224,24 @@ def test_work_is_stored_again_after_the_browser_closes_the_database(site):
     )
     work_on(bench, 8)
     assert slope_of(bench_on(site.open("workbench"))) == 8
+
+
+def test_a_return_to_the_workbench_waits_for_the_saves_of_the_last_visit(site):
+    bench = open_bench(site)
+    work_on(bench, 9)
+    site.page.evaluate(  # a slow disk, which is busy until the next page asks what is stored
+        """async () => {
+          const { name } = (await indexedDB.databases()).find(({ name }) => name.endsWith("workbench"));
+          const database = await new Promise((end) => {
+            indexedDB.open(name).onsuccess = ({ target }) => end(target.result);
+          });
+          const works = database.transaction("works", "readwrite").objectStore("works");
+          let until = Infinity;
+          addEventListener("fitlab:removed", () => (until = performance.now() + 300), { once: true });
+          const occupy = () => performance.now() < until && (works.count().onsuccess = occupy);
+          occupy();
+        }"""
+    )
+    for degree in (2, 3, 4):
+        bench.type("Degree", degree)
+    assert len(bench_on(site.open("workbench")).weights()) == 5

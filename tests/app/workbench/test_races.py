@@ -6,7 +6,7 @@ import pytest
 
 import core
 from app.widgets import Figure
-from app.workbench import memo
+from app.workbench import Workbench, memo
 from tests.app.workbench.student import Student, file
 
 LINE = "x,y\n" + "".join(f"{x},{2 * x + 1}\n" for x in range(20))
@@ -103,3 +103,11 @@ def test_the_longer_a_job_the_sooner_it_asks(monkeypatch, seconds, asks_by):
     with pytest.raises(memo.Held) as held:
         results.need(("slow",), "Working", None)
     assert held.value.seconds == pytest.approx(seconds, rel=0.05)
+
+
+def test_on_a_slow_machine_a_bundled_set_is_read_without_asking(monkeypatch):
+    monkeypatch.setattr(memo, "LONG_SECONDS", 0)
+    monkeypatch.setattr(memo, "_SHORTEST_TRIAL", 0)
+    bench = Workbench()
+    bench.settle()
+    assert bench.project.features == ("sqft_living",)
