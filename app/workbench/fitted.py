@@ -6,8 +6,8 @@ import numpy as np
 
 import core
 from core import Job, Table
-from core.checks import Array, Indices
-from core.data.features import inputs_of
+from core.checks import Array
+from core.data.features import UsableRows
 from core.jobs import part
 
 if TYPE_CHECKING:
@@ -38,9 +38,9 @@ def scoring(fit: core.Pipeline, table: Table) -> Job[Array]:
     return np.concatenate(blocks)
 
 
-def complete_rows(table: Table, fit: core.Pipeline) -> Indices:
+def predictable(table: Table, fit: core.Pipeline) -> UsableRows:
     """The rows that the model can predict: all if it fills in gaps, otherwise those with every feature."""
-    kept = np.ones(len(table), dtype=bool)
-    for feature in fit.features if fit.missing != "impute" else ():
-        kept &= ~next(inputs_of(table, feature))[1].missing
-    return np.flatnonzero(kept)
+    no_target = "0"  # a formula that every row has a value for
+    return core.usable_rows(
+        table, no_target, fit.features, missing="impute" if fit.missing == "impute" else "drop"
+    )

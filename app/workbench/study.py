@@ -125,10 +125,12 @@ class Study:
         return [name for name in parts if len(parts[name]) and (name != "test" or self.project.revealed)]
 
     def plotted(self, part: str) -> Part:
-        """The rows of a part that plots show."""
+        """The rows of a part that plots show. A small part is thinned as the training rows are."""
         rows = self.rows()
+        share = len(rows.parts[part]) / max(len(rows.train), len(rows.parts[part]))
+        most = max(round(share * PLOTTED_ROWS), PLOTTED_ROWS // 5)
         key = ("plotted", self._examples(), part)
-        return self.memo.value(key, lambda: rows.parts[part].sample(PLOTTED_ROWS))
+        return self.memo.value(key, lambda: rows.parts[part].sample(most))
 
     # Models
 

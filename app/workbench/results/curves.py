@@ -8,7 +8,7 @@ import core
 from app.widgets import Plot
 from app.widgets.html import Child
 from app.widgets.plot import PlotOptions
-from app.workbench.fitted import complete_rows, gives_probabilities, scoring
+from app.workbench.fitted import gives_probabilities, predictable, scoring
 from app.workbench.page import Page
 from app.workbench.rows import PARTS
 from app.workbench.sources import Simulated
@@ -62,7 +62,7 @@ def shade_classes(study: Study, spec: ModelSpec, plot: Plot, columns: list[str])
 
 def _at(fit: core.Pipeline, grid: Table) -> Job[Array]:
     """The predictions on a grid, with NaN where a formula has no value."""
-    rows = complete_rows(grid, fit)
+    rows = predictable(grid, fit).rows
     values, usable = np.full(len(grid), np.nan), grid.take(rows)
     if len(rows):
         values[rows] = yield from scoring(fit, usable) if gives_probabilities(fit) else fit.predicting(usable)

@@ -13,7 +13,7 @@ from app.widgets.html import Child
 from app.widgets.numbers import parse_number, typed
 from app.workbench.bringing import bring, other_spellings
 from app.workbench.export.predictions import beside, class_labels
-from app.workbench.fitted import complete_rows, gives_probabilities, scoring
+from app.workbench.fitted import gives_probabilities, predictable, scoring
 from app.workbench.page import Page, listed, note
 from app.workbench.results import explain, notices
 from app.workbench.sources import Upload
@@ -97,10 +97,9 @@ def _prediction(page: Page) -> Child:
     project, study, view = page.project, page.study, page.view
     fit = study.trusted(project.model)
     query = Table({name: _column(page, name, text) for name, text in _entries(page).items()})
-    if not len(complete_rows(query, fit)):
+    if gaps := predictable(query, fit).dropped:
         if empty := [name for name in query.columns if query.missing(name)[0]]:
             raise InputError(f"Give a value for {listed(empty, 6)}.")
-        gaps = core.usable_rows(query, "0", fit.features).dropped
         raise InputError(f"There is no prediction here, because {next(iter(gaps))}.")
     value = fit.predict(query)[0]
     label = f"Predicted {project.target}"
@@ -165,7 +164,7 @@ def _predicted(page: Page, file: Upload) -> tuple[Table, dict[str, Any]]:
 
     def predicting() -> Job[dict[str, Any]]:
         typed_rows = _conformed(page, fit, rows)
-        usable = complete_rows(typed_rows, fit)
+        usable = predictable(typed_rows, fit).rows
         values, some = np.full(len(rows), np.nan), typed_rows.take(usable)
         if len(usable):
             values[usable] = yield from fit.predicting(some)
