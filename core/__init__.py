@@ -140,12 +140,12 @@ from core.subset import search_subsets as search_subsets
 from core.subset import searching_subsets as searching_subsets
 from core.subset import trying_all_subsets as trying_all_subsets
 from core.sweep import Sweep as Sweep
-from core.sweep import Tuned as Tuned
 from core.sweep import suggest_values as suggest_values
 from core.sweep import tune as tune
 from core.sweep import tuning as tuning
 from core.trace import Step as Step
 from core.trace import Trace as Trace
+from core.tuned import Tuned as Tuned
 from core.validation import CrossValidation as CrossValidation
 from core.validation import cross_validate as cross_validate
 from core.validation import cross_validating as cross_validating

@@ -1,6 +1,7 @@
 """Blocks of the rows of A = [1 H y], such as folds, each boiled down once and then pooled in any way."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -32,15 +33,20 @@ class Block:
             and (chosen[1:] > chosen[:-1]).all()
         ):
             self._chosen, self._start = None, int(chosen[0])  # Consecutive rows need no gathering.
+        if rows.small:
+            self._A = rows.read(
+                slice(self._start, self._start + self.height) if self._chosen is None else self._chosen
+            )
 
     @classmethod
     def pooling(cls, blocks: Sequence["Block"]) -> Job["Block"]:
         """One block, of at most D + 2 rows, that stands in for all of these."""
-        pooled, triangles = cls(blocks[0].rows), []
+        pooled, triangles = copy(blocks[0]), []
         for b, block in enumerate(blocks):
             triangles.append((yield from part(block.factoring(), b, len(blocks))))
         A = np.concatenate(triangles)
         pooled._A = pooled._triangle = A = triangle_of(A) if len(A) > pooled.width else A
+        pooled._gram = None
         pooled.count, pooled.height = sum(block.count for block in blocks), len(A)
         return pooled
 
@@ -137,7 +143,7 @@ class Blocks:
     def largest(self, mixes: Array) -> Array:
         """The largest entry in size of Av, (B, C), for each block and each column v of `mixes`."""
         tall = [
-            np.max([np.abs(times(A, mixes)).max(axis=0) for _, A in block.pieces()], axis=0)
+            np.max([np.abs(times(mixes.T, A.T)).max(axis=1) for _, A in block.pieces()], axis=0)
             for block in self.tall
         ]
         return np.vstack(tall if self.short is None else [np.abs(self.short @ mixes).max(axis=1), *tall])

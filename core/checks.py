@@ -110,6 +110,8 @@ def check_number(
 
 def check_whole(value: Any, name: str, *, least: int | None = None, most: int | None = None) -> int:
     """A whole number from `least` to `most`. 3.0 counts as 3."""
+    if type(value) is int and (least is None or value >= least) and most is not None and value <= most:
+        return value
     if not check_number(value, name, least=least, most=most).is_integer():
         raise InputError(f"{name} must be a whole number, but it is {value}.")
     return int(value)

@@ -10,7 +10,7 @@ import numpy as np
 from core.blocks import Blocks
 from core.checks import Array, Mask
 from core.dependence import DOUBTFUL, noise_of
-from core.products import WELL_CONDITIONED, each_times
+from core.products import WELL_CONDITIONED, each_times, inverse_of
 
 
 class Factors(NamedTuple):
@@ -62,7 +62,7 @@ def _cholesky(G: Array, length: Array, noise: Array) -> tuple[Array, Array, Mask
     """R, R⁻¹, and whether the columns are well conditioned and far clear of their rounding errors."""
     try:
         R = np.asarray(np.linalg.cholesky(G).mT, dtype=float)
-        inverse = np.asarray(np.linalg.inv(R), dtype=float)
+        inverse = inverse_of(R)
     except np.linalg.LinAlgError:
         return np.zeros_like(G), np.zeros_like(G), np.zeros(len(G), dtype=bool)
     scaled = (inverse * length[:, :, None]).reshape(len(G), -1)

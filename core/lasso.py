@@ -30,14 +30,12 @@ class Lasso(Penalized):
     def _minimising(self, problem: Problem, lams: Array) -> Job[Array]:
         Z, z, price = problem.Z, problem.z, problem.price
         if len(Z) == len(lams) == 1:
-            guess = yield from guessing(Z[0], z[0], lams[0] / 2 * price[0])
-            if is_optimal(Z, z, price, lams, guess[None, None]).all():
+            guess = yield from guessing(Z[0], z[0], lams[0] / 2 * price[0], problem.well_conditioned)
+            if is_optimal(Z, z, price, lams, guess[None, None])[0, 0] and not _cancels(guess, z[0]):
                 return guess[None, None]
         path = yield from part(following(Z, z, price, float(lams.min())), 0, 2)
         weights = path.at(lams)
-        # Large weights that cancel can meet the conditions to rounding, yet have few right digits.
-        cancelling = np.abs(weights).sum(axis=2) > CANCELLING * lengths(z[:, :, None])
-        failed = np.argwhere(cancelling | ~is_optimal(Z, z, price, lams, weights))
+        failed = np.argwhere(_cancels(weights, z) | ~is_optimal(Z, z, price, lams, weights))
         near = is_optimal(Z, z, price, lams, weights, slack=1e-3) if len(failed) else np.empty(0)
         for done, (k, i) in enumerate(failed):
             # A near miss, or else the answer at a neighbouring λ, leaves few features to move.
@@ -60,9 +58,8 @@ class Lasso(Penalized):
     def _useful_range(self, Z: Array, z: Array, price: Array) -> tuple[float, float]:
         """Every weight is 0 from λ = 2 max |h_jᵀy| upwards."""
         entry = 2 * np.abs(z @ Z) / price
-        return 1e-4 * float(entry.max() * price[entry.argmax()] / price[Z.any(axis=0)].max()), float(
-            entry.max()
-        )
+        top, unevenness = float(entry.max()), float(price[entry.argmax()] / price[Z.any(axis=0)].max())
+        return 1e-4 * top * unevenness, top
 
 
 def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array, slack: float = 1e-11) -> Mask:
@@ -74,42 +71,50 @@ def is_optimal(Z: Array, z: Array, price: Array, lams: Array, weights: Array, sl
     bound = lams[:, None] / 2 * price[:, None]
     excess = np.abs(correlation - bound * np.sign(weights)) - bound * (weights == 0)
     rounding = 500 * EPSILON * (lengths(z[:, :, None]) + np.abs(weights).sum(axis=2))
-    return (
-        excess
-        <= slack * np.where(bound > 0, bound, lams[lams > 0].min(initial=np.inf) / 2 * price[:, None])
-        + rounding[:, :, None]
-    ).all(axis=2)
+    if not lams.all():  # At λ = 0 the slack is a share of the next smallest bound.
+        bound = np.maximum(lams, lams[lams > 0].min(initial=np.inf))[:, None] / 2 * price[:, None]
+    return np.maximum.reduce(excess - slack * bound, axis=2) <= rounding
 
 
-def guessing(Z: Array, z: Array, bound: Array) -> Job[Array]:
+def guessing(Z: Array, z: Array, bound: Array, well_conditioned: bool) -> Job[Array]:
     """A few rounds of guessing the signs of all the weights at once, and solving with those signs.
 
     The guess is the soft threshold's: w_j is in use if |ρ_j| > bound_j, where ρ = w + Zᵀ(z − Zw). It usually
     settles on the optimum long before the path would get there, but need not, so the caller checks.
     """
     M, D = Z.shape
-    start = z @ Z
+    start, most = z @ Z, D if well_conditioned else M // 8 + 8
     w, sign, rho = np.zeros(D), np.zeros(D), start
     for _ in range(25):
         excess = np.abs(rho) - bound
-        wanted = np.sign(rho) * (excess > 0)
-        wanted[wanted * sign < 0] = 0.0
-        if (wanted == sign).all():
+        wanted = np.sign(rho) * ((excess > 0) & (rho * sign >= 0))  # To change sign, a weight first leaves.
+        if not np.count_nonzero(wanted != sign):
             break
-        entering = ((wanted != 0) & (sign == 0)).nonzero()[0]
-        wanted[entering[np.argsort(-excess[entering])[M // 8 + 8 :]]] = 0.0  # Only the keenest enter.
+        if np.count_nonzero(wanted) > most:  # Only the keenest enter.
+            entering = ((wanted != 0) & (sign == 0)).nonzero()[0]
+            wanted[entering[np.argsort(-excess[entering])[most:]]] = 0.0
         sign, active = wanted, wanted.nonzero()[0]
-        A, w = Z[:, active], np.zeros(D)
-        try:
-            inverse = np.linalg.inv(A.T @ A)
-        except np.linalg.LinAlgError:
-            break
-        if not np.abs(inverse).max(initial=0) < WELL_CONDITIONED:
+        A, w = Z.take(active, axis=1), np.zeros(D)
+        G = A.T @ A
+        if not (well_conditioned or _is_invertible(G)):
             break  # With dependent features there may be many optima, and the path decides among them.
-        w[active] = inverse @ (start - bound * sign)[active]
-        rho = w + (z - A @ w[active]) @ Z
+        w[active] = solved = np.linalg.solve(G, (start - bound * sign)[active])
+        rho = w + (z - A @ solved) @ Z
         yield 0.0
     return w
+
+
+def _cancels(weights: Array, z: Array) -> Mask:
+    """Large weights that cancel can meet the conditions to rounding, yet have few right digits."""
+    return np.abs(weights).sum(axis=-1) > CANCELLING * lengths(z[..., None])
+
+
+def _is_invertible(G: Array) -> bool:
+    """Whether every column of length 1 adds a clear direction to those before it, given their G = ZᵀZ."""
+    try:
+        return bool(np.linalg.cholesky(G).diagonal().min(initial=1) ** 2 * WELL_CONDITIONED > 1)
+    except np.linalg.LinAlgError:
+        return False
 
 
 def repairing(Z: Array, z: Array, bound: Array, start: Array) -> Job[Array]:

@@ -16,8 +16,8 @@ from core.checks import Array
 from core.folds import Folds
 from core.jobs import Job
 from core.losses import Loss
-from core.products import PIECE, row_slices
-from core.rows import Rows
+from core.products import row_slices, times
+from core.rows import PIECE, Rows
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def leaving_one_out(smoother: Smoother, rows: Rows, mean: Array, constant: bool,
 
     for some in row_slices(len(y), rows.width + len(s), PIECE):
         if smoother.coordinates is None:
-            P = onto @ rows.read(some).T
+            P = times(onto, rows.read(some).T)
         else:
             known = smoother.coordinates[:, some]
             P = np.vstack([known, y[some] - mean[-1] * constant - t @ known])
@@ -58,7 +58,8 @@ def leaving_one_out(smoother: Smoother, rows: Rows, mean: Array, constant: bool,
         spanning = r + constant == len(y) and np.abs(squares[r]).max() < 1e-9
         if spanning:
             P[r] = squares[r] = 0.0
-        residuals, room, least = to_residual @ P, to_room @ squares, 1e-100 if spanning else 1e-3
+        residuals, room = times(to_residual, P), times(to_room, squares)
+        least = 1e-100 if spanning else 1e-3
         if squares[r].min() < least:
             room[room < least] = np.nan
         residuals /= room
@@ -84,7 +85,7 @@ def leaving_folds_out(smoother: Smoother, y: Array, folds: Folds, constant: bool
     for k in range(len(folds)):
         held = folds.held_out(k)
         Ph, n = P[:, held], len(held)
-        room = (s @ (Ph[:, :, None] * Ph[:, None, :]).reshape(len(P), -1)).reshape(-1, n, n)
+        room = times(s, (Ph[:, :, None] * Ph[:, None, :]).reshape(len(P), -1)).reshape(-1, n, n)
         residuals = np.linalg.solve(room, ((s * t) @ Ph)[:, :, None])[:, :, 0]
         costs[sound, k] = loss.cost(y[held], y[held] - residuals).sum(axis=1)
         yield (k + 1) / len(folds)

@@ -166,7 +166,8 @@ class Model:
 
     def but(self, **changes: Any) -> Self:
         """An unfitted copy, with some parameters changed."""
-        return type(self)(**self.get_params(deep=False)).set_params(**changes)
+        copy = type(self)(**self.get_params(deep=False))
+        return copy.set_params(**changes) if changes else copy
 
     def __repr__(self) -> str:
         """The call that makes this model, leaving out the arguments that have their default."""

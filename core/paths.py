@@ -178,10 +178,10 @@ def _rss(summary: Summary, level: Any, weights: Array) -> Array:
 def _knotting(Z: Array, z: Array, price: Array) -> Job[tuple[Array, Array]]:
     """The distinct knots of one problem and the weights there, as far as they pass the optimality check."""
     path = yield from following(Z, z, price, 0.0)
-    ends = path.ends[0]
+    ends = path.ends[:, 0]
     real = np.flatnonzero(np.append(True, ends[1:] < ends[:-1] * (1 - 1e-10)))
-    knots, base, slope = ends[real], path.base[0, real], path.slope[0, real]
-    weights = base + knots[:, None] * slope
+    knots, base, slope = ends[real], path.base[real, 0], path.slope[real, 0]
+    weights = base + knots[:, None] / 2 * slope
     weights[:-1] *= (base[1:] != 0) | (slope[1:] != 0)  # A feature that leaves at a knot is exactly 0 there.
     for s in np.flatnonzero(~is_optimal(Z, z, price, knots, weights[None])[0]):
         if not is_solvable(Z[0], weights[s]):

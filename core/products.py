@@ -44,9 +44,16 @@ def gram_without_blas(A: Array) -> Array:
     return G
 
 
+def grams(A: Array) -> Array:
+    """AᵀA, (K, D, D), for a stack of matrices, (K, N, D)."""
+    if HAS_BLAS or A.shape[1] * A.shape[2] < 20_000:
+        return A.mT @ A
+    return np.array([gram_without_blas(np.asfortranarray(each)) for each in A])
+
+
 def times(A: Array, B: Array) -> Array:
-    """AB for a tall A, (N, D), stored column by column. The result is stored likewise."""
-    return (B.T @ A.T if HAS_BLAS else np.einsum("jc,jn->cn", B, A.T)).T
+    """AB for a B with long rows, (D, N), stored row by row."""
+    return A @ B if HAS_BLAS else np.einsum("cj,jn->cn", A, B)
 
 
 def each_times(A: Array, v: Array) -> Array:
@@ -62,6 +69,21 @@ def mixed(v: Array, A: Array) -> Array:
 def triangle_of(A: Array) -> Array:
     """R of the decomposition A = QR, so that RᵀR = AᵀA. A is (..., N, D), and it costs O(ND²)."""
     return np.asarray(np.linalg.qr(A, mode="r"))
+
+
+def inverse_of(R: Array) -> Array:
+    """R⁻¹ for upper triangles, (..., D, D). Going by halves skips most of the work on the zeros:
+
+    [A B; 0 C]⁻¹ = [A⁻¹  −A⁻¹BC⁻¹; 0  C⁻¹]
+    """
+    if (half := R.shape[-1] // 2) < 16:
+        return np.asarray(np.linalg.inv(R), dtype=float)
+    inverse = np.zeros(R.shape)
+    inverse[..., :half, :half] = first = inverse_of(R[..., :half, :half])
+    inverse[..., half:, half:] = last = inverse_of(R[..., half:, half:])
+    with np.errstate(all="ignore"):  # Like `inv`, leave an overflow for the caller to find.
+        inverse[..., :half, half:] = -first @ R[..., :half, half:] @ last
+    return inverse
 
 
 def lengths(A: Array) -> Array:

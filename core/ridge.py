@@ -13,7 +13,7 @@ from core.jobs import Job
 from core.left_out import Smoother
 from core.penalized import Penalized
 from core.problem import Problem
-from core.products import lengths, stack_slices, triangle_of
+from core.products import grams, lengths, stack_slices, triangle_of
 from core.scaling import EPSILON
 from core.sensitivity import are_weights_sure
 from core.summary import Summary, unreflect
@@ -132,7 +132,7 @@ def by_decomposing(H: Array, y: Array, lams: Array) -> Array:
     One λ needs only the identity (HᵀH + λI)⁻¹Hᵀ = Hᵀ(HHᵀ + λI)⁻¹, which is small when there are few rows.
     """
     if len(lams) == 1:
-        G = H @ H.mT
+        G = grams(H.mT)
         if np.einsum("kii->k", G).max() < SQUARING_LIMIT * lams[0]:
             np.einsum("kii->ki", G)[:] += lams[0]
             return np.linalg.solve(G, y[:, :, None]).mT @ H
@@ -150,7 +150,7 @@ def decompose(H: Array, lam: float) -> tuple[Array, Array, Array | None]:
     if H.shape[1] > H.shape[2]:
         V, squares, U = decompose(H.mT, lam)
         return H @ V if U is None else U, squares, V
-    squares, U = np.linalg.eigh(H @ H.mT)
+    squares, U = np.linalg.eigh(grams(H.mT))
     if (squares[:, -1] < SQUARING_LIMIT * (squares[:, 0] + lam)).all():
         return U, squares, None
     U, sigma, Vt = np.linalg.svd(H, full_matrices=False)
@@ -160,7 +160,7 @@ def decompose(H: Array, lam: float) -> tuple[Array, Array, Array | None]:
 
 def by_normal_equations(H: Array, y: Array, roots: Array) -> Array:
     """Ridge weights, (K, D), from (HᵀH + λI) w = Hᵀy, where column j has its own √λ in `roots`."""
-    G = H.mT @ H
+    G = grams(H)
     np.einsum("kii->ki", G)[:] += np.minimum(roots, 1e150) ** 2
     return np.asarray(np.linalg.solve(G, H.mT @ y[:, :, None])[:, :, 0], dtype=float)
 

@@ -7,7 +7,10 @@ import numpy as np
 from core.basis import Basis
 from core.checks import Array, Indices, check_finite
 from core.folds import take
-from core.products import HAS_BLAS, PIECE, gram, piece_height
+from core.products import HAS_BLAS, gram, piece_height
+
+# How many numbers are worked on at a time, and how many are so few that a copy of them all is worth keeping.
+PIECE, SMALL = (250_000, 20_000) if HAS_BLAS else (1_000_000, 1_000_000)
 
 
 class Rows:
@@ -20,7 +23,7 @@ class Rows:
     def __init__(self, X: Array, y: Array, basis: Basis | None = None) -> None:
         self.inputs, self.y = X, y
         self.width = (X.shape[1] if basis is None else len(basis.terms[0])) + 2
-        self.small = len(y) * self.width <= PIECE  # So few numbers are quickest made all at once.
+        self.small = len(y) * self.width <= SMALL
         self._source, self._basis = X, None if basis is None or basis.plain else basis
         if self.small and self._basis:
             self._source, self._basis = self._basis.expand(X), None
@@ -46,6 +49,7 @@ class Rows:
         """Refuse NaN and infinities. Only needed where no finite sums of products rule them out."""
         check_finite(self.inputs, "X")
 
+    @np.errstate(all="ignore")  # What isn't finite is noticed in the sums.
     def read(self, chosen: slice | Indices) -> Array:
         """Some rows of A, (n, D + 2)."""
         H, y = self._features(chosen)
@@ -62,7 +66,7 @@ class Rows:
 
     def multiply(self, chosen: slice | Indices) -> Array:
         """AᵀA for some rows. BLAS takes H as it is stored, so there the two outer columns are kept apart."""
-        if self.small or not HAS_BLAS:
+        if not HAS_BLAS:
             return gram(self.read(chosen))
         H, y = self._features(chosen)
         if self._shifted and H.flags.c_contiguous:  # One long subtraction is quicker than many short ones.

@@ -20,11 +20,12 @@ from core.checks import (
     counted,
 )
 from core.errors import InputError
+from core.every_subset import best_of_each_size, enumerating, subset_sizes
 from core.jobs import Job, between, part, run
 from core.least_squares import LeastSquares
 from core.linear import Fits
 from core.products import WORK_PER_STEP
-from core.subset_search import Stepper, backward, best_of_each_size, enumerating, forward, subset_sizes
+from core.subset_search import Stepper, backward, forward
 from core.summary import Summary, summarising_rows
 
 SEARCHES = ("all", "forward", "backward", "both")

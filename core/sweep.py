@@ -1,19 +1,19 @@
-"""Choosing a parameter by validation, and a model that does so for itself."""
+"""Choosing a parameter by validation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Array, Mask, check_choice, check_fitted, check_values
+from core.checks import Array, Mask, check_values
 from core.errors import InputError
 from core.folds import Folds
 from core.grids import SIMPLER
-from core.jobs import Job, part, run
+from core.jobs import Job, run
 from core.losses import Loss
 from core.model import Model, Search
 from core.stops import noting_stops, warn_of
@@ -97,16 +97,23 @@ def tuning(
 ) -> Job[Sweep]:
     """Cross-validate the model at each value of one parameter, on the same folds.
 
-    Costs V × K fits, unless the model knows a shortcut.
+        error[v, k] = the loss on fold k of a fit, with value v, to the other folds
+        CV(v)       = (1/K) Σ_k error[v, k]
+
+    The best value has the smallest CV(v). Costs V × K fits, unless the model knows a shortcut to the same
+    errors: ridge and the lasso get every λ from one pass over the rows.
     """
-    return (yield from _sweeping(model, name, values, *prepare(model, X, y, folds, shuffle, seed, loss)))[0]
+    X, y, folds, loss = prepare(model, X, y, folds, shuffle, seed, loss)
+    sweep, _ = yield from sweeping(model, name, values, X, y, folds, loss)
+    return sweep
 
 
-def _sweeping(
+def sweeping(
     model: Model, name: str, values: Iterable[Any] | None, X: Any, y: NDArray[Any], folds: Folds, loss: Loss
 ) -> Job[tuple[Sweep, Search]]:
+    """`tuning` on data that is checked already. The Search can then fit a value to all the rows."""
     values = None if values is None else check_values(values, name)
-    job = model.searching(X, y, folds, loss, _check_name(model, name), values)
+    job = model.searching(X, y, folds, loss, check_name(model, name), values)
     search, notes = yield from noting_stops(job)
     sweep = Sweep(name, search.values, search.errors, folds, loss, notes)
     if not sweep.usable.any():
@@ -138,10 +145,10 @@ def tune(
 def suggest_values(model: Model, name: str, X: Any, y: Any) -> list[Any]:
     """Values of the parameter `name` that are worth trying on this data."""
     check_model(model)
-    return check_values(model.suggest(_check_name(model, name), X, y), name)
+    return check_values(model.suggest(check_name(model, name), X, y), name)
 
 
-def _check_name(model: Model, name: str) -> str:
+def check_name(model: Model, name: str) -> str:
     """The parameter's name as the model that owns it knows it: "model__lam" is "lam"."""
     known = dict.fromkeys(key.rpartition("__")[2] for key in model.get_params())
     if not isinstance(name, str) or name.rpartition("__")[2] not in known:
@@ -150,78 +157,3 @@ def _check_name(model: Model, name: str) -> str:
         )
     plain = name.rpartition("__")[2]
     return name if plain in model.get_params(deep=False) else plain
-
-
-class Tuned(Model):
-    """A model that chooses its parameter `name` by validation inside `fit`, then refits on all the rows.
-
-    Cross-validating it is therefore nested CV: the rows that score it had no part in the choice.
-    `rule` is "best" or "one-se". After fitting it has `best_`, `sweep_` and the refitted `model_`,
-    whose attributes, such as `coef_`, can be read from it directly.
-    """
-
-    def __init__(
-        self,
-        model: Model,
-        name: str,
-        values: Iterable[Any] | None = None,
-        folds: Folds | float | str = 10,
-        shuffle: bool = True,
-        seed: int = 0,
-        loss: Loss | str | None = None,
-        rule: str = "best",
-    ) -> None:
-        self.model = model
-        self.name = name
-        self.values = list(values) if isinstance(values, Iterator) else values  # every fit reads them
-        self.folds = folds
-        self.shuffle = shuffle
-        self.seed = seed
-        self.loss = loss
-        self.rule = rule
-
-    @property
-    def classifies(self) -> bool:
-        check_model(self.model)
-        return self.model.classifies
-
-    def fitting(self, X: Any, y: Any) -> Job[Self]:
-        """Tune on these rows, then fit the chosen value to all of them."""
-        rule = check_choice(self.rule, "rule", ("best", "one-se"))
-        given = prepare(self.model, X, y, self.folds, self.shuffle, self.seed, self.loss)
-        sweep, search = yield from part(_sweeping(self.model, self.name, self.values, *given), 0, 10 / 9)
-        if rule == "one-se" and len(sweep.folds) == 1:
-            raise InputError('One validation set has no standard error. Use several folds, or rule="best".')
-        best = sweep.best if rule == "best" else sweep.one_se
-        self.model_ = yield from part(search.fitting(best), 9, 10)
-        self.sweep_, self.best_ = sweep, best
-        return self
-
-    def validating(
-        self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
-    ) -> Job[Array]:
-        """Nested cross-validation, by the definition. Work that no fold could change is done only once."""
-        tuner = self
-        if name is None:
-            model, X = yield from part(
-                self.model.simplifying(X, _check_name(self.model, self.name)), 0, np.inf
-            )
-            if model is not self.model:
-                tuner = self.but(model=model, name=self.name.removeprefix("model__"))
-        return (yield from Model.validating(tuner, X, y, folds, loss, name, values))
-
-    def predicting(self, X: Any) -> Job[NDArray[Any]]:
-        check_fitted(self, "model_")
-        return (yield from self.model_.predicting(X))
-
-    def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
-        check_fitted(self, "model_")
-        return (yield from self.model_.scoring(X, y, loss))
-
-    def suggest(self, name: str, X: Any, y: Any) -> list[Any]:
-        return self.model.suggest(name, X, y)
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or "model_" not in vars(self):
-            raise AttributeError(f"Tuned has no attribute {name!r}. Has it been fitted?")
-        return getattr(self.model_, name)

@@ -241,6 +241,7 @@ def test_predict_names_a_missing_or_infinite_input_whatever_its_weight(model, ba
 @pytest.mark.parametrize("offset", [0, 1e9])
 def test_many_rows_in_any_layout_near_or_far_from_zero(monkeypatch, order, offset):
     monkeypatch.setattr("core.rows.PIECE", 500)
+    monkeypatch.setattr("core.rows.SMALL", 500)
     rng = np.random.default_rng(9)
     X, y = rng.integers(-99, 100, (1000, 3)).astype(float), rng.normal(size=1000)
     expected = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
@@ -253,6 +254,7 @@ def test_many_rows_in_any_layout_near_or_far_from_zero(monkeypatch, order, offse
 )
 @pytest.mark.parametrize("shape", [(5, 9), (40, 3), (30_000, 3)])
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.filterwarnings("error")
 def test_fit_names_a_missing_or_infinite_input(model, shape, bad):
     for rows in (slice(3, 4), slice(3, None)):
         X = np.ones(shape) * np.arange(shape[0])[:, None]

@@ -116,6 +116,7 @@ def test_rows_read_in_several_pieces(monkeypatch, degree):
     model = core.Ridge(degree=degree)
     whole = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
     monkeypatch.setattr("core.rows.PIECE", 200)
+    monkeypatch.setattr("core.rows.SMALL", 200)
     pieces = [core.tune(model, "lam", [0, 1], X, y, 2, loss=loss).errors for loss in (mse, mae)]
     np.testing.assert_allclose(pieces, whole, rtol=1e-6)
 
