@@ -139,7 +139,7 @@ class SumTree:
 
 def caching(smoother: Smoother) -> Job[SumTree]:
     """Grow the tree and add up each node's sums, leaves first. Costs O(N log N + ND²)."""
-    size = term_factors(len(smoother.columns), smoother.degree).shape[1] + 1
+    size = smoother.terms + 1
     tree = yield from part(growing(smoother.metric.place(smoother.columns.T), max(8, size**2 // 4)), 0, 2)
     points, counts = smoother.columns.T[tree.order], smoother.counts[tree.order]
     low, high = tree.combine(np.minimum, points), tree.combine(np.maximum, points)

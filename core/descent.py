@@ -107,7 +107,7 @@ def batch_descending(
         with np.errstate(over="ignore", invalid="ignore"):
             gradient = cost.gradient(w, here.slope)
             w = w - eta * gradient
-        here = cost.at(w)
+            here = cost.measure(w, cost.H @ w)
         if not here.value <= BLOWN_UP * worst:
             return history.end("diverged", _too_far(step, t))
         history.add(w, here.value, before=before, gradient=gradient, eta=eta)

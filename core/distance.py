@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from core.checks import Array, Indices, Mask, as_numbers, check_choice, check_finite, counted
+from core.distinct import Distinct, distinct
 from core.errors import InputError
 from core.scaling import EPSILON, learn_scaling, spread_of
 
@@ -44,6 +45,11 @@ class Metric:
         if not -1e60 < placed.min() <= placed.max() < 1e60:
             raise InputError("A row is too far from the training rows to measure. Check its units.")
         return placed
+
+    def merge(self, X: Array) -> Distinct:
+        """The rows of X as points, merged where they are equal in the columns that count."""
+        inputs = self.select(X)
+        return distinct(inputs, self.place(inputs))
 
     def raised(self, steps: Array) -> Array:
         """Σ_j |step_j|^power, along the last axis."""

@@ -15,7 +15,7 @@ from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.kernels import FAINT
 from core.local_fit import terms
-from core.local_sums import fit_from_sums, products
+from core.local_sums import fit_from_sums, products, times_powers
 from core.smoothing import Block, Smoother
 
 POWERS = 24  # with |a| ≤ 1/2, the rest of the series is below 1e-19 whatever b is
@@ -84,11 +84,5 @@ def expanding(
 
 
 def _powers(u: Array) -> Array:
-    """exp(−u²/2) uᵖ for each power p, (POWERS, n). Each step doubles the number of powers known."""
-    powers, known = np.empty((POWERS, len(u))), 1
-    powers[0] = np.exp(-0.5 * u * u)
-    while known < POWERS:
-        more = min(known, POWERS - known)
-        np.multiply(powers[:more], u, out=powers[known : known + more])
-        u, known = u * u, known + more
-    return powers
+    """exp(−u²/2) uᵖ for each power p, (POWERS, n)."""
+    return times_powers(np.exp(-0.5 * u * u), u, POWERS)

@@ -67,9 +67,9 @@ class LocalModel(Model):
             return errors
         for model in models:
             model.check(folds.fewest_training)
-        costs = np.empty((len(models), len(X)))  # of each row, when it is held out
+        costs = np.empty((len(models), len(X)), order="F")  # of each row, when it is held out
         yield from models[0].but()._costing(X, y, folds, models, loss, costs)
-        return loss.from_sums(folds.sums(costs.take(folds.order, axis=1)), folds.sizes)
+        return loss.from_sums(folds.sums(costs.T.take(folds.order, axis=0).T), folds.sizes)
 
     def _costing(
         self, X: Array, y: Any, folds: Folds, models: Sequence[Self], loss: Loss, costs: Array

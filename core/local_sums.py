@@ -7,6 +7,7 @@ it can be trusted; the rest are redone by core.local_fit.
 """
 
 from functools import cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -26,7 +27,18 @@ def product_factors(count: int) -> Indices:
 def products(h: Array, y: Array, counts: Array | Indices) -> Array:
     """The products of n points with terms h, (D, n), each counted `counts` times: (m, n)."""
     a, b = product_factors(len(h))
-    return (h * counts)[a] * np.vstack([h, y])[b]
+    return (h * counts)[a] * np.concatenate([h, y[None]])[b]
+
+
+def times_powers(first: Array | float, u: Array, count: int) -> Array:
+    """first × uᵖ for p = 0, 1, …, (count, n). Each step doubles the number of powers known."""
+    powers, known = np.empty((count, len(u))), 1
+    powers[0] = first
+    while known < count:
+        more = min(known, count - known)
+        np.multiply(powers[:more], u, out=powers[known : known + more])
+        u, known = u * u, known + more
+    return powers
 
 
 def fit_from_sums(sums: Array, at: Array) -> tuple[Array, Array, Mask]:
@@ -37,7 +49,8 @@ def fit_from_sums(sums: Array, at: Array) -> tuple[Array, Array, Mask]:
     Costs O(D³) a fit.
     """
     count = len(at)
-    rows = np.split(sums.copy(), np.cumsum(np.arange(count + 1, 2, -1)))  # row j starts at the diagonal
+    bounds = accumulate(range(count + 1, 1, -1), initial=0)  # row j starts at the diagonal
+    rows = [sums[start:stop].copy() for start, stop in pairwise(bounds)]
     sizes, left = [row[0].copy() for row in rows], at.copy()
     predicted, leverage = np.zeros((2, sums.shape[1]))
     trusted = sizes[0] > 1e-200

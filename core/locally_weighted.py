@@ -19,14 +19,13 @@ from core.checks import (
     check_whole,
 )
 from core.distance import learn_metric, stretch_without_each_row
-from core.distinct import distinct
 from core.errors import InputError
 from core.folds import Folds
 from core.gauss_series import fitting_exactly
 from core.jobs import Job, part, run
 from core.kernels import KERNELS, kernel_deviation, kernel_weights
 from core.local import LocalModel, Report, median
-from core.local_fit import LocalFit, fit_around, term_factors
+from core.local_fit import LocalFit, fit_around
 from core.local_sums import MOST_TERMS
 from core.losses import Loss
 from core.model import Model
@@ -95,14 +94,14 @@ class LocallyWeighted(LocalModel):
         self.check(len(X))
         scale = self._scale_for(X)
         metric = learn_metric(X, scale)
-        inputs = metric.select(X)
-        if self.degree == 2 and (count := (inputs.shape[1] + 1) * (inputs.shape[1] + 2) // 2) > TERMS_ALLOWED:
+        inputs = len(metric.factor)
+        if self.degree == 2 and (count := (inputs + 1) * (inputs + 2) // 2) > TERMS_ALLOWED:
             raise InputError(
-                f"Degree 2 in {inputs.shape[1]} inputs has {count:,} terms, and a local fit takes at most "
+                f"Degree 2 in {inputs} inputs has {count:,} terms, and a local fit takes at most "
                 f"{TERMS_ALLOWED:,}. Use degree 1, or fewer inputs."
             )
         yield 0.5
-        self.data_ = data = distinct(inputs, metric.place(inputs))
+        self.data_ = data = metric.merge(X)
         self.X_, self.y_, self.scale_, self.metric_ = X.copy(), y.copy(), scale, metric
         self.level_ = median(y[:: 1 + len(y) // 100])  # sums of y − level keep more digits
         self.means_ = data.sums(y - self.level_) / data.counts
@@ -113,13 +112,13 @@ class LocallyWeighted(LocalModel):
         """Equal queries are answered once. All the bandwidths share each block's distances."""
         metric, smoother = self.metric_, self._smoother()
         bandwidths = np.array([self._in_unit(model.bandwidth) for model in models])
-        asked = self.data_ if X is None else distinct(metric.select(X), metric.place(metric.select(X)))
+        asked = self.data_ if X is None else metric.merge(X)
         factors = np.broadcast_to(metric.factor, asked.points.shape)
         if X is None and self.scale_ != "none":
             stretch = stretch_without_each_row(metric.select(self.X_), self.scale_)
             factors = factors * stretch[asked.rows[asked.first]]
         everything = Block(asked.points, factors, np.arange(len(factors)) if X is None else None)
-        if self.tolerance > 0 and self._terms() <= MOST_TERMS:
+        if self.tolerance > 0 and smoother.terms <= MOST_TERMS:
             tree = yield from part(self._caching(), 0, 10)
             job = tree.fitting(everything, bandwidths[0], self.tolerance)
             fits = yield from part(job, 1 / 9, 10 / 9)
@@ -158,7 +157,7 @@ class LocallyWeighted(LocalModel):
         queries, metric = self._query(query), self.metric_
         queries = metric.select(queries)
         metric.place(queries)
-        if self._terms() > MOST_TERMS:
+        if self._smoother().terms > MOST_TERMS:
             raise InputError(f"The tree caches fits of at most {MOST_TERMS} terms. Use fewer inputs.")
         cache = run(self._caching())
         stops = cache.descend(queries, self._in_unit(self.bandwidth), self.tolerance)
@@ -206,9 +205,6 @@ class LocallyWeighted(LocalModel):
     def _in_unit(self, bandwidth: float) -> float:
         """τ in the metric's unit. Beyond these limits no weight changes any more, and τ² would overflow."""
         return min(max(float(bandwidth) / self.metric_.unit, 1e-60), 1e150)
-
-    def _terms(self) -> int:
-        return term_factors(len(self.metric_.factor), int(self.degree)).shape[1]
 
     def _smoother(self) -> Smoother:
         columns, counts = np.ascontiguousarray(self.data_.points.T), self.data_.counts.astype(np.float64)

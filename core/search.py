@@ -8,7 +8,7 @@ import numpy as np
 from core.candidates import Candidates, on_a_line, padded
 from core.checks import Array, Indices
 from core.distance import Metric
-from core.distinct import Distinct, distinct
+from core.distinct import Distinct
 from core.jobs import Job, part
 from core.kdtree import growing
 from core.products import HAS_BLAS
@@ -114,9 +114,7 @@ class Index:
 def indexing(X: Array, metric: Metric) -> Job[Index]:
     """Arrange the training rows X, (N, d), for searching. Costs O(Nd + N log N)."""
     yield 0.0
-    inputs = metric.select(X)
-    data = distinct(inputs, metric.place(inputs))
-    return (yield from arranging(data, metric))
+    return (yield from arranging(metric.merge(X), metric))
 
 
 def arranging(data: Distinct, metric: Metric) -> Job[Index]:

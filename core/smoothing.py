@@ -12,7 +12,7 @@ from core.jobs import Job, part
 from core.kdtree import growing
 from core.kernels import EDGE, FAINT, UNDERFLOW, kernel_weights, relative_weights
 from core.local_fit import fit_at_queries, term_factors, terms
-from core.local_sums import FARTHEST, MOST_TERMS, fit_from_sums, products
+from core.local_sums import FARTHEST, MOST_TERMS, fit_from_sums, product_factors, products
 
 BLOCK = 128  # queries that share a centre
 CELLS = 32_768  # pairs of a query and a point held at once
@@ -62,6 +62,11 @@ class Smoother:
     kernel: str
     degree: int
 
+    @property
+    def terms(self) -> int:
+        """D, the number of terms in a local polynomial."""
+        return term_factors(len(self.columns), self.degree).shape[1]
+
     def steps(self, columns: Array, center: Array) -> Array:
         """From `center`, (d,), to points given as columns, (d, n), scaled."""
         return (columns - center[:, None]) * self.metric.factor[:, None]
@@ -93,10 +98,10 @@ class Smoother:
         near, reach = self._within_reach(block, bandwidths)
         fits = np.full((2, len(bandwidths), len(block.queries)), np.nan)
         redo = np.ones(fits.shape[1:], dtype=bool)
-        if (count := term_factors(len(self.columns), self.degree).shape[1]) <= MOST_TERMS:
+        if (count := self.terms) <= MOST_TERMS:
             sums = yield from part(self._summing(block, bandwidths, near, reach), 0, 1.25)
-            pieces = min(len(sums), 1 + len(sums) * count**3 // 50_000)
-            for some in np.array_split(np.arange(len(sums)), pieces):
+            step = 1 + 50_000 // count**3
+            for some in (slice(start, start + step) for start in range(0, len(sums), step)):
                 fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
                 yield 0.8
         redoing = self._redoing(block, bandwidths, near, reach, fits, redo)
@@ -134,7 +139,7 @@ class Smoother:
     def _summing(self, block: Block, bandwidths: Array, near: Indices, reach: Indices) -> Job[Array]:
         """The sums of each fit, (V, B, m). Distances and products are found once for all the bandwidths."""
         width = max(CELLS // len(block.queries), 256)
-        sums = np.zeros((len(bandwidths), len(block.queries), len(self.products(near[:0], block.center))))
+        sums = np.zeros((len(bandwidths), len(block.queries), product_factors(self.terms).shape[1]))
         done, total = 0, int(reach.sum())
         for start in range(0, len(near), width):
             points = near[start : start + width]
@@ -205,7 +210,9 @@ class Smoother:
 
 def grouping(placed: Array) -> Job[list[Indices]]:
     """Divide distinct queries, (Q, d), into blocks of neighbours. With one input they must be sorted."""
-    if placed.shape[1] == 1 or len(placed) <= BLOCK:
+    if len(placed) <= BLOCK:
+        return [np.arange(len(placed))]
+    if placed.shape[1] == 1:
         return np.array_split(np.arange(len(placed)), -(-len(placed) // BLOCK))
     tree = yield from part(growing(placed, BLOCK), 0, np.inf)  # too quick to count as progress
     return [tree.order[tree.start[leaf] : tree.stop[leaf]] for leaf in np.flatnonzero(tree.left == 0)]

@@ -10,9 +10,14 @@ from core.checks import Array, Indices, Mask
 from core.jobs import Job, part
 from core.kernels import EDGE, kernel_weights
 from core.local_fit import fit_at_queries, terms
-from core.local_sums import FARTHEST, fit_from_sums
+from core.local_sums import FARTHEST, fit_from_sums, times_powers
+from core.products import HAS_BLAS
 
-CELLS = 32_768  # pairs of a query and a point held at once
+# Pairs of a query and a point held at once. Outside the browser, larger arrays are slow to allocate.
+CELLS = 10_000 if HAS_BLAS else 32_768
+WORTH_POWERS = 16_000  # Weighing this many pairs takes as long as setting up the running totals.
+TRICUBE = {0: 1, 3: -3, 6: 3, 9: -1}  # (1 − t³)³, as the coefficient of each power of t
+BINOMIALS = {n: np.array([[comb(n, p)] for p in range(n + 1)], dtype=float) for n in TRICUBE}
 
 
 def span_weights(steps: Array, radius: Array) -> Array:
@@ -48,7 +53,7 @@ class Spans:
         while start < len(queries):
             width = int(last[start] - first[start])
             stop = int(np.searchsorted(queries, queries[start] + radius[start] / 4, "right"))
-            by_powers = stop - start > 24 and (stop - start) * width > CELLS
+            by_powers = stop - start > 24 and (stop - start) * width > WORTH_POWERS
             if not by_powers:
                 stop = min(start + min(128, 4 + CELLS // width), len(queries))
             block = slice(start, stop)
@@ -98,19 +103,24 @@ def _summing_powers(v: Array, weighted: Array, at: Array, radius: Array) -> Job[
     """
     edges = np.searchsorted(v, [at - radius, at, at + radius])
     both, excess = np.empty((2, 12, 2, len(at)))  # over both sides; the right side less the left
-    running, term = np.zeros((2, len(v) + 1)), weighted
-    for p in range(12):
-        np.cumsum(term, axis=1, out=running[:, 1:])
-        low, middle, high = running.take(edges, axis=1).swapaxes(0, 1)
-        both[p], excess[p], term = high - low, high + low - 2 * middle, term * v
+    powers, step = times_powers(1.0, v, 12), 1 + 100_000 // len(v)
+    for p in range(0, 12, step):
+        some = slice(p, p + step)
+        running = np.zeros((len(powers[some]), 2, len(v) + 1))
+        np.cumsum(powers[some, None] * weighted, axis=2, out=running[:, :, 1:])
+        low, middle, high = running.take(edges, axis=2).transpose(2, 0, 1, 3)
+        both[some], excess[some] = high - low, high + low - 2 * middle
         yield p / 12
-    shifts = np.cumprod([np.ones_like(at), *[-at] * 9], axis=0)
-    moments = both[:3].copy()  # Σ K vᵐ (1, y) for m = 0, 1, 2
-    for power, factor, totals in ((3, -3, excess), (6, 3, both), (9, -1, excess)):
-        binomials = np.array([comb(power, p) for p in range(power + 1)])[:, None]
-        coefficients = binomials * shifts[power::-1] * (factor / radius**power)
-        for m in range(3):
-            moments[m] += np.einsum("pb,pyb->yb", coefficients, totals[m : m + power + 1])
+    # (v − at)ⁿ = Σ_p (n choose p) (−at)ⁿ⁻ᵖ vᵖ. The odd powers n change sign at the query.
+    shifts, inverse_cubes = times_powers(1.0, -at, 10), times_powers(1.0, 1 / radius / radius / radius, 4)
+    even, odd = np.zeros((2, 10, len(at)))
+    for n, factor in TRICUBE.items():
+        coefficients = odd if n % 2 else even
+        coefficients[: n + 1] += BINOMIALS[n] * shifts[n::-1] * (factor * inverse_cubes[n // 3])
+    moments = [  # Σ K vᵐ (1, y)
+        np.einsum("pb,pyb->yb", even, both[m : m + 10]) + np.einsum("pb,pyb->yb", odd, excess[m : m + 10])
+        for m in range(3)
+    ]
     (total, y), (v1, vy), (v2, _) = moments
     # The terms of the polynomial cancel near the window's edge, so weight that lies only there is inexact.
     least = 1e-4 * weighted[0].sum()

@@ -89,13 +89,13 @@ class History:
         self.updates, self._cost_of, self._stride = 0, cost_of, 1
         self._keep = min(max(MOST_WORK // work, 50), MOST_STEPS_KEPT)
         self.is_heavy = self._keep * work > MOST_WORK
-        self._latest: Stretch = -1, 0, partial(Step, w=start, cost=cost)
+        self._latest: Stretch = -1, 0, partial(_step, start, cost, {})
         self._stretches: list[Stretch] = [self._latest]
         self._steps: list[Step] = []
 
     def add(self, w: Array, cost: float = math.nan, **details: Any) -> None:
         """Note one update."""
-        self.add_stretch(1, partial(Step, w=w, cost=cost, **details))
+        self.add_stretch(1, partial(_step, w, cost, details))
 
     def add_stretch(self, count: int, step: Callable[[int], Step]) -> None:
         """Note `count` updates. When there are too many, every other one is dropped."""
@@ -135,6 +135,10 @@ class History:
         return self.end(
             "limit", f"Stopped at the limit of {counted(count, unit)}, before converging.", passes
         )
+
+
+def _step(w: Array, cost: float, details: dict[str, Any], number: int) -> Step:
+    return Step(number, w, cost, **details)
 
 
 def check_start(start: Any, count: int) -> Array:
