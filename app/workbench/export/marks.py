@@ -14,7 +14,7 @@ from app.widgets.theme import ROLES
 from core.checks import Array
 
 _FAR = 1e5  # in frames; renderers mishandle coordinates much beyond it
-_DASHES = {"dashed": "6 5", "dotted": "2 4"}
+_DASHES = {"dashed": "6 5", "dotted": "2 4", "dashdot": "7 3 2 3"}
 _CORNERS = {
     "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
     "triangle": ((0, -1.15), (1, 0.6), (-1, 0.6)),

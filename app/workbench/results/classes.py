@@ -7,7 +7,7 @@ from app.widgets import Html, Plot, fmt, h, number, table
 from app.widgets.html import Child
 from app.workbench.fitted import gives_probabilities
 from app.workbench.page import Page, note
-from app.workbench.results.curves import extent
+from app.workbench.results.curves import DASHES, extent
 from app.workbench.rows import PARTS
 
 _ROC_POINTS = 500
@@ -47,7 +47,12 @@ def draw(page: Page) -> Child:
         kept = np.linspace(0, count - 1, min(count, _ROC_POINTS)).round().astype(int)
         label = f"{PARTS[part]}: AUC {fmt(roc.auc)}"
         plot.line(
-            roc.false_positive_rate[kept], roc.true_positive_rate[kept], role=part, label=label, label_at=None
+            roc.false_positive_rate[kept],
+            roc.true_positive_rate[kept],
+            role=part,
+            label=label,
+            label_at=None,
+            dash=DASHES[list(PARTS).index(part)],
         )
         plot.points(confusion.false_positive_rate, confusion.recall, role=part, size=11)
         matrices.append(_matrix(page, part, confusion, roc.auc))

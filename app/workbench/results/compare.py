@@ -146,6 +146,9 @@ def _overlay(page: Page) -> Child:
         with suppress(InputError):
             study.trusted(spec)
             plot.line(
-                *curves.curve(study, spec, column), role=series(i), label=project.names[i], label_at=None
+                *curves.curve(study, spec, column),
+                role=series(i),
+                label=project.names[i],
+                label_at=1 - i / len(project.models),
             )
     return [h("h3", "The fits, overlaid"), page.plots(plot), curves.with_data(page, "overlay-data", plot)]

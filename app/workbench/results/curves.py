@@ -7,7 +7,7 @@ import numpy as np
 import core
 from app.widgets import Plot
 from app.widgets.html import Child
-from app.widgets.plot import PlotOptions
+from app.widgets.plot import Dash, PlotOptions
 from app.workbench.fitted import gives_probabilities, predictable, scoring
 from app.workbench.page import Page
 from app.workbench.rows import PARTS
@@ -18,6 +18,7 @@ from core import Job, Table
 from core.checks import Array, Labels
 
 Range = tuple[float, float]
+DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")  # so that colour is not all that differs
 _MAP_CELLS = 60
 
 

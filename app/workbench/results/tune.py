@@ -11,10 +11,11 @@ from app.widgets.theme import series
 from app.workbench.grid import EXAMPLES
 from app.workbench.page import Page, note
 from app.workbench.results import conventions
+from app.workbench.results.curves import DASHES
 from app.workbench.results.diagnostics import is_log
 from app.workbench.spec import ModelSpec
 from core import Job, Sweep
-from core.checks import Array
+from core.checks import Array, counted
 from core.jobs import part
 from core.linear import LinearModel
 
@@ -179,9 +180,17 @@ def _paths(page: Page) -> Child:
     paths, x = _along(page, "paths", "Weight after scaling" if scaled else "Weight", sweep, wide=True)
     by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable")
     if len(rest := by_size[_NAMED_PATHS:]):
-        paths.lines([x] * len(rest), list(weights.T[rest]), alpha=0.5, label=f"{len(rest):,} others")
+        paths.lines([x] * len(rest), list(weights.T[rest]), alpha=0.5, label=counted(len(rest), "other"))
     for i, j in enumerate(by_size[:_NAMED_PATHS]):
-        paths.line(x, weights[:, j], role=series(i), label=names[j], label_at=None, width=2)
+        paths.line(
+            x,
+            weights[:, j],
+            role=series(i),
+            label=names[j],
+            label_at=None,
+            width=2,
+            dash=DASHES[i % len(DASHES)],
+        )
     plots, remark = [paths], "No weight is zero at any of these values."
     if (counts < len(names)).any():
         ticks = sorted({0, len(names) // 2, len(names)})
