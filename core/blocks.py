@@ -27,16 +27,10 @@ class Block:
         self.rows, self.width = rows, rows.width
         self.count = self.height = len(rows.y if chosen is None else chosen)
         self._chosen, self._start = chosen, 0
-        if (
-            chosen is not None
-            and chosen[-1] - chosen[0] == len(chosen) - 1
-            and (chosen[1:] > chosen[:-1]).all()
-        ):
-            self._chosen, self._start = None, int(chosen[0])  # Consecutive rows need no gathering.
+        if chosen is not None and _is_a_run(chosen):  # Consecutive rows need no gathering.
+            self._chosen, self._start = None, int(chosen[0])
         if rows.small:
-            self._A = rows.read(
-                slice(self._start, self._start + self.height) if self._chosen is None else self._chosen
-            )
+            self._A = rows.read(self._among_all(slice(0, self.height)))
 
     @classmethod
     def pooling(cls, blocks: Sequence["Block"]) -> Job["Block"]:
@@ -52,22 +46,29 @@ class Block:
 
     def pieces(self) -> Iterator[tuple[slice, Array]]:
         """Each piece of A, with the part of the block that it covers."""
-        for some, chosen in self._parts():
-            yield some, self.rows.read(chosen) if self._A is None else self._A[some]
+        for some in self._parts():
+            yield some, self.rows.read(self._among_all(some)) if self._A is None else self._A[some]
 
-    def _parts(self) -> Iterator[tuple[slice, slice | Indices]]:
-        for start in range(0, self.height, self.rows.piece):
-            some = slice(start, min(start + self.rows.piece, self.height))
-            run = slice(self._start + some.start, self._start + some.stop)
-            yield some, run if self._chosen is None else self._chosen[some]
+    def _parts(self) -> list[slice]:
+        step = self.rows.piece
+        return [slice(start, min(start + step, self.height)) for start in range(0, self.height, step)]
+
+    def _among_all(self, some: slice) -> slice | Indices:
+        if self._chosen is None:
+            return slice(self._start + some.start, self._start + some.stop)
+        return self._chosen[some]
 
     def multiplying(self) -> Job[Array]:
         """AᵀA, (D + 2, D + 2)."""
         if self._gram is None:
             total: Any = 0.0
-            for some, chosen in self._parts():
+            for some in self._parts():
                 with np.errstate(all="ignore"):  # An overflow is noticed later, and sends the block to QR.
-                    total += self.rows.multiply(chosen) if self._A is None else gram(self._A[some])
+                    total += (
+                        gram(self._A[some])
+                        if self._A is not None
+                        else self.rows.multiply(self._among_all(some))
+                    )
                 yield some.stop / self.height
             self._gram = total
         return self._gram
@@ -168,3 +169,7 @@ class Blocks:
                 costs[k] += loss.cost(truth, truth - V[k] @ A.T).sum(axis=1)
                 yield (k + rows.stop / block.height) / len(held)
         return costs
+
+
+def _is_a_run(rows: Indices) -> bool:
+    return bool(rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all())

@@ -21,6 +21,13 @@ class Factors(NamedTuple):
     kept: Mask  # (K, W): the independent columns
     inverse: Array | None = None  # R⁻¹, where every triangle is accurate and every column independent
 
+    @classmethod
+    def joined(cls, parts: list["Factors"]) -> "Factors":
+        """Several stacks as one."""
+        R, accurate, kept, inverses = zip(*parts, strict=True)
+        inverse = None if any(each is None for each in inverses) else np.concatenate(inverses)
+        return cls(np.concatenate(R), np.concatenate(accurate), np.concatenate(kept), inverse)
+
 
 def factor(G: Array, blocks: Blocks, uses: Mask) -> Factors:
     """Factor each G = AᵀA, (K, W, W), the sum over the blocks b for which uses[k, b]. Costs O(KW³)."""

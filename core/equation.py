@@ -41,7 +41,7 @@ def polynomial(model: "LinearModel") -> Polynomial:
     basis, summary = model.basis_, model.summary_
     d = len(basis.degrees)
     inputs, powers = (each[basis.listed] for each in basis.terms)
-    deviation = lengths(summary.centered[0]) / np.sqrt(summary.rows[0])
+    deviation = summary.length[0] / np.sqrt(summary.rows[0])
     middle, reach = basis.center, basis.spread
     if basis.degrees.max(initial=0) == 1 and not basis.mapped:
         middle, reach = summary.mean[0, :d], 3 * deviation[:d]

@@ -2,7 +2,7 @@
 
 The cube of a timestamp has 28 digits, and what tells it from the lower powers is in the last few. But every
 float is a fraction, so the sums G = AᵀA of A = [1 H y] can be had exactly. The small problem that is left is
-solved in long decimals. All of this is about a thousand times slower than floats.
+solved in long decimals. All of this is far slower than floats.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ Exact: TypeAlias = NDArray[Any]  # of Python's integers, fractions or decimals
 Solver: TypeAlias = Callable[[Exact, Exact, Exact, Context], Job[Exact]]
 
 MOST_FEATURES = 60
-# Products of machine words, for the exact sums: a fraction of a second, and a few seconds.
+# Products of machine words, for the exact sums: what counts as quick, and the most that is tried.
 QUICK_WORK, MOST_WORK = 2e8, 5e9
 # A fit is redone if rounding could move it by this share: the first where that is quick, else the second.
 TOLERANCES = 1e-6, 1e-4

@@ -11,6 +11,7 @@ from core.products import HAS_BLAS, gram, piece_height
 
 # How many numbers are worked on at a time, and how many are so few that a copy of them all is worth keeping.
 PIECE, SMALL = (250_000, 20_000) if HAS_BLAS else (1_000_000, 1_000_000)
+RUN = 64
 
 
 class Rows:
@@ -27,13 +28,12 @@ class Rows:
         self._source, self._basis = X, None if basis is None or basis.plain else basis
         if self.small and self._basis:
             self._source, self._basis = self._basis.expand(X), None
-
         self.piece = piece_height(self.width, PIECE)  # How many rows to work on at a time.
 
         # The median of a few rows is one of the column's own values, so a constant becomes exactly 0.
-        sample = np.empty((len(y[:: len(y) // 16 + 1]), self.width))
-        sample[:, 0] = 0.0
-        sample[:, 1:-1], sample[:, -1] = self._features(slice(None, None, len(y) // 16 + 1))
+        H, targets = self._features(slice(None, None, len(y) // 16 + 1))
+        sample = np.zeros((len(H), self.width))
+        sample[:, 1:-1], sample[:, -1] = H, targets
         sample.sort(axis=0)
         middle = sample[len(sample) // 2]
         self.origin = middle[1:]
@@ -69,10 +69,7 @@ class Rows:
         if not HAS_BLAS:
             return gram(self.read(chosen))
         H, y = self._features(chosen)
-        if self._shifted and H.flags.c_contiguous:  # One long subtraction is quicker than many short ones.
-            H = (H.ravel() - self._origins[: H.size]).reshape(H.shape)
-        elif self._shifted:
-            H = H - self.origin[:-1]
+        H = self._shift(H) if self._shifted else H
         y, ones, G = y - self.origin[-1], self._ones[: len(y)], np.empty((self.width, self.width))
         G[1:-1, 1:-1] = H.T @ H
         G[0, 1:-1] = G[1:-1, 0] = ones @ H
@@ -87,7 +84,17 @@ class Rows:
 
     @cached_property
     def _origins(self) -> Array:
-        return self.origin[None, :-1].repeat(len(self._ones), axis=0).ravel()
+        return self.origin[None, :-1].repeat(RUN, axis=0).ravel()
+
+    def _shift(self, H: Array) -> Array:
+        """H − origin. NumPy is slow along short rows, so runs of them are laid end to end."""
+        if not H.flags.c_contiguous:
+            return H - self.origin[:-1]
+        shifted, runs = np.empty(H.shape), len(H) // RUN
+        cut, shape = runs * RUN, (runs, len(self._origins))
+        np.subtract(H[:cut].reshape(shape), self._origins, out=shifted[:cut].reshape(shape))
+        np.subtract(H[cut:], self.origin[:-1], out=shifted[cut:])
+        return shifted
 
     def _features(self, chosen: slice | Indices) -> tuple[Array, Array]:
         X = self._source[chosen] if isinstance(chosen, slice) else take(self._source, chosen)

@@ -13,7 +13,6 @@ where it is measured to be accurate; everywhere else R comes from a QR decomposi
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -40,9 +39,15 @@ class Summary:
     inverse: Array | None = None  # (K, D, D): of the features' triangle, if that is well conditioned
 
     def __getitem__(self, chosen: slice) -> "Summary":
-        parts = self.rows, self.mean, self.centered, self.length, self.noise
-        extras = (None if each is None else each[chosen] for each in (self.found, self.inverse))
-        return Summary(*(each[chosen] for each in parts), *extras)  # type: ignore[arg-type]
+        return Summary(
+            self.rows[chosen],
+            self.mean[chosen],
+            self.centered[chosen],
+            self.length[chosen],
+            self.noise[chosen],
+            None if self.found is None else self.found[chosen],
+            None if self.inverse is None else self.inverse[chosen],
+        )
 
     @cached_property
     def _doubts(self) -> Array:
@@ -135,12 +140,7 @@ def _multiplying(blocks: Blocks, uses: Mask) -> Job[Factors | None]:
     for some in stack_slices(len(uses), G.shape[1] ** 3):
         parts.append(factor(G[some], blocks, uses[some]))
         yield 0.9
-    if len(parts) == 1:
-        return parts[0]
-    fields: Any = (
-        None if any(x is None for x in each) else np.concatenate(each) for each in zip(*parts, strict=True)
-    )
-    return Factors(*fields)
+    return parts[0] if len(parts) == 1 else Factors.joined(parts)
 
 
 def _decomposing(blocks: Blocks, uses: Mask, factors: Factors | None) -> Job[Array]:

@@ -247,6 +247,7 @@ def test_many_rows_in_any_layout_near_or_far_from_zero(monkeypatch, order, offse
     expected = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
     model = core.LeastSquares().fit(np.asarray(X + offset, order=order), y)
     np.testing.assert_allclose(model.coef_, expected, rtol=1e-10)
+    assert core.LeastSquares(0).fit(X + offset, y).intercept_ == pytest.approx(y.mean())
 
 
 @pytest.mark.parametrize(
