@@ -42,7 +42,7 @@ class PlotOptions(TypedDict, total=False):
     x_ticks: Mapping[float, str] | Sequence[float] | None  # empty for no ticks
     y_ticks: Mapping[float, str] | Sequence[float] | None
     title: str
-    height: int  # in pixels
+    height: int  # in pixels, at the usual font size
     aspect: float  # the frame's height over its width, for shapes that must not stretch; replaces height
     wide: bool  # take a whole row instead of sharing it with the next plot
 

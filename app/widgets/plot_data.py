@@ -42,7 +42,7 @@ def _table(plot: Plot, layer: Layer) -> Html:
         elif name in ("tip", "image"):
             header.append("Note" if name == "tip" else "Shade")
             columns.append(values[rows].tolist())
-    caption = layer.label or plot.options.get("title") or plot.y.label or "y"
+    caption = ": ".join(filter(None, [plot.options.get("title"), layer.label])) or plot.y.label or "y"
     if count > len(rows):
         caption += f" ({len(rows)} of {count:,} rows)"
     return table(caption, header, zip(*columns, strict=True), digits=4)

@@ -12,7 +12,9 @@ def plot_html(plot: Plot, fallback_summary: str) -> Html:
     """The plot's place in the page. The site puts Bokeh's canvas in `.canvas`."""
     options = plot.options
     shape = (
-        f"--aspect:{options['aspect']}" if "aspect" in options else f"--height:{options.get('height', 300)}px"
+        f"--aspect:{options['aspect']}"
+        if "aspect" in options
+        else f"--height:{options.get('height', 300) / 16:g}rem"
     )
     title = options.get("title")
     name = title or f"{plot.y.label} against {plot.x.label}"

@@ -8,7 +8,7 @@ from tests.site.access import focused, outlast_timers, tab_through
 HELD = "({ documents: Bokeh.documents.length, plots: Bokeh.index.roots.length })"
 BLANK = """({ figure }) => [...figure.body.querySelectorAll("[data-plot]")].map((plot) => plot.dataset.plot)
   .filter((key) => !figure.plots.view(key).model.renderers.some((renderer) => renderer.visible))"""
-ARROWS = {"x": ("Shift+ArrowLeft", "Shift+ArrowRight"), "y": ("Shift+ArrowDown", "Shift+ArrowUp")}
+ARROWS = {"x": ("ArrowLeft", "ArrowRight"), "y": ("ArrowDown", "ArrowUp")}
 
 
 def press(figure, key):
