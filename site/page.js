@@ -1,7 +1,7 @@
 // The page that is open: its article, and its figures, which go live as they near the viewport.
 
 import { Figure } from "./figure.js";
-import { isStarted, started, startPython } from "./python.js";
+import { isStarted, started, startPython, warmUp } from "./python.js";
 import { hold, markOnce } from "./status.js";
 
 const NEAR = 300; // pixels
@@ -47,12 +47,19 @@ export class Page {
   async #drawAtLeisure(figures, isAsleep) {
     if (!isAsleep) await started;
     for (const figure of figures) {
-      do await new Promise((resolve) => setTimeout(resolve, PAUSE));
-      while (performance.now() - this.#lastInput < PAUSE); // drawing one would make a drag stutter
+      await this.#lull();
       if (this.signal.aborted) return;
       // One that a link has set up has no pre-rendered plots, so it takes Python.
       await (figure.entry.preview || !isStarted ? figure.preview() : figure.mount());
     }
+    do await this.#lull();
+    while (isStarted && !this.signal.aborted && (await warmUp()));
+  }
+
+  /** Resolves when there has been no input for a while. Work done any sooner would make a drag stutter. */
+  async #lull() {
+    do await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    while (performance.now() - this.#lastInput < PAUSE);
   }
 
   /** Resolves when the figures in view are live. */

@@ -10,6 +10,7 @@ let worker;
 let isStarting = false;
 let announceStart;
 let requests = 0;
+let isCold = true;
 
 /** Resolves once Python can answer. */
 export const started = new Promise((resolve) => (announceStart = resolve));
@@ -53,6 +54,12 @@ function route(reply) {
   listeners.get(reply.id)?.(reply);
   waiting.get(reply.request)?.(reply);
   waiting.delete(reply.request);
+}
+
+/** Have Python do a little of what is slow the first time. Resolves to whether any is left. */
+export async function warmUp() {
+  isCold &&= (await ask({ kind: "warm" })).cold > 0;
+  return isCold;
 }
 
 /** Hear every message for the figure with this id, in order. Without a listener, stop hearing. */

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import app.runtime.slim  # noqa: F401 (before anything imports Panel or Bokeh)
+import core
 from app.catalog import figure_class
 from app.runtime.session import Session
 from core import InputError
@@ -19,6 +20,10 @@ class Server:
     def __init__(self, post: Callable[[str, bytes | None], object]) -> None:
         self._post = post
         self._sessions: dict[int, Session] = {}
+        self._cold: list[Callable[[], object]] = [
+            lambda: core.read_table(b"x,y\n1,2.5\n2,3.5\n3,1.5", encoding="utf-8", separator=","),
+            lambda: core.Simulation().sample(10, 0),
+        ]
         gc.freeze()  # the libraries stay for good, so collections need not look through them
 
     def receive(self, text: str, data: bytes | None = None) -> None:
@@ -26,8 +31,14 @@ class Server:
         message = json.loads(text)
         if data is not None:
             message["value"]["data"] = data
-        action = {"mount": self._mount, "input": self._input, "state": self._state, "unmount": self._unmount}
-        self._answer(message["id"], lambda: action[message["kind"]](message), request=message["request"])
+        action = {
+            "mount": self._mount,
+            "input": self._input,
+            "state": self._state,
+            "unmount": self._unmount,
+            "warm": self._warm,
+        }
+        self._answer(message.get("id"), lambda: action[message["kind"]](message), request=message["request"])
 
     def work(self) -> bool:
         """Give each running job one slice. True while any is left."""
@@ -36,7 +47,7 @@ class Server:
                 self._answer(key, lambda session=session: self._advance(session))  # type: ignore[misc]
         return any(session.figure.task for session in self._sessions.values())
 
-    def _answer(self, key: int, act: Callable[[], dict[str, Any]], request: int | None = None) -> None:
+    def _answer(self, key: int | None, act: Callable[[], dict[str, Any]], request: int | None = None) -> None:
         try:
             reply = act()
         except ConnectionError as error:
@@ -88,6 +99,12 @@ class Server:
             return {"state": figure.state()}
         state, size = figure.state_with_files(message["most"], preset_only=message["files"] == "preset")
         return {"state": state, "bytes": size}
+
+    def _warm(self, message: dict[str, Any]) -> dict[str, Any]:
+        """Do one of the things that are slow only the first time, so that no lesson waits for it."""
+        if self._cold:
+            self._cold.pop()()
+        return {"cold": len(self._cold)}
 
     def _unmount(self, message: dict[str, Any]) -> dict[str, Any]:
         if message["id"] in self._sessions:

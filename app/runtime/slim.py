@@ -71,8 +71,7 @@ for _module in _LEFT_OUT:
 vars(sys.modules["panel.io.resources"])["stylesheet_scope"] = nullcontext  # figures carry no style sheets
 for _package in _SEARCHED:
     vars(_enter(_package))["__getattr__"] = partial(_find_model, _package)
-# Each model's class lists its parameters for help(), which imports every model that they mention.
-import_module("bokeh.model").Model.parameters = classmethod(lambda model: [])
+import_module("app.runtime.shortcuts")
 _enter("bokeh.io")
 vars(sys.modules["bokeh.io"])["curdoc"] = import_module("bokeh.io.doc").curdoc
 _enter("panel")

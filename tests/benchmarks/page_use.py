@@ -113,6 +113,7 @@ def renderer_megabytes(site):
 
 def lessons(site, routes):
     site.open().page.evaluate(STOPWATCH)
+    site.page.wait_for_timeout(2500)  # the student reads the home page
     opening = {route: timed(site, lambda route=route: site.open(route)) for route in routes}
     yield "Opening another lesson", _spread(opening, "ms", max)
     tour(site)
