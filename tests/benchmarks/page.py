@@ -21,6 +21,8 @@ def rows(playwright, folder, wanted):
         if routes:
             with Site(browser, f"{origin}/") as site:
                 yield from page_use.lessons(site, routes)
+            with Site(browser, f"{origin}/") as site:
+                yield from page_use.first_lessons(site, routes)
         if "workbench" in wanted:
             with Site(browser, f"{origin}/") as site:
                 yield from page_use.workbench(site)

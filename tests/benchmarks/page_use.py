@@ -111,11 +111,21 @@ def renderer_megabytes(site):
     return max(int(re.search(r"Pss:\s+(\d+)", text)[1]) for text in rollups) / 1024
 
 
-def lessons(site, routes):
+def opening_times(site, routes):
+    """Of each lesson in turn, in a tab that has only just shown the home page."""
+    site.page.goto("about:blank")
     site.open().page.evaluate(STOPWATCH)
-    site.page.wait_for_timeout(2500)  # the student reads the home page
-    opening = {route: timed(site, lambda route=route: site.open(route)) for route in routes}
-    yield "Opening another lesson", _spread(opening, "ms", max)
+    site.page.wait_for_timeout(2500)  # the student reads it
+    return {route: timed(site, lambda route=route: site.open(route)) for route in routes}
+
+
+def first_lessons(site, routes):
+    opening = {route: opening_times(site, [route])[route] for route in routes}
+    yield "Opening a lesson straight from the home page", _spread(opening, "ms", max)
+
+
+def lessons(site, routes):
+    yield "Opening another lesson", _spread(opening_times(site, routes), "ms", max)
     tour(site)
     at_once = renderer_megabytes(site)
     site.page.wait_for_timeout(30_000)  # the browser gives memory back once a tab is idle
