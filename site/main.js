@@ -11,9 +11,9 @@ import { base, manifest } from "./manifest.js";
 import { showRoute } from "./navigation.js";
 import { workOffline } from "./offline.js";
 import { Page } from "./page.js";
-import { downloadBokeh, loadBokeh } from "./plots.js";
+import { downloadBokeh, hasBokehArrived, loadBokeh } from "./plots.js";
 import "./printing.js";
-import { prepareWorker } from "./python.js";
+import { prepareWorker, startPython } from "./python.js";
 import "./questions.js";
 import { share } from "./share.js";
 import { announce, fail, hold, notify } from "./status.js";
@@ -51,6 +51,9 @@ async function open() {
   const content = await (await download(base + manifest.pages[route])).json();
   const states = await readStates(keys).catch((error) => notify(error.message) ?? {});
   if (visit !== visits) return;
+  // Python waits for the first plot, unless that has all its files already and so needs the connection no more.
+  const first = content.figures[keys.get("at")] ?? Object.values(content.figures)[0];
+  if (first && !isEmbed && hasBokehArrived()) startPython(first.needs);
 
   page?.close();
   root.toggleAttribute("data-embed", isEmbed);
@@ -69,7 +72,6 @@ async function open() {
   const previewed = opened.prepare(attached, isEmbed);
   if (isEmbed) await turnedTo(opened);
   root.removeAttribute("data-asleep");
-  // Python waits for the first plot, which it would otherwise rob of the connection and the processor.
   await Promise.all([downloadBokeh(), previewed]);
   if (visit === visits) await Promise.all([attached, opened.start()]);
   if (visit === visits) hold("loading", main, false);
