@@ -1,7 +1,8 @@
-"""Finds a figure from its id, such as `simple-regression/your-line`."""
+"""Imports code on demand: a figure by its id, such as `simple-regression/your-line`, or the rest of core."""
 
 from importlib import import_module
 
+import core
 from app.widgets import Figure
 
 
@@ -21,3 +22,9 @@ def figure_class(figure_id: str) -> type[Figure]:
         if isinstance(item, type) and issubclass(item, Figure) and item.__module__ == module.__name__
     )
     return found
+
+
+def import_all_of_core() -> None:
+    """In the page, each of core's names is imported when it is first used."""
+    for name in dir(core):
+        getattr(core, name)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import core
-from app.catalog import figure_class
+from app.catalog import figure_class, import_all_of_core
 from app.exercises.checking import Trial, as_array, diagnose, written
 from app.exercises.exercise import Case, Exercise
 from app.exercises.program import Flood, Program
@@ -22,6 +22,7 @@ _MOST_POINTS = 2_000
 
 def serve(post: Callable[[str], object]) -> Callable[[str, bytes | None], None]:
     """The function that takes each of the page's requests. Call this only in the student's worker."""
+    import_all_of_core()  # so that a Program can put back any name that a student overwrites
     sys.addaudithook(_no_network)
 
     def receive(text: str, data: bytes | None) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from app.catalog import package_of
 from app.publish.cache import digest, pack, recall, remember
 from app.publish.course import Course
+from app.publish.lazy_core import lazily
 from app.publish.project import HERE, PACKAGES, PINS, Files, read_files, say
 from app.publish.pyodide import library, run_script, standard_library
 
@@ -38,6 +39,7 @@ def prerender(figures: list[Wanted], course: Course) -> Rendered:
     datasets = course.all_data_files()
     sources = read_files(PACKAGES, "core/**/*.py", "app/**/*.py")
     sources = {path: code for path, code in sources.items() if not path.startswith("app/publish/")}
+    sources["core/__init__.py"] = lazily(sources["core/__init__.py"])
     script = HERE / "guest" / "render.py"
     shared = {path: code for path, code in sources.items() if path.count("/") < 3 or "/lessons/" not in path}
     base = digest(PINS, read_files(HERE, "guest/*.*"), shared, Course(pages={}).all_data_files())

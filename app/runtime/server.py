@@ -8,7 +8,7 @@ from typing import Any
 
 import app.runtime.slim  # noqa: F401 (before anything imports Panel or Bokeh)
 import core
-from app.catalog import figure_class
+from app.catalog import figure_class, import_all_of_core
 from app.runtime.session import Session
 from core import InputError
 
@@ -21,6 +21,7 @@ class Server:
         self._post = post
         self._sessions: dict[int, Session] = {}
         self._cold: list[Callable[[], object]] = [
+            import_all_of_core,
             lambda: core.read_table(b"x,y\n1,2.5\n2,3.5\n3,1.5", encoding="utf-8", separator=","),
             lambda: core.Simulation().sample(10, 0),
         ]

@@ -40,6 +40,7 @@ def main(task: dict[str, Any]) -> dict[str, Any]:
         fetched.clear()
         previews[key] = _preview(figure_id, state) | {"datasets": sorted(fetched)}
         if key == task["last_of_start_up"]:
+            import_module("app.catalog").import_all_of_core()  # so that every model works offline
             used = sorted(packs.used)
             _read_files()
             reading = sorted(packs.used.difference(used))
