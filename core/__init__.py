@@ -165,6 +165,9 @@ from core.validation.metrics import auc as auc
 from core.validation.metrics import confusion_matrix as confusion_matrix
 from core.validation.metrics import log_loss as log_loss
 from core.validation.metrics import roc_curve as roc_curve
+from core.validation.misses import Misses as Misses
+from core.validation.misses import held_out_misses as held_out_misses
+from core.validation.misses import measuring_misses as measuring_misses
 from core.validation.nested import drop_test as drop_test
 from core.validation.nested import nested_test as nested_test
 from core.validation.nested import testing_drop as testing_drop

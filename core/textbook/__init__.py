@@ -18,9 +18,11 @@ from core.textbook.cross_validation import cross_validate_in_time as cross_valid
 from core.textbook.cross_validation import held_out_predictions as held_out_predictions
 from core.textbook.cross_validation import learning_curve as learning_curve
 from core.textbook.cross_validation import leave_one_out as leave_one_out
+from core.textbook.cross_validation import miss_margin as miss_margin
 from core.textbook.cross_validation import most_correlated as most_correlated
 from core.textbook.cross_validation import one_standard_error_rule as one_standard_error_rule
 from core.textbook.cross_validation import standard_error as standard_error
+from core.textbook.descriptive import binned_means as binned_means
 from core.textbook.descriptive import correlation as correlation
 from core.textbook.descriptive import ranks as ranks
 from core.textbook.descriptive import sample_quantile as sample_quantile

@@ -55,6 +55,19 @@ def leave_one_out(predict: Predict, X: Array, y: Array) -> Array:
     return misses
 
 
+def miss_margin(misses: Array, groups: Indices, level: float = 0.95) -> float:
+    """The m for which ŷ ± m holds about the share `level` of new rows, from n held-out misses |y − ŷ|.
+
+    A new row's miss is as likely to take any place among those n, so m is the ⌈level (n + 1)⌉-th smallest.
+    Rows of one group, numbered from 0, are not fresh evidence: they share one place, and n counts groups.
+    """
+    rows_in = np.bincount(groups)
+    order = np.argsort(misses)
+    places = np.cumsum(1 / rows_in[groups[order]])
+    enough = misses[order][places >= level * (len(rows_in) + 1) - 1e-9]
+    return float(enough[0]) if len(enough) else np.inf
+
+
 def standard_error(errors: Array) -> float:
     """How unsure the mean of K folds' errors is: SE = s / √K, where s is their standard deviation."""
     return float(np.std(errors, ddof=1) / np.sqrt(len(errors)))

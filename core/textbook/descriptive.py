@@ -16,6 +16,15 @@ def sample_quantile(x: Array, q: float) -> float:
     return float(np.interp(place, np.arange(len(x)), np.sort(x)))
 
 
+def binned_means(x: Array, y: Array, bins: int) -> tuple[Array, Array]:
+    """The means of x and of y in bins of about equal count along x. Rows with the same x share a bin."""
+    edges = np.sort(x)[np.arange(1, bins) * len(x) // bins]
+    bin_of = np.searchsorted(edges, x, side="right")
+    counts = np.bincount(bin_of)
+    filled = counts > 0
+    return np.bincount(bin_of, x)[filled] / counts[filled], np.bincount(bin_of, y)[filled] / counts[filled]
+
+
 def correlation(x: Array, y: Array) -> float:
     """Pearson's r = Σ(x − x̄)(y − ȳ) / √(Σ(x − x̄)² Σ(y − ȳ)²)"""
     dx, dy = x - x.mean(), y - y.mean()
