@@ -64,7 +64,7 @@ class Exercise(Figure):
     def __init__(self) -> None:
         super().__init__()
         self.yours: tuple[Array, Array] | None = None
-        self.absence = "Run your code to draw its result over the reference."
+        self.absence = "Run your code to draw its result over the right answer."
 
     def cases(self, rng: np.random.Generator) -> Cases:
         """The inputs to check. The first is the example that Run uses."""
@@ -109,9 +109,11 @@ class Exercise(Figure):
         if self.joined:
             # A broad stroke stays visible around the student's line when that covers the thin one.
             plot.lines([self.target[0]], [self.target[1]], role="truth", width=8, alpha=0.25, dash="solid")
-            plot.line(*self.target, role="truth", label="reference", label_at=None, width=1.5)
+            plot.line(*self.target, role="truth", label="right answer", label_at=None, width=1.5)
         else:
-            plot.points(*self.target, role="truth", label="reference", size=15, hollow=True, marker="circle")
+            plot.points(
+                *self.target, role="truth", label="right answer", size=15, hollow=True, marker="circle"
+            )
         view.says = self.absence
         if self.yours is not None:
             x, y = (
@@ -140,10 +142,10 @@ class Exercise(Figure):
         at = np.array([plot.x.fraction(x), plot.y.fraction(y)])
         wanted = np.array([plot.x.fraction(self.target[0]), plot.y.fraction(self.target[1])])
         if at.shape == wanted.shape and np.allclose(at, wanted, rtol=0, atol=1e-4, equal_nan=True):
-            return "Your result lies on the reference."
+            return "Your result lies on the right answer."
         if not (np.abs(at - 0.5) <= 0.5).all(axis=0).any():
             return "Your result falls outside this plot."
-        return "Your result differs from the reference."
+        return "Your result differs from the right answer."
 
 
 def _make_room(axis: Axis, values: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The batches of concrete that the lessons on selecting features share, under short names."""
+"""The batches of concrete that several lessons share, under short names."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -7,7 +7,7 @@ import numpy as np
 
 import core
 from app.widgets import Plot, View
-from core.checks import Array
+from core.checks import Array, Indices
 
 NAMES = ("cement", "slag", "fly ash", "water", "plasticiser", "gravel", "sand", "age")
 PLACES = -np.arange(len(NAMES), dtype=float)  # the first feature on top
@@ -18,6 +18,19 @@ def concrete() -> tuple[Array, Array]:
     """The ingredients and age of each batch, (1030, 8), and its strength in MPa."""
     table, about = core.load("concrete"), core.DATASETS["concrete"]
     return np.column_stack([table[name] for name in about.features]), table[about.target]
+
+
+@cache
+def mixes() -> Indices:
+    """A number for each batch, shared by those of one recipe. To split a mix between parts would leak."""
+    return core.same_rows(core.load("concrete"), core.DATASETS["concrete"].features[:7])
+
+
+def one_of_each_mix(seed: int) -> Indices:
+    """The rows in a shuffled order, without any whose mix has come up before."""
+    shuffled = np.random.default_rng(seed).permutation(len(mixes()))
+    _, first = np.unique(mixes()[shuffled], return_index=True)
+    return shuffled[np.sort(first)]
 
 
 def named(features: Iterable[int], among: Sequence[str] = NAMES) -> str:

@@ -22,12 +22,17 @@ def least_squares_weights(H: Any, y: Any) -> Array:
 
         HᵀH w = Hᵀy
 
-    Forming HᵀH would magnify rounding errors. So write H = QR, where QᵀQ = I and R is zero below its
-    diagonal. The same equations then read Rw = Qᵀy.
+    Forming HᵀH would magnify rounding errors, so the features are first untangled. From each column in turn,
+    take away its fit by the earlier ones, and scale what is left to length 1. The new columns, Q, are at
+    right angles (QᵀQ = I) and can make all the same fits. R holds the recipe for getting H back: H = QR.
+
+    With no overlap between Q's columns, the best weight of each is just its product with y, so ŷ = Q(Qᵀy).
+    We want that same fit as Hw = Q(Rw), so we need Rw = Qᵀy. R is zero below its diagonal: the last of these
+    equations has one unknown, the one above it has one more, and so on up.
     """
     H, y = check_data(H, y)
     Q, R = np.linalg.qr(H)
-    # A zero on R's diagonal, up to rounding, means that a column is a weighted sum of earlier ones.
+    # R's diagonal says how much was left of each column. If nothing, the earlier ones had it all.
     if len(H) < H.shape[1] or (np.abs(R.diagonal()) <= 1e-13 * np.linalg.norm(H, axis=0)).any():
         raise InputError("One feature is a weighted sum of the others, so many weights fit equally well.")
     return np.linalg.solve(R, Q.T @ y)

@@ -7,7 +7,7 @@ const code = (text) => element("code", {}, text);
 /** The sentence that leads a report, and its tone: "right", "wrong" or "". */
 export function verdictOf({ stopped, passed, cases, failures, diagnosis, error, inputs, agrees }) {
   if (stopped) return [stopped, "wrong"];
-  if (passed) return [`Passed. Your function agrees with the reference on all ${cases} inputs.`, "right"];
+  if (passed) return [`Passed. Your function gives the right answer on all ${cases} inputs.`, "right"];
   if (cases) return [`Not yet: ${failures} of ${cases} inputs fail${failures > 1 ? "" : "s"}. ${diagnosis || error?.message || ""}`, "wrong"];
   if (error || diagnosis) return [error?.message ?? diagnosis, "wrong"];
   if (!inputs) return ["Finished.", ""];

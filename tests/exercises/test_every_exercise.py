@@ -39,7 +39,7 @@ def test_the_solution_and_a_different_answer_pass_and_lie_on_the_reference(key):
     for code in WORDS[key]["solution"], ANSWERS[key]["other"]:
         report = check(key, code)
         assert report["passed"], report
-        assert plotted(key, report) == "Your result lies on the reference."
+        assert plotted(key, report) == "Your result lies on the right answer."
 
 
 @every_exercise

@@ -15,6 +15,7 @@ AFTERNOON = 15  # o'clock
 
 
 def example(degree: int, samples: int, seed: int) -> dict[str, float]:
+    # A made-up town, warmest at 15:00. After its true temperature come the noise and the range of hours.
     town = core.Simulation(lambda hour: 15 + 6 * np.sin(2 * np.pi * (hour - 9) / 24), 2, 0, 24, "even")
     inputs, targets = town.samples(rows=20, repeats=samples, seed=seed)
     hours = town.grid(120)

@@ -20,6 +20,7 @@ def refits(rows: int, seed: int) -> core.Decomposition:
 
 
 def example(N: int, degree: int, seed: int) -> dict[str, object]:
+    # A made-up town, warmest at 15:00. After its true temperature come the noise and the range of hours.
     town = core.Simulation(lambda hour: 15 + 6 * np.sin(2 * np.pi * (hour - 9) / 24), 2, 0, 24, "even")
     inputs, targets = town.samples(rows=N, repeats=50, seed=seed)
     hours = town.grid(80)

@@ -14,6 +14,7 @@ EDGES = np.linspace(*TEMPERATURES, 61)
 
 
 def example(degree: int, hour: float, seed: int) -> dict[str, float]:
+    # A made-up town, warmest at 15:00. After its true temperature come the noise and the range of hours.
     town = core.Simulation(lambda hour: 15 + 6 * np.sin(2 * np.pi * (hour - 9) / 24), 2, 0, 24, "even")
     inputs, targets = town.samples(rows=20, repeats=100, seed=seed)
     predict = partial(textbook.predict_polynomial, degree=degree)

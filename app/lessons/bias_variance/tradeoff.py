@@ -13,6 +13,7 @@ from core import textbook
 
 
 def example(N: int, degree: int, sigma: float, seed: int) -> dict[str, object]:
+    # A made-up town, warmest at 15:00. After its true temperature come the noise and the range of hours.
     town = core.Simulation(lambda hour: 15 + 6 * np.sin(2 * np.pi * (hour - 9) / 24), sigma, 0, 24, "even")
     inputs, targets = town.samples(rows=N, repeats=100, seed=seed)
     hours = town.grid(120)

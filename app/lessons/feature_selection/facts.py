@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 import core
-from app.lessons.concrete import NAMES, concrete, named
+from app.lessons.concrete import NAMES, concrete, mixes, named
 from app.lessons.feature_selection.criteria import ALL, CRITERIA, winners
 from app.lessons.feature_selection.subsets import SIZES, subsets
 from app.widgets import fmt
@@ -60,7 +60,8 @@ def _shared_weight() -> dict[str, str]:
 
 def _real_case() -> dict[str, str]:
     best, sizes = winners(ALL), SIZES[1:].tolist()
-    sweep = core.tune(core.Subset(search="all"), "size", sizes, *concrete(), folds=10, loss="rmse")
+    folds = core.make_folds(ALL, 10, groups=mixes())
+    sweep = core.tune(core.Subset(search="all"), "size", sizes, *concrete(), folds=folds, loss="rmse")
     errors = dict(zip(sizes, sweep.mean.round(2), strict=True))
     scores = {criterion: best.scores(criterion, np.asarray(SIZES + 1, dtype=float)) for criterion in CRITERIA}
     return {f"{criterion}_size": str(score.argmin()) for criterion, score in scores.items()} | {
@@ -71,5 +72,5 @@ def _real_case() -> dict[str, str]:
         "full_error": f"{errors[len(NAMES)]:.2f}",
         "five": named(best.subsets[5]),
         "skipped": named(j for j in range(len(NAMES)) if j not in best.subsets[5]),
-        "five_loses": fmt(errors[5] - errors[len(NAMES)], 1),
+        "five_error": f"{errors[5]:.2f}",
     }

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 import core
-from app.lessons.concrete import NAMES, PLACES, concrete, feature_plot, named
+from app.lessons.concrete import NAMES, PLACES, concrete, feature_plot, named, one_of_each_mix
 from app.lessons.lasso.counting import lam_keeping
 from app.widgets import Choice, Figure, Integer, Seed, Try, View, fmt
 from core import textbook
@@ -19,7 +19,7 @@ LAMS = np.geomspace(1, 2000, 34)
 @lru_cache(maxsize=2 * SAMPLES)
 def sample(seed: int) -> tuple[Array, Array, LassoPath]:
     X, y = concrete()
-    rows = np.random.default_rng(seed).choice(len(y), ROWS, replace=False)
+    rows = one_of_each_mix(seed)[:ROWS]
     return X[rows], y[rows], core.lasso_path(X[rows], y[rows])
 
 
@@ -46,10 +46,10 @@ def example(X: Array, y: Array, count: int | None) -> dict[str, object]:
         lams, folds = np.geomspace(1, 2000, 34), textbook.k_folds(len(y), 5)
         errors = [textbook.cross_validate(partial(predict, lam=lam), X, y, folds) for lam in lams]
         lam = lams[np.argmin(np.sqrt(errors).mean(axis=1))]
-    else:  # a λ near the low end of the stretch of the path that keeps `count` features
+    else:  # As λ falls, the number of features reaches `count` at high, and next changes at low.
         high = textbook.lam_for_count(H, y - y.mean(), count)
-        low, _ = core.lasso_path(X, y).lam_range(count)
-        lam = low + 0.1 * (high - low)
+        low, _ = core.lasso_path(X, y).lam_range(count)  # The path notes each λ at which that number changes.
+        lam = low + 0.1 * (high - low)  # Any λ between them will do. Near low, the weights shrink least.
     w = textbook.lasso_weights(H, y - y.mean(), lam)
     return {"Chosen λ": lam, "Features kept": np.count_nonzero(w)}
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 import core
-from app.lessons.concrete import NAMES, PLACES, concrete, feature_plot, named
+from app.lessons.concrete import NAMES, PLACES, concrete, feature_plot, mixes, named
 from app.lessons.lasso.counting import lam_keeping
 from app.widgets import Choice, Figure, Toggle, Try, View, fmt
 from core import textbook
@@ -22,7 +22,7 @@ def fitted(unit: str, scale: str) -> tuple[core.Lasso, Array, Array, Array]:
     """The lasso with KEPT features, each feature's standard deviation, and the test rows."""
     X, y = concrete()
     X = X / np.where(np.arange(len(NAMES)) == AGE, DAYS[unit], 1.0)
-    train, _, test = core.split(len(y), validation=0, test=0.1)
+    train, _, test = core.split(len(y), validation=0, test=0.1, groups=mixes())
     lam = lam_keeping(core.lasso_path(X[train], y[train], scale=scale), KEPT)
     model = core.Lasso(lam, scale=scale).fit(X[train], y[train])
     return model, core.learn_scaling(X[train], "standard").spread, X[test], y[test]
@@ -33,7 +33,8 @@ def example(days_per_unit: float, normalise: bool, own_norms: bool, lam: float) 
     X = np.column_stack([table[name] for name in core.DATASETS["concrete"].features])
     y = table["compressive_strength"]
     X[:, 7] /= days_per_unit  # the age
-    train, _, test = core.split(len(y), validation=0, test=0.1)
+    recipe = core.same_rows(table, table.columns[:7])  # Batches of one recipe stay on one side.
+    train, _, test = core.split(len(y), validation=0, test=0.1, groups=recipe)
     H, H_test = X[train], X[test]
     if normalise:
         H = textbook.normalize(X[train], training=X[train])

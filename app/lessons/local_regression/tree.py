@@ -42,6 +42,7 @@ def averages() -> tuple[Array, Array]:
 def example(query: Array, tau: float, tolerance: float) -> dict[str, float]:
     rng = np.random.default_rng(0)
     X = rng.uniform(0, 100, (4000, 2))
+    # Made-up temperatures: gentle waves across the map, plus noise.
     y = 18 + 5 * np.sin(X[:, 0] / 16) + 4 * np.cos(X[:, 1] / 20) + rng.normal(0, 1.5, 4000)
     tree = textbook.grow_tree(X, y)
     exact = textbook.tree_predict(tree, query, tau, tolerance=0)

@@ -27,12 +27,15 @@ def cross_validated(seed: int) -> int:
 
 
 def example(k: int, seed: int) -> dict[str, object]:
-    def price(x: Array) -> Array:
-        return 280 + 520 * np.exp(-x / 2.2) + 190 * (np.tanh((x - 12) / 0.3) - np.tanh((x - 15) / 0.3))
+    def price(x: Array) -> Array:  # the true average price at mile x, which we made up
+        centre = 520 * np.exp(-x / 2.2)  # a premium at mile 0, which fades with distance
+        lake = 190 * (np.tanh((x - 12) / 0.3) - np.tanh((x - 15) / 0.3))  # a step up at 12, and down at 15
+        return 280 + centre + lake
 
     def predict(x: Array, y: Array, x_new: Array, k: int) -> Array:
         return np.array([textbook.knn_predict(x[:, None], y, query, k) for query in x_new])
 
+    # A simulated sale lies between miles 0 and 20, and its price is the truth plus noise.
     world = core.Simulation(price, noise=55, low=0, high=20, design="even")
     inputs, targets = world.samples(rows=100, repeats=30, seed=seed)
     fits = textbook.fit_each_sample(partial(predict, k=k), inputs, targets, world.grid(100))

@@ -65,12 +65,14 @@ def _real_case() -> dict[str, str]:
     south = np.array([RealNeighbors.east, RealNeighbors.north, RealNeighbors.area])
     medina = np.array([*MEDINA, RealNeighbors.area])
     plane, knn = core.LeastSquares(), core.NearestNeighbors(RealNeighbors.k)
+    house = np.unique(X, axis=0, return_inverse=True)[1]  # Its own other sale is no fair neighbour.
+    folds = core.make_folds(len(y), 10, groups=house)
     return {
         "real_sales": fmt(len(y)),
         "area": fmt(RealNeighbors.area),
         "in_south": money(neighbors_of(south, RealNeighbors.k)[1].mean()),
         "in_medina": money(neighbors_of(medina, RealNeighbors.k)[1].mean()),
-        "knn_error": money(core.cross_validate(knn, X, y, folds=10).mean ** 0.5),
-        "plane_error": money(core.cross_validate(plane, X, y, folds=10).mean ** 0.5),
+        "knn_error": money(core.cross_validate(knn, X, y, folds=folds).mean ** 0.5),
+        "plane_error": money(core.cross_validate(plane, X, y, folds=folds).mean ** 0.5),
         "all_sales": fmt(core.DATASETS["houses"].rows),
     }

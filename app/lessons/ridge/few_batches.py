@@ -5,23 +5,25 @@ from functools import lru_cache
 import numpy as np
 
 import core
-from app.lessons.concrete import concrete
+from app.lessons.concrete import concrete, one_of_each_mix
 from app.widgets import Figure, Seed, Try, View, fmt
 from app.widgets.weights import mark_penalty, penalty_slider
 from core import textbook
 from core.checks import Array, Indices
 
-VALIDATION, TEST = 200, 770
+VALIDATION, TEST = 100, 267
 LAMS = np.geomspace(1e-4, 1e4, 25)
 TOP = 25.0
 
 
 class Study:
-    """One split of the batches, with the inputs and all their products as features."""
+    """One batch of each mix, split in three, with the inputs and all their products as features."""
 
     def __init__(self, seed: int) -> None:
         inputs, self.y = concrete()
-        self.train, self.validation, self.test = textbook.split_rows(len(self.y), VALIDATION, TEST, seed)
+        rows = one_of_each_mix(seed)
+        parts = textbook.split_rows(len(rows), VALIDATION, TEST, seed)
+        self.train, self.validation, self.test = (rows[part] for part in parts)
         i, j = np.triu_indices(inputs.shape[1])
         X = np.column_stack([inputs, inputs[:, i] * inputs[:, j]])
         self.X = textbook.standardize(X, training=X[self.train])
@@ -40,13 +42,12 @@ class Study:
 study = lru_cache(maxsize=2)(Study)
 
 
-def example(seed: int, lam: float) -> dict[str, float]:
+def example(train: Indices, held: Indices, lam: float) -> dict[str, float]:
     table = core.load("concrete")
     X = np.column_stack([table[name] for name in core.DATASETS["concrete"].features])
     y = table["compressive_strength"]
     i, j = np.triu_indices(8)  # every pair of inputs, and each input with itself
     X = np.column_stack([X, X[:, i] * X[:, j]])
-    train, held, _ = textbook.split_rows(len(y), 200, 770, seed)
     X = textbook.standardize(X, training=X[train])
     w = textbook.ridge_with_intercept(X[train], y[train], lam)
     predicted = w[0] + X @ w[1:]
@@ -71,7 +72,7 @@ class FewBatches(Figure):
     def draw(self, view: View) -> None:
         data = study(self.seed)
         w = data.weights(self.lam)
-        view.example(example, seed=self.seed, lam=self.lam)
+        view.example(example, train=data.train, held=data.validation, lam=self.lam)
         top = max(TOP, 1.08 * data.validation_errors.max())
         plot = view.plot(
             "errors", "Penalty λ", "RMSE (MPa)", x_range=(LAMS[0], LAMS[-1]), x_log=True, y_range=(0, top)

@@ -8,7 +8,7 @@ import numpy as np
 import core
 from app.widgets import Choice, Figure, Integer, Try, View, fmt
 from core import textbook
-from core.checks import Array, Indices
+from core.checks import Array
 
 INPUTS = {"age": "Age", "cement": "Cement", "water": "Water", "blast_furnace_slag": "Slag"}
 DAYS = {"28 days": 28, "90 days": 90, "a year": 365}
@@ -19,12 +19,6 @@ def batches() -> tuple[Array, Array]:
     """The INPUTS of each block, (1030, 4), and its strength in MPa."""
     table = core.load("concrete")
     return np.column_stack([table[name] for name in INPUTS]), table["compressive_strength"]
-
-
-def mixes() -> Indices:
-    """A number for each block, shared by those with the same amount of every ingredient."""
-    ingredients = [name for name in core.DATASETS["concrete"].features if name != "age"]
-    return core.same_rows(core.load("concrete"), ingredients)
 
 
 @cache

@@ -3,7 +3,8 @@
 import numpy as np
 
 import core
-from app.lessons.splines.additive import INPUTS, Additive, batches, mixes, strengths
+from app.lessons.concrete import mixes
+from app.lessons.splines.additive import INPUTS, Additive, batches, strengths
 from app.lessons.splines.edges import LATER, Edges, both_fits
 from app.lessons.splines.how_many import best_pieces
 from app.lessons.splines.river import READINGS, RIVER
