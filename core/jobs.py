@@ -45,6 +45,11 @@ def silently(job: Job[T]) -> Job[T]:
     return between(job, 0, 0)
 
 
+def lastly(job: Job[T]) -> Job[T]:
+    """Run `job` as a brief or rare last step: it can pause, but the work counts as done."""
+    return between(job, 1, 1)
+
+
 def for_each(
     items: Sequence[Item], work: Callable[[Item], Job[T]], sizes: Sequence[float] | None = None
 ) -> Job[list[T]]:

@@ -95,7 +95,7 @@ class LeastSquaresInference(Inference):
     unexplained: float  # √RSS
     explained: float  # √(the total sum of squares − RSS)
     centered: bool  # Whether the model can fit a constant, by its intercept or by a mix of its features.
-    blur: Array  # how far rounding alone could move each estimate
+    rounding: Array  # how far rounding alone could move each estimate
 
     @property
     def rss(self) -> float:
@@ -127,7 +127,7 @@ class LeastSquaresInference(Inference):
     @property
     def p_values(self) -> Array:
         """In a perfect fit, the t of a weight that is 0 is one rounding error over another."""
-        return np.where(self.perfect & (np.abs(self.estimates) <= self.blur), np.nan, super().p_values)
+        return np.where(self.perfect & (np.abs(self.estimates) <= self.rounding), np.nan, super().p_values)
 
     @property
     def overall(self) -> NestedTest:
@@ -242,5 +242,5 @@ def infer(
         unexplained=unexplained,
         explained=explained,
         centered=centered,
-        blur=reach * summary.noise[0, -1],
+        rounding=reach * summary.noise[0, -1],
     )

@@ -18,7 +18,7 @@ from core.checks import (
 )
 from core.data.limits import MAX_CELLS, MAX_FEATURES
 from core.errors import InputError
-from core.jobs import Job, between, part
+from core.jobs import Job, lastly, part
 from core.model import Model
 from core.models import _equation as equation
 from core.numerics.linear.far_rows import uncovering
@@ -74,14 +74,16 @@ class LinearModel(Model):
         y = check_target(y, len(X))
         self.check(X.shape[1])
         basis = self.basis_for(X)
-        summary = yield from part(summarising_rows(X, y, basis), 0, 2)
-        if not self.is_penalized():
-            summary, basis = yield from between(self._uncovering(X, y, basis, summary), 0.5, 0.5)
+        summary, basis = yield from part(self._summarising(X, y, basis), 0, 2)
         yield from part(self._learning(summary, basis, X, y), 1, 2)
         return self
 
-    def _uncovering(self, X: Array, y: Array, basis: Basis, summary: Summary) -> Job[tuple[Summary, Basis]]:
-        return uncovering(X, y, basis, summary, bool(self.intercept))
+    def _summarising(self, X: Array, y: Array, basis: Basis) -> Job[tuple[Summary, Basis]]:
+        """The summary of the rows, and its basis: another one, if far rows hide a feature in this."""
+        summary = yield from summarising_rows(X, y, basis)
+        if self.is_penalized():
+            return summary, basis
+        return (yield from lastly(uncovering(X, y, basis, summary, bool(self.intercept))))
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         """Find the weights, and hand them to `_keep`."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.checks import Array, Mask, check_choice, check_fitted, check_target
 from core.errors import InputError
-from core.jobs import Job, between, part, run
+from core.jobs import Job, run, silently
 from core.models._direct import DirectModel
 from core.models._inference import LeastSquaresInference, infer
 from core.models._inferential import INTERVALS, InferentialModel, Influence
@@ -111,8 +111,8 @@ class LeastSquares(DirectModel, InferentialModel):
 
     def influencing(self, X: Any, y: Any) -> Job[Influence]:
         X, inference = self._training_inputs(X), self.inference_
-        fitted = yield from part(self.predicting(X), 0, 10)
+        fitted = yield from silently(self.predicting(X))
         residuals = check_target(y, len(X)) - fitted
-        leverage = yield from between(self._score_variances(X), 0.1, 1)
+        leverage = yield from self._score_variances(X)
         sigma = np.nan if inference.perfect else inference.residual_sd
         return Influence.of(fitted, residuals, residuals / sigma, leverage, inference.count)

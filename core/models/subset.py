@@ -19,7 +19,7 @@ from core.checks import (
     counted,
 )
 from core.errors import InputError
-from core.jobs import Job, between, part, run
+from core.jobs import Job, lastly, part, run
 from core.models.least_squares import LeastSquares
 from core.numerics.linear.best_subsets import choosing_subsets
 from core.numerics.linear.every_subset import best_of_each_size, enumerating, subset_sizes
@@ -67,10 +67,11 @@ class Subset(LeastSquares):
         found = yield from choosing_subsets(summary, self.search, np.array(values, dtype=np.intp))
         return Fits.of(summary, found.weights, intercept=True)
 
-    def _uncovering(self, X: Array, y: Array, basis: Basis, summary: Summary) -> Job[tuple[Summary, Basis]]:
+    def _summarising(self, X: Array, y: Array, basis: Basis) -> Job[tuple[Summary, Basis]]:
         """A search needs the features as they are, so it can't use those that far rows hide."""
+        summary = yield from summarising_rows(X, y, basis)
         if summary.inverse is None and self.size > np.count_nonzero(summary.independent):
-            far = yield from finding_far_rows(X, basis, True)
+            far = yield from lastly(finding_far_rows(X, basis, True))
             if far is not None and (far.independent & ~summary.independent).any():
                 raise far.refusal(X, "use a smaller size, or least squares on all the features")
         return summary, basis
@@ -138,8 +139,8 @@ def trying_all_subsets(X: Any, y: Any) -> Job[AllSubsets]:
     """Fit least squares to every subset of the columns of X, (N, D ≤ 20). Costs O(ND² + 2^D)."""
     X, y = check_data(X, y)
     Subset(0, "all").check(X.shape[1])
-    summary = yield from between(summarising_rows(X, y), 0, 0.2)
-    shares = yield from between(enumerating(summary), 0.2, 1)
+    summary = yield from part(summarising_rows(X, y), 0, 2)
+    shares = yield from part(enumerating(summary), 1, 2)
     return AllSubsets(shares * summary.length[0, -1] ** 2, subset_sizes(X.shape[1]))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from core.checks import Array, Mask
 from core.errors import InputError
-from core.jobs import Job, between
+from core.jobs import Job, part, silently
 from core.numerics.linear.exact.mixing import eliminating
 from core.numerics.linear.polynomial_basis import Basis
 from core.numerics.linear.summary import Summary, summarising_rows
@@ -77,7 +77,7 @@ def uncovering(
     """This summary and basis of the rows, unless far rows hide a feature: then those that show it."""
     if summary.inverse is not None or not any_unclear(summary, constant):
         return summary, basis
-    far = yield from between(finding_far_rows(X, basis, constant), 0, 0.1)
+    far = yield from silently(finding_far_rows(X, basis, constant))
     if far is None or not far.hidden(summary, constant).any():
         return summary, basis
     D = len(basis.terms[0])
@@ -88,6 +88,6 @@ def uncovering(
     basis = basis if basis.mapped else basis.map_to(X, not constant)
     digits = 60 + 2 * int(basis.degrees.max()) * math.ceil(math.log10(min(far.distance, 1e300)))
     real = far.independent | summary.independent_given(constant)[0]
-    mixing = yield from between(eliminating(basis.in_decimals(X, digits), real, constant, digits), 0.1, 0.6)
+    mixing = yield from part(eliminating(basis.in_decimals(X, digits), real, constant, digits), 0, 2)
     basis = replace(basis, mixing=mixing)
-    return (yield from between(summarising_rows(X, y, basis), 0.6, 1)), basis
+    return (yield from part(summarising_rows(X, y, basis), 1, 2)), basis

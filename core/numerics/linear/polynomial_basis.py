@@ -6,9 +6,9 @@ rounding. So they are beside one far outlier, which is all that either column sh
     N₀ = 1,   Nₖ₊₁ = Nₖ (x − zₖ) / sₖ
 
 give the same least-squares curve from columns that are far from parallel. Each node zₖ is the training value
-where |Nₖ| is largest (Leja's order), and sₖ makes that largest value 1. So an outlier soon becomes a node,
-and every later feature is exactly 0 there. A penalty depends on the columns themselves, so ridge and the
-lasso keep the raw powers.
+where |Nₖ| is largest (Leja's order), and sₖ is the power of 2 that brings that value just under 1. So an
+outlier soon becomes a node, and every later feature is exactly 0 there. A penalty depends on the columns
+themselves, so ridge and the lasso keep the raw powers.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ class Basis:
     spread: Array
     nodes: Array = field(default_factory=lambda: np.empty((0, 0)))  # (p, d): z, or none for raw powers
     steps: Array = field(default_factory=lambda: np.empty((0, 0)))  # (p, d): s
-    blurs: Array = field(default_factory=lambda: np.empty((0, 0)))  # (p, d): see `blur`
+    roundings: Array = field(default_factory=lambda: np.empty((0, 0)))  # (p, d): see `rounding`
     mixing: Mixing | None = None  # Only where a row is far out in several inputs: see far_rows.py.
 
     # What follows from those:
@@ -66,12 +67,12 @@ class Basis:
         return groups
 
     @property
-    def blur(self) -> Array:
-        """The size that sets the rounding error of each mapped feature, beyond its own values."""
+    def rounding(self) -> Array:
+        """The rounding error of each mapped feature beyond that of storing it, in units of EPSILON."""
         if self.mixing is not None:
-            return self.mixing.blur
+            return self.mixing.rounding
         inputs, powers = self.terms
-        return self.blurs[powers - 1, inputs]
+        return self.roundings[powers - 1, inputs]
 
     def expand(self, X: Array) -> Array:
         """The feature matrix H, (N, D), for inputs X, (N, d). Costs O(ND)."""
@@ -111,11 +112,11 @@ class Basis:
 
     def features(self, j: int | Indices, x: Any, number: Any = np.asarray) -> Iterator[Any]:
         """The features of input j, lowest power first. x is anything with arithmetic."""
-        feature = None
-        for k in range(int(self.degrees[j].max())):
-            factor = (x - number(self.nodes[k, j])) / number(self.steps[k, j]) if self.mapped else x
-            feature = factor if feature is None else feature * factor
-            yield feature
+        degree = int(self.degrees[j].max())
+        if not self.mapped:
+            return accumulate([x] * degree, mul)
+        pairs = zip(self.nodes[:degree, j], self.steps[:degree, j], strict=True)
+        return accumulate(((x - number(node)) / number(step) for node, step in pairs), mul)
 
     def in_powers(self, j: int, number: Any = float) -> NDArray[Any]:
         """Row k holds feature k of input j as weights of 1, x, x², …"""
@@ -184,24 +185,31 @@ class Basis:
         Without an intercept the first node is 0, so that every feature vanishes there.
         """
         columns, each = np.ascontiguousarray(X.T), np.arange(X.shape[1])
-        nodes, steps, blurs = np.empty((3, int(self.degrees.max()), X.shape[1]))
-        node = np.zeros(len(each)) if through_origin else columns.min(axis=1)
-        feature, spent = np.ones(columns.shape), np.zeros(len(each), dtype=bool)
-        reach = np.abs(columns).max(axis=1)
+        degree = int(self.degrees.max())
+        nodes, heights = np.empty((degree + 1, len(each))), np.empty((degree, len(each)))
+        nodes[0] = 0.0 if through_origin else columns.min(axis=1)
+        size = np.ones(columns.shape)  # |Nₖ| in each row
+        for k in range(degree):
+            size *= columns - nodes[k, :, None]
+            peak = np.abs(size, out=size).argmax(axis=1)
+            nodes[k + 1], heights[k] = columns[each, peak], size[each, peak]
+            size /= _power_of_two_above(heights[k, :, None])
+
+        # Once every value is a node, up to rounding, what is left must not be magnified.
+        peaks, reach = np.abs(nodes[1:]), np.abs(columns).max(axis=1)
         reach[reach == 0] = 1.0
-        for k in range(len(nodes)):
-            nodes[k] = node
-            feature *= columns - node[:, None]
-            peak = np.abs(feature).argmax(axis=1)
-            node, height = columns[each, peak], np.abs(feature[each, peak])
-            # Once every value is a node, up to rounding, what is left must not be magnified.
-            gaps = np.abs(node - nodes[: k + 1])
-            spent |= (gaps <= 64 * EPSILON * np.abs(node)).any(axis=0) | (height == 0)
-            steps[k] = np.where(spent, reach, height)
-            # Rounding x changes each factor x − z by a share x / (x − z) of it.
-            blurs[k] = 10 * (k + 1) + (np.abs(node) / np.where(spent, reach / 64, gaps)).sum(axis=0)
-            feature /= steps[k][:, None]
-        return replace(self, nodes=nodes, steps=steps, blurs=blurs)
+        gaps = np.where(np.tri(degree, dtype=bool)[:, :, None], np.abs(nodes[1:, None] - nodes[:-1]), np.inf)
+        spent = np.logical_or.accumulate((gaps.min(axis=1) <= 64 * EPSILON * peaks) | (heights == 0))
+        # Rounding x changes each factor x − z by a share x / (x − z) of it.
+        shares = peaks[:, None] / np.where(spent[:, None] & (gaps < np.inf), reach / 64, gaps)
+        roundings = 10 * np.arange(1, degree + 1)[:, None] + shares.sum(axis=1)
+        steps = _power_of_two_above(np.where(spent, reach, heights))
+        return replace(self, nodes=nodes[:-1], steps=steps, roundings=roundings)
+
+
+def _power_of_two_above(values: Array) -> Array:
+    """Dividing by a power of 2 changes no digit."""
+    return np.asarray(np.ldexp(1.0, np.frexp(values)[1]))
 
 
 def learn_basis(X: Array, degree: int) -> Basis:

@@ -47,7 +47,7 @@ class Rows:
             self.origin[:-1] = 0.0
         self.size = np.abs(middle)
         if basis is not None and basis.mapped:
-            self.size[1:-1] += basis.blur
+            self.size[1:-1] += basis.rounding
 
     @np.errstate(all="ignore")  # What isn't finite is noticed in the sums.
     def read(self, chosen: slice | Indices) -> Array:

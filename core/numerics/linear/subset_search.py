@@ -72,8 +72,8 @@ class Stepper:
         closest = np.vecdot(self.V, self._columns.take(at, axis=0)[:, None])
         if not self._sound:
             # If their rounding errors, mixed likewise, could be all that is left of it, it adds nothing.
-            blur = np.vecdot(np.abs(closest * self.inside), self.noise)
-            unreal = moving & (self.squares.take(at) <= blur * blur)
+            rounding = np.vecdot(np.abs(closest * self.inside), self.noise)
+            unreal = moving & (self.squares.take(at) <= rounding * rounding)
             self.needed.put(at[unreal], np.inf)
             moving = moving & ~unreal
         shares = np.vecdot(self.V, v)

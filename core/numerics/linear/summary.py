@@ -17,7 +17,7 @@ from functools import cached_property
 import numpy as np
 
 from core.checks import Array, Mask, check_finite
-from core.jobs import Job, between, silently
+from core.jobs import Job, lastly, silently
 from core.linalg import lengths, stack_slices, triangle_of
 from core.numerics.linear.cholesky import Factors, factor
 from core.numerics.linear.polynomial_basis import Basis
@@ -126,12 +126,12 @@ def summarising(blocks: RowBlocks, uses: Mask) -> Job[Summary]:
     rows, width = blocks.rows, blocks.rows.width
     counts, factors = uses @ blocks.counts, None
     if min(counts.tolist()) >= width:
-        factors = yield from between(_by_cholesky(blocks, uses), 0, 0.9)
+        factors = yield from _by_cholesky(blocks, uses)
     if factors is not None and (factors.inverse is not None or factors.accurate.all()):
         R, found = factors.R, factors.kept[:, 1:-1]
     else:
         check_finite(rows.inputs, "X")  # Elsewhere, finite sums of products have shown it.
-        R, found = (yield from between(_by_qr(blocks, uses, factors), 0.9, 1)), None
+        R, found = (yield from lastly(_by_qr(blocks, uses, factors))), None
 
     # Eliminating the constant column is centring: R's first row is √N (1, means), and the rest is centred.
     top, centered = R[:, 0], R[:, 1:, 1:]

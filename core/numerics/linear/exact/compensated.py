@@ -30,9 +30,9 @@ class Pair:
         lost = (a * c - product) + a * d + b * c + b * d
         return Pair(product, lost + (self.high * other.low + self.low * other.high))
 
-    def __truediv__(self, divisor: Any) -> "Pair":
-        quotient = self.high / divisor
-        return Pair(quotient, (self - Pair(quotient) * divisor).high / divisor)
+    def __truediv__(self, power_of_two: Any) -> "Pair":
+        """Any other divisor would round."""
+        return Pair(self.high / power_of_two, self.low / power_of_two)
 
     def sum(self, axis: int) -> "Pair":
         """Add along an axis. Rounded to a coarse enough grid, the leading parts add with no error at all."""

@@ -31,8 +31,8 @@ class Mixing:
     real: Mask  # (D,): false for a dependent feature, of which only rounding is left
 
     @property
-    def blur(self) -> Array:
-        """The size that sets the rounding error of each mixed feature: all of it, for a dependent one."""
+    def rounding(self) -> Array:
+        """The rounding error of each mixed feature, in units of EPSILON: all of it, for a dependent one."""
         return np.where(self.real, 10.0, 1 / EPSILON)
 
     @cached_property

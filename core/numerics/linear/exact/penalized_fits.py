@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Indices, Mask
 from core.errors import InputError
-from core.jobs import Job, between, part, run
+from core.jobs import Job, lastly, part, run
 from core.numerics.linear.far_rows import finding_far_rows, uncovering
 from core.numerics.linear.penalized_problem import Problem
 from core.numerics.linear.polynomial_basis import Basis
@@ -63,10 +63,10 @@ class TrainingRows:
     def _reading_again(self, scale: str) -> Job[tuple[Exact, Summary, Basis]]:
         """The exact sums, and features that span the same fits without cancelling, with their summary."""
         X, y = self.X, self.y
-        sums = yield from between(summing_exactly(X, y, self.basis, scale), 0, 0.8)
+        sums = yield from summing_exactly(X, y, self.basis, scale)
         basis = self.basis if self.basis.plain else self.basis.map_to(X)
-        summary = yield from between(summarising_rows(X, y, basis), 0.8, 0.9)
-        summary, basis = yield from between(uncovering(X, y, basis, summary, True), 0.9, 1)
+        summary = yield from lastly(summarising_rows(X, y, basis))
+        summary, basis = yield from lastly(uncovering(X, y, basis, summary, True))
         return sums, summary, basis
 
     def fitting_exactly(

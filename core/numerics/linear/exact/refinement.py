@@ -21,7 +21,6 @@ from core.numerics.linear.summary import Summary
 from core.numerics.linear.triangular import Triangular
 from core.textbook.scaling import EPSILON
 
-PASSES = 2
 TOLERANCE = 1e-13  # of a weight's size
 
 
@@ -62,14 +61,15 @@ def refining(
     mean = summary.mean[0, :-1] * constant
     offset, weights = Pair(summary.mean[0, -1] if constant else 0.0), Pair(start, 0 * mean)
     step = 50_000 // (len(mean) + 1) + 1
-    for done in range(PASSES):
+    passes = 2 if summary.inverse is None or not constant else 1  # A well-conditioned pass gains ten digits.
+    for done in range(passes):
         gradient, total = Pair(0 * mean), Pair(0.0)
         for at in range(0, len(y), step):
             H = _features(basis, X[at : at + step]) - mean
             residuals = Pair(y[at : at + step]) - offset - (H * weights).sum(axis=1)
             gradient += (H * Pair(residuals.high[:, None], residuals.low[:, None])).sum(axis=0)
             total += residuals.sum(axis=0)
-            yield (done + at / len(y)) / PASSES
+            yield (done + at / len(y)) / passes
         weights += inverse @ (gradient.high @ inverse)
         if constant:
             offset += total.high / len(y)
