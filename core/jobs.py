@@ -45,9 +45,14 @@ def silently(job: Job[T]) -> Job[T]:
     return between(job, 0, 0)
 
 
+def mostly(job: Job[T]) -> Job[T]:
+    """Run `job` as nearly all of a larger one, leaving a little for what comes `lastly`."""
+    return between(job, 0, 0.9)
+
+
 def lastly(job: Job[T]) -> Job[T]:
-    """Run `job` as a brief or rare last step: it can pause, but the work counts as done."""
-    return between(job, 1, 1)
+    """Run `job` as a brief or rare last step."""
+    return between(job, 0.9, 1)
 
 
 def for_each(

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask, check_shape, check_values
 from core.folds import Folds
-from core.jobs import Job, between, for_each
+from core.jobs import Job, for_each, lastly, mostly, part
 from core.losses import Loss
 from core.model import Model, Search
 from core.models._linear import LinearModel
@@ -42,6 +42,10 @@ class DirectModel(LinearModel):
             return np.zeros((len(summary.rows), len(values)), dtype=bool)
         sound = (~summary.ill_conditioned_given(bool(self.intercept))).cumprod(axis=1).sum(axis=1)
         return sound[:, None] < self.feature_counts(basis, name, values)
+
+    def minds_far_rows(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> bool:
+        """Whether a plain fit at some of these values would look for rows so far out as to hide a feature."""
+        return summary.inverse is None
 
     def feature_counts(self, basis: Basis, name: str, values: Sequence[Any]) -> Indices:
         """How many of the leading features the fit with each value uses, (V,)."""
@@ -78,11 +82,11 @@ class DirectModel(LinearModel):
         if name not in self.swept or not self.swept_in_tuning:
             return (yield from super().searching(X, y, folds, loss, name, values))
         X = check_shape(X)
-        blocks, start = None, 0.0
         if values is None:
-            start = 0.4
-            values, blocks = yield from between(self._suggesting(X, y, folds, name), 0, start)
-        errors, trials = yield from between(self._trying(X, y, folds, loss, name, values, blocks), start, 1)
+            values, blocks = yield from part(self._suggesting(X, y, folds, name), 0, 2)
+            errors, trials = yield from part(self._trying(X, y, folds, loss, name, values, blocks), 1, 2)
+        else:
+            errors, trials = yield from self._trying(X, y, folds, loss, name, values)
 
         def fitting(value: Any) -> Job[Model]:
             model = self.but(**{name: value})
@@ -127,7 +131,7 @@ class DirectModel(LinearModel):
     def _scoring_trial(self, trial: Trial) -> Job[Array]:
         """A trial's errors. Those that the summaries can't settle come from fits to the folds' own rows."""
         X, y, folds = trial.X, trial.y, trial.folds
-        errors, unsettled = yield from between(trial.scoring(), 0, 0.9)
+        errors, unsettled = yield from mostly(trial.scoring())
         if not unsettled:
             return errors
 
@@ -137,7 +141,7 @@ class DirectModel(LinearModel):
             models = yield from self.fitting_each(X[training], y[training], trial.name, values)
             return [trial.loss(y[held], model.predict(X[held])) for model in models]
 
-        refits = yield from between(for_each(list(unsettled), refitting), 0.9, 1)
+        refits = yield from lastly(for_each(list(unsettled), refitting))
         for (k, which), refitted in zip(unsettled.items(), refits, strict=True):
             errors[which, k] = refitted
         return errors

@@ -18,7 +18,7 @@ from core.checks import (
 )
 from core.data.limits import MAX_CELLS, MAX_FEATURES
 from core.errors import InputError
-from core.jobs import Job, lastly, part
+from core.jobs import Job, lastly, mostly, part
 from core.model import Model
 from core.models import _equation as equation
 from core.numerics.linear.far_rows import uncovering
@@ -80,7 +80,7 @@ class LinearModel(Model):
 
     def _summarising(self, X: Array, y: Array, basis: Basis) -> Job[tuple[Summary, Basis]]:
         """The summary of the rows, and its basis: another one, if far rows hide a feature in this."""
-        summary = yield from summarising_rows(X, y, basis)
+        summary = yield from mostly(summarising_rows(X, y, basis))
         if self.is_penalized():
             return summary, basis
         return (yield from lastly(uncovering(X, y, basis, summary, bool(self.intercept))))

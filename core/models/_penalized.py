@@ -15,6 +15,7 @@ from core.numerics.linear.exact.penalized_fits import TrainingRows
 from core.numerics.linear.exact.sensitivity import (
     are_weights_sure,
     ill_conditioned_fits,
+    is_faint,
     is_settled,
     needs_exact_sums,
 )
@@ -153,13 +154,23 @@ class Penalized(DirectModel):
             return super().ill_conditioned(summary, basis, name, values)
         if is_settled(summary, basis, self.intercept):
             return np.zeros((len(summary.rows), len(values)), dtype=bool)
-        problem = self.problem(summary, basis)
-        lams = np.array(values if name == "lam" else [self.lam], dtype=float)
+        problem, (lams, mixes) = self.problem(summary, basis), self._penalties(name, values)
         counts = basis.counts(values if name == "degree" else [self.degree])
-        mixes = values if name == "mix" else [self.mix]
         return np.hstack(
             [ill_conditioned_fits(problem, lams, mix, counts).reshape(len(problem.z), -1) for mix in mixes]
         )
+
+    def minds_far_rows(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> bool:
+        """Only a penalty that is faint beside rounding leaves a hidden feature anything to do."""
+        if not self.is_penalized() or summary.inverse is not None:
+            return super().minds_far_rows(summary, basis, name, values)
+        problem, (lams, mixes) = self.problem(summary, basis), self._penalties(name, values)
+        return basis.plain and any(is_faint(problem, lams, mix).any() for mix in mixes)
+
+    def _penalties(self, name: str, values: Sequence[Any]) -> tuple[Array, Sequence[float]]:
+        """The values of λ and of the mix, as the parameter `name` takes these values."""
+        lams = np.array(values if name == "lam" else [self.lam], dtype=float)
+        return lams, values if name == "mix" else [self.mix]
 
     def fitting_each(self, X: Array, y: Array, name: str, values: Sequence[Any]) -> Job[list[Self]]:
         if name != "lam" or not all(values):

@@ -19,7 +19,7 @@ from core.checks import (
     counted,
 )
 from core.errors import InputError
-from core.jobs import Job, lastly, part, run
+from core.jobs import Job, lastly, mostly, part, run
 from core.models.least_squares import LeastSquares
 from core.numerics.linear.best_subsets import choosing_subsets
 from core.numerics.linear.every_subset import best_of_each_size, enumerating, subset_sizes
@@ -69,7 +69,7 @@ class Subset(LeastSquares):
 
     def _summarising(self, X: Array, y: Array, basis: Basis) -> Job[tuple[Summary, Basis]]:
         """A search needs the features as they are, so it can't use those that far rows hide."""
-        summary = yield from summarising_rows(X, y, basis)
+        summary = yield from mostly(summarising_rows(X, y, basis))
         if summary.inverse is None and self.size > np.count_nonzero(summary.independent):
             far = yield from lastly(finding_far_rows(X, basis, True))
             if far is not None and (far.independent & ~summary.independent).any():

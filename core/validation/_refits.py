@@ -10,7 +10,8 @@ from core.jobs import Job, between, for_each, part
 from core.model import Model
 from core.models._direct import DirectModel
 from core.models._local import DistanceModel
-from core.numerics.linear.many_samples import predicting_together, share_features
+from core.numerics.linear.many_samples import predicting_together
+from core.numerics.linear.shared_basis import samples_sharing
 
 BATCH = 50
 
@@ -63,7 +64,7 @@ def _can_stack(model: Model, name: str | None, values: Sequence[Any], X: Array) 
         for each in models:
             each.check(X.shape[2])
         if len({each.is_penalized() for each in models}) == 1:
-            return share_features(X, max(each.degree for each in models), models[0].is_penalized())
+            return samples_sharing(X, max(each.degree for each in models), models[0].is_penalized())
     return np.zeros(len(X), dtype=bool)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.checks import Array, Indices, check_choice, check_fitted
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, between, silently
+from core.jobs import Job, lastly, mostly, silently
 from core.losses import Loss
 from core.model import Model, check_model
 from core.validation.cross_validation import prepare
@@ -60,11 +60,11 @@ class Tuned(Model):
         given = prepare(
             self.model, X, y, self.folds, self.shuffle, self.seed, self.loss, self.groups, self.time
         )
-        sweep, search = yield from between(tune_checked(self.model, self.name, self.values, *given), 0, 0.9)
+        sweep, search = yield from mostly(tune_checked(self.model, self.name, self.values, *given))
         if rule == "one-se" and len(sweep.folds) == 1:
             raise InputError('One validation set has no standard error. Use several folds, or rule="best".')
         best = sweep.best if rule == "best" else sweep.one_se
-        self.model_ = yield from between(search.fitting(best), 0.9, 1)
+        self.model_ = yield from lastly(search.fitting(best))
         self.sweep_, self.best_ = sweep, best
         return self
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask, counted
 from core.errors import InputError
-from core.jobs import Job, between, for_each, listing
+from core.jobs import Job, for_each, lastly, listing, mostly
 from core.linalg import WORK_PER_STEP
 from core.numerics.linear.every_subset import best_of_each_size, enumerating, subset_sizes
 from core.numerics.linear.subset_search import Stepper, backward, forward
@@ -46,14 +46,14 @@ class Subsets:
 def choosing_subsets(summary: Summary, search: str, sizes: Indices) -> Job[Subsets]:
     """Search each summary for the subsets of these V sizes."""
     K, D = summary.mean[:, :-1].shape
-    fits, start = Stepper(summary), 0.0
+    fits = Stepper(summary)
     if search == "all":
-        start, every = 0.9, subset_sizes(D)
+        every = subset_sizes(D)
 
         def best_of(k: int) -> Job[Indices]:
             return best_of_each_size((yield from enumerating(summary[k : k + 1])), every)
 
-        best = np.column_stack((yield from between(for_each(range(K), best_of), 0, start)))
+        best = np.column_stack((yield from mostly(for_each(range(K), best_of))))
         steps = _visiting(fits, best[np.unique(sizes), :, None] >> np.arange(D) & 1 == 1)
     elif search == "backward":
         if summary.rows.min() <= D:
@@ -70,7 +70,8 @@ def choosing_subsets(summary: Summary, search: str, sizes: Indices) -> Job[Subse
         (settled, fits.size, fits.inside.copy(), fits.products, fits.unexplained.copy()) for settled in steps
     )
     pause = WORK_PER_STEP // (20 * fits.V.size + 200_000) + 1
-    taken = yield from between(listing(states, top / 2, pause), start, 1)
+    walking = listing(states, top / 2, pause)
+    taken = yield from (lastly(walking) if search == "all" else walking)
     walk = Walk._make(np.array(each) for each in zip(*taken, strict=True))
     at = _best_steps(walk, top)[:, np.minimum(sizes, top)], fits.each[:, None]
     weights = walk.products[at] * walk.inside[at] * (fits.length[:, -1:] / fits.length)[:, None]

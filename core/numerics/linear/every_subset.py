@@ -1,5 +1,7 @@
 """The RSS of every subset of the features, from one summary of the rows."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from core.checks import Array, Indices
@@ -41,21 +43,22 @@ def _doubled(R: Array, floor: float) -> Array:
     if 8 * m > S:  # For so few, one call to QR is quicker than the calls for m rotations.
         doubled[:, :, :S] = triangle_of(R[:, 1:].transpose(2, 0, 1)).transpose(1, 2, 0)
     else:
-        _rotate(R[1:, 1:], R[0, 1:], doubled[:, :, :S])
+        for i, row in enumerate(_rotated(R[1:, 1:], R[0, 1:])):
+            doubled[i, i:, :S] = row
     if len(dependent := (np.abs(R[0, 0]) <= floor).nonzero()[0]):
         doubled[:, :, S + dependent] = doubled[:, :, dependent]
     return doubled
 
 
-def _rotate(R: Array, spare: Array, out: Array) -> None:
-    """Fold one more row, (m, S), into each triangle, (m, m, S), by a rotation with each of its rows."""
+def _rotated(R: Array, spare: Array) -> Iterator[Array]:
+    """The rows of each triangle, (m, m, S), once one more row, (m, S), is folded into them by rotations."""
     for i in range(len(R)):
         row = R[i, i:]
         a, b = row[0], spare[0]
         a = a + (np.abs(a) + np.abs(b) < 1e-150)  # With nothing to rotate, cos = 1.
         radius = np.sqrt(a * a + b * b)
         cos, sin = a / radius, b / radius
-        out[i, i:] = cos * row + sin * spare
+        yield cos * row + sin * spare
         spare = cos * spare[1:] - sin * row[1:]
 
 

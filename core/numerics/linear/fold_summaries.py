@@ -14,13 +14,14 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.folds import Folds
-from core.jobs import Job, between, for_each, part, silently
+from core.jobs import Job, for_each, lastly, mostly, part, silently
 from core.linalg import WORK_PER_STEP, each_times, stack_slices
 from core.losses import Loss
 from core.numerics.linear.far_rows import FarRows, any_unclear, finding_far_rows
 from core.numerics.linear.leave_one_out import HatFactors, leaving_folds_out, leaving_one_out
-from core.numerics.linear.polynomial_basis import Basis, has_three_values
+from core.numerics.linear.polynomial_basis import Basis
 from core.numerics.linear.row_blocks import RowBlock, RowBlocks, Rows
+from core.numerics.linear.shared_basis import folds_sharing
 from core.numerics.linear.summary import Fits, Summary, summarising, summarising_rows
 
 BATCH = 10  # So many folds are always summarised together, however many features there are.
@@ -37,6 +38,7 @@ class Solver(Protocol):
     def feature_counts(self, basis: Basis, name: str, values: Sequence[Any]) -> Indices: ...
     def solving(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Job[Fits]: ...
     def ill_conditioned(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Mask: ...
+    def minds_far_rows(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> bool: ...
     def hat_factors(
         self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
     ) -> HatFactors | None: ...
@@ -68,24 +70,25 @@ class Trial:
 
     def scoring(self) -> Job[tuple[Array, dict[int, Mask]]]:
         """The held-out errors, (V, K), and by fold the values, (V,), whose error needs a refit instead."""
-        folds, basis = self.folds, self.model.basis_for(self.X)
-        apart = self._needing_own_basis(basis)
-        found, start = None, 0.0
-        if self._suits_one_fit(basis):
-            found, start = (yield from between(self._from_one_fit(basis), 0, 0.5)), 0.5
-        costs, pending = found or (np.empty((len(self.values), len(folds))), np.ones_like(apart))
+        basis = self.model.basis_for(self.X)
+        if not self._suits_one_fit(basis):
+            return (yield from self._completing(basis, None))
+        found = yield from part(self._from_one_fit(basis), 0, 2)
+        return (yield from part(self._completing(basis, found), 1, 2))
 
-        def pooling(group: list[int]) -> Job[tuple[Array, Mask]]:
-            own = self.model.basis_for(self.X[folds.training(group[0])]) if apart[group[0]] else basis
-            return self._pooling(own, [folds.held_out(k) for k in group], own is basis)
-
-        together = np.flatnonzero(pending & ~apart).tolist()
-        groups = ([together] if together else []) + [[k] for k in np.flatnonzero(apart).tolist()]
-        pooled = yield from between(for_each(groups, pooling), start, 1)
+    def _completing(
+        self, basis: Basis, found: tuple[Array, Mask] | None
+    ) -> Job[tuple[Array, dict[int, Mask]]]:
+        """The same, given what one fit to all the rows has `found`, if anything."""
+        folds, sharing = self.folds, folds_sharing(basis, self.X, self.folds)
+        costs, pending = found or (np.empty((len(self.values), len(folds))), sharing)
+        together, apart = (pending & sharing).nonzero()[0].tolist(), (~sharing).nonzero()[0].tolist()
+        groups = ([together] if together else []) + [[k] for k in apart]
+        pooled = yield from for_each(groups, lambda group: self._pooling(basis, group, group is together))
         unsettled: dict[int, Mask] = {}
         for group, (sums, unsure) in zip(groups, pooled, strict=True):
             costs[:, group] = sums.T
-            unsettled |= {group[i]: unsure[i] for i in np.flatnonzero(unsure.any(axis=1)).tolist()}
+            unsettled |= {group[i]: unsure[i] for i in unsure.any(axis=1).nonzero()[0].tolist()}
         # A mean over one row changes nothing, and with N folds would be a slow pass over V × N numbers.
         as_is = folds.leave_one_out and self.loss.combine == "mean"
         return costs if as_is else self.loss.from_sums(costs, folds.sizes), unsettled
@@ -94,7 +97,7 @@ class Trial:
         """Which fits, (K, V), need a plain fit: they hang on rounding, or far rows hide a feature."""
         unsure = self.model.ill_conditioned(summary, basis, self.name, self.values)
         constant = bool(self.model.intercept)
-        if summary.inverse is not None or (self.model.is_penalized() and not basis.plain):
+        if not self.model.minds_far_rows(summary, basis, self.name, self.values):
             return unsure
         if not self._looked and any_unclear(summary, constant):
             self._looked = True
@@ -116,49 +119,29 @@ class Trial:
     def _from_one_fit(self, basis: Basis) -> Job[tuple[Array, Mask] | None]:
         """The summed costs, (V, K), from the fit to all the rows, and the folds that it can't serve, (K,)."""
         rows = self.blocks.rows if self.blocks else Rows(self.X, self.y, basis)
-        summary = yield from between(
-            summarising(RowBlocks(rows, [RowBlock(rows)]), np.array([[True]])), 0, 0.3
-        )
+        summary = yield from part(summarising(RowBlocks(rows, [RowBlock(rows)]), np.array([[True]])), 0, 2)
         self.whole = summary, basis
         hat = self.model.hat_factors(summary, basis, self.name, self.values)
-        if hat is None or (yield from between(self._finding_unsure(summary, basis), 0.3, 0.3)).any():
+        if hat is None or (yield from silently(self._finding_unsure(summary, basis))).any():
             return None
         constant, order = bool(self.model.intercept), self.folds.order
         if not self.folds.leave_one_out:
-            return (
-                yield from between(leaving_folds_out(hat, self.y, self.folds, constant, self.loss), 0.3, 1)
-            )
-        job = leaving_one_out(hat, rows, summary.mean[0], constant, self.loss)
-        costs, unsure = yield from between(job, 0.3, 1)
-        return (
-            (costs, unsure) if (order[1:] > order[:-1]).all() else (costs.take(order, axis=1), unsure[order])
+            return (yield from part(leaving_folds_out(hat, self.y, self.folds, constant, self.loss), 1, 2))
+        costs, unsure = yield from part(
+            leaving_one_out(hat, rows, summary.mean[0], constant, self.loss), 1, 2
         )
+        if (order[1:] > order[:-1]).all():
+            return costs, unsure
+        return costs.take(order, axis=1), unsure[order]
 
-    def _needing_own_basis(self, basis: Basis) -> Mask:
-        """The folds that take away an input's third value, or so much of its range that the map is poor."""
-        apart = np.zeros(len(self.folds), dtype=bool)
-        if basis.plain or basis.degrees.max(initial=0) < 2:
-            return apart
-        X = np.asfortranarray(self.X[:, basis.degrees > 1])
-        # A fold that leaves one smallest, one largest and one value between them changes nothing.
-        inputs = np.arange(X.shape[1])
-        lowest, highest = X.argmin(axis=0), X.argmax(axis=0)
-        low, high, fold_of = X[lowest, inputs], X[highest, inputs], self.folds.fold_of
-        inner = ((low < X) & (high > X)).argmax(axis=0)
-        for k in set(fold_of[np.concatenate([lowest, highest, inner])].tolist()) - {-1}:
-            trained_on = fold_of != k
-            train = X.T.compress(trained_on, axis=1).T
-            apart[k] = not has_three_values(train).all()
-            if basis.mapped and not apart[k]:
-                # A polynomial that stays within ±1 on [−1, 1] can reach cosh(p arccosh t) at t.
-                fold_scale_ratio = (2 * (high - low) / (train.max(axis=0) - train.min(axis=0)) - 1).max()
-                apart[k] = basis.degrees.max() * np.arccosh(fold_scale_ratio) > 6
-        return apart
+    def _pooling(self, basis: Basis, group: list[int], shared: bool) -> Job[tuple[Array, Mask]]:
+        """The summed costs, (K, V), of a group of folds, and which of them are unsure.
 
-    def _pooling(self, basis: Basis, held: Sequence[Indices], shared: bool) -> Job[tuple[Array, Mask]]:
-        """The summed costs, (K, V), on each set of rows in `held`, of the fits to all the other rows, and
-        which of them are unsure. The basis is `shared` if it is that of all the rows.
+        Either the basis of all the rows is `shared` among them, or the group is one fold with its own.
         """
+        held = [self.folds.held_out(k) for k in group]
+        if not shared:
+            basis = self.model.basis_for(self.X[self.folds.training(group[0])])
         if shared and self.blocks and len(held) == len(self.folds):
             return self._batching(self.blocks, basis, held, shared)
         rows, rest = Rows(self.X, self.y, basis), []
@@ -193,23 +176,19 @@ class Trial:
         also = shared and self.whole is None and self.folds.fewest_training >= width
         uses = ~np.eye(K + also, len(blocks.counts), dtype=bool)
         uses[K:] = True
-        summary = yield from between(summarising(blocks, uses), 0, 0.6)
+        summary = yield from part(summarising(blocks, uses), 0, 2)
         if also:
             self.whole = summary[-1:], basis
-        V, unsure = np.empty((K, len(self.values), width)), np.empty((K, len(self.values)), dtype=bool)
-        for some in stack_slices(K, 2 * summary.centered.shape[1] ** 2 * width):
-            sets, start, stop = summary[some], 0.6 + 0.35 * some.start / K, 0.6 + 0.35 * some.stop / K
-            V[some] = yield from between(self._solving(sets, basis, blocks.rows.origin), start, stop)
-            unsure[some] = yield from between(self._finding_unsure(sets, basis), stop, stop)
-        costs = yield from between(blocks.costing(V, held, self.loss), 0.95, 1)
+        stacks = [summary[some] for some in stack_slices(K, 2 * summary.centered.shape[1] ** 2 * width)]
+        job = for_each(stacks, lambda sets: self._solving(sets, basis, blocks.rows.origin))
+        V, unsure = map(np.concatenate, zip(*(yield from part(mostly(job), 1, 2)), strict=True))
+        costs = yield from part(lastly(blocks.costing(V, held, self.loss)), 1, 2)
         return costs, unsure | ~np.isfinite(costs)
 
-    def _solving(self, summary: Summary, basis: Basis, origin: Array) -> Job[Array]:
-        """Each fit as a vector v, (K, V, D + 2), such that a row a of a block has the residual aᵀv."""
-        fits = yield from self.model.solving(summary, basis, self.name, self.values)
-        offset = (
-            origin[-1]
-            - fits.prediction_at_mean
-            + each_times(fits.weights, summary.mean[:, :-1] - origin[:-1])
-        )
-        return np.concatenate([offset[:, :, None], -fits.weights, np.ones((*offset.shape, 1))], axis=2)
+    def _solving(self, summary: Summary, basis: Basis, origin: Array) -> Job[tuple[Array, Mask]]:
+        """Each fit as v, (K, V, D + 2), such that a row a has the residual aᵀv, and which are unsure."""
+        fits = yield from mostly(self.model.solving(summary, basis, self.name, self.values))
+        to_mean = each_times(fits.weights, summary.mean[:, :-1] - origin[:-1])
+        offset = (origin[-1] - fits.prediction_at_mean + to_mean)[:, :, None]
+        V = np.concatenate([offset, -fits.weights, np.ones(offset.shape)], axis=2)
+        return V, (yield from lastly(self._finding_unsure(summary, basis)))

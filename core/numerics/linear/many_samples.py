@@ -8,20 +8,8 @@ import numpy as np
 from core.checks import Array, Mask
 from core.jobs import Job, part
 from core.numerics.linear.fold_summaries import Solver
-from core.numerics.linear.polynomial_basis import has_three_values
 from core.numerics.linear.row_blocks import RowBlocks, Rows
 from core.numerics.linear.summary import summarising
-
-
-def share_features(X: Array, degree: int, penalized: bool) -> Mask:
-    """The sets, (R,), that get the pooled rows' powers, and cover enough of their range to share a map."""
-    if degree < 2:
-        return np.ones(len(X), dtype=bool)
-    varied = has_three_values(X.transpose(1, 0, 2)) == has_three_values(X.reshape(-1, X.shape[2]))
-    # Outside [−1, 1], Chebyshev's T_p(t) = cosh(p arccosh t), and accuracy falls as that grows.
-    # A penalised model keeps the raw powers, which need no map.
-    wide = np.ptp(X, axis=1) * (1 + np.cosh(12 / degree)) >= 2 * np.ptp(X, axis=(0, 1))
-    return np.asarray((varied & (wide | penalized)).all(axis=1))
 
 
 def predicting_together(

@@ -17,7 +17,7 @@ from functools import cached_property
 import numpy as np
 
 from core.checks import Array, Mask, check_finite
-from core.jobs import Job, lastly, silently
+from core.jobs import Job, lastly, mostly, silently
 from core.linalg import lengths, stack_slices, triangle_of
 from core.numerics.linear.cholesky import Factors, factor
 from core.numerics.linear.polynomial_basis import Basis
@@ -126,7 +126,7 @@ def summarising(blocks: RowBlocks, uses: Mask) -> Job[Summary]:
     rows, width = blocks.rows, blocks.rows.width
     counts, factors = uses @ blocks.counts, None
     if min(counts.tolist()) >= width:
-        factors = yield from _by_cholesky(blocks, uses)
+        factors = yield from mostly(_by_cholesky(blocks, uses))
     if factors is not None and (factors.inverse is not None or factors.accurate.all()):
         R, found = factors.R, factors.kept[:, 1:-1]
     else:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Indices, Mask
 from core.errors import InputError
-from core.jobs import Job, lastly, part, run
+from core.jobs import Job, part, run
 from core.numerics.linear.far_rows import finding_far_rows, uncovering
 from core.numerics.linear.penalized_problem import Problem
 from core.numerics.linear.polynomial_basis import Basis
@@ -63,10 +63,10 @@ class TrainingRows:
     def _reading_again(self, scale: str) -> Job[tuple[Exact, Summary, Basis]]:
         """The exact sums, and features that span the same fits without cancelling, with their summary."""
         X, y = self.X, self.y
-        sums = yield from summing_exactly(X, y, self.basis, scale)
+        sums = yield from part(summing_exactly(X, y, self.basis, scale), 0, 3)
         basis = self.basis if self.basis.plain else self.basis.map_to(X)
-        summary = yield from lastly(summarising_rows(X, y, basis))
-        summary, basis = yield from lastly(uncovering(X, y, basis, summary, True))
+        summary = yield from part(summarising_rows(X, y, basis), 1, 3)
+        summary, basis = yield from part(uncovering(X, y, basis, summary, True), 2, 3)
         return sums, summary, basis
 
     def fitting_exactly(

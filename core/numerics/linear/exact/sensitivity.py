@@ -45,9 +45,14 @@ def needs_exact_sums(rows: TrainingRows, problem: Problem, lams: Array, mix: flo
         unsure = ill_conditioned_fits(problem, lams, mix, np.array([len(basis.terms[0])]))[0, :, 0]
     if not basis.plain or summary.inverse is not None:
         return unsure
-    blur = ARITHMETIC * (problem.noise / problem.penalty_weight).sum()
-    faint = blur > TOLERANCES[0] * penalty_roots(problem.z, lams, mix)[0]
+    faint = is_faint(problem, lams, mix)[0]
     return unsure | faint if faint.any() and rows.hides_an_input else unsure
+
+
+def is_faint(problem: Problem, lams: Array, mix: float) -> Mask:
+    """Where, (K, L), the penalty is so small that a feature lost in rounding might have been given weight."""
+    rounding = ARITHMETIC * (problem.noise / problem.penalty_weight).sum(axis=1, keepdims=True)
+    return np.asarray(rounding > TOLERANCES[0] * penalty_roots(problem.z, lams, mix))
 
 
 def ill_conditioned_fits(problem: Problem, lams: Array, mix: float, counts: Indices) -> Mask:
