@@ -37,7 +37,8 @@ def noting_stops(job: Job[T]) -> Job[tuple[T, tuple[str, ...]]]:
 
     The job runs in a context of its own, so jobs that take turns never see each other's counts.
     """
-    tally, context = Counter[str](), copy_context()
+    tally: Counter[str] = Counter()
+    context = copy_context()
     context.run(_tally.set, tally)
     try:
         while True:

@@ -1,5 +1,7 @@
 """The linear models that a summary of the rows settles, so that one pass over the rows serves every fold."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress

@@ -20,7 +20,7 @@ from core.checks import (
 )
 from core.data.divisions import check_groups, check_time, describe_units, line_up
 from core.errors import InputError
-from core.jobs import Job, between, for_each, run, silently
+from core.jobs import Job, for_each, lastly, mostly, run, silently
 from core.linalg import PIECE, lengths, row_slices
 from core.model import Model, check_model
 from core.models._linear import LinearModel
@@ -131,15 +131,14 @@ def bootstrapping(
             return np.full(weights.shape, np.nan)
 
     def batch(size: int) -> Job[Array]:
-        counts = yield from between(draws.counting(size), 0, 0.2 if shortcut else 0)
-        estimates, settled = np.empty((size, *weights.shape)), np.zeros(size, dtype=bool)
-        if shortcut:
-            Q, residuals, F = shortcut
-            shifts, settled = yield from between(shifting(Q, residuals, counts), 0.2, 0.9)
-            estimates = weights + shifts @ F.T
+        counts = yield from silently(draws.counting(size))
+        if shortcut is None:
+            return np.array((yield from for_each(list(counts), refitting)))
+        Q, residuals, F = shortcut
+        shifts, settled = yield from mostly(shifting(Q, residuals, counts))
+        estimates = weights + shifts @ F.T
         if not settled.all():
-            job = for_each(list(counts[~settled]), refitting)
-            estimates[~settled] = yield from between(job, 0.9 if shortcut else 0, 1)
+            estimates[~settled] = yield from lastly(for_each(list(counts[~settled]), refitting))
         return estimates
 
     most = max(BATCH_CELLS // max(len(y), 8 * weights.shape[-1] ** 2), 1)

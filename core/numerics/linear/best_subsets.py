@@ -1,5 +1,7 @@
 """The subset that a search chooses for each size, and its fit, for each of K summaries."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -55,11 +55,13 @@ def any_unclear(summary: Summary, constant: bool) -> bool:
 def finding_far_rows(X: Array, basis: Basis, constant: bool) -> Job[FarRows | None]:
     """None if no row is far. Costs O(Nd) to find that out, and otherwise O(ND²)."""
     # Each distinct value counts once, so that a marker such as 999999 is far however common it is.
-    sample = np.sort(X[:: len(X) // 200 + 1], axis=0)
+    sample = np.sort(X[:: len(X) // 200 + 1], axis=0, kind="stable")  # The page's quickest kind.
     distinct = np.concatenate([np.ones((1, X.shape[1]), dtype=bool), sample[1:] != sample[:-1]])
-    middle, inputs = (distinct.sum(axis=0) - 1) // 2, np.arange(X.shape[1])
-    center = np.sort(np.where(distinct, sample, np.inf), axis=0)[middle, inputs]
-    typical = np.sort(np.where(distinct, np.abs(sample - center), np.inf), axis=0)[middle, inputs]
+    places, inputs = distinct.cumsum(axis=0) - 1, np.arange(X.shape[1])
+    middle = places[-1] // 2
+    center = sample[(places == middle).argmax(axis=0), inputs]
+    gaps = np.where(distinct, np.abs(sample - center), np.inf)
+    typical = np.sort(gaps, axis=0, kind="stable")[middle, inputs]
     typical[typical == 0] = np.inf
     distances = np.abs(X - center) / typical
     near = (distances <= np.maximum(FAR ** (1 / np.maximum(basis.degrees, 1)), 10)).all(axis=1)

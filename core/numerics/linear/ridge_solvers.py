@@ -4,6 +4,8 @@ The plain one is least squares with extra rows, for one λ at a time. The fast o
 decomposition, which also needs nothing D × D when there are few rows, but it takes columns of like length.
 """
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
