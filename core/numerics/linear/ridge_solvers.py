@@ -143,7 +143,7 @@ class Narrowed(NamedTuple):
     bands: list[tuple[Indices, Array]]  # Each band's columns, and what turns its new weights into theirs.
 
     @classmethod
-    def of(cls, Z: Array, p: Array) -> "Narrowed":
+    def of(cls, Z: Array, p: Array) -> Narrowed:
         """Narrow Z, (M, D), whose columns have the penalty weights p. Costs O(M²D)."""
         band = np.floor(np.log10(p / p.min()) / 3)
         columns, weights, bands = [], [], []
