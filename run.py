@@ -26,6 +26,7 @@ TASKS = {
         "tests.site.browser",
         "tests.benchmarks.native",
         "tests.benchmarks.in_browser",
+        "tests.benchmarks.routes",
         "tests.benchmarks.page",
         "tests.benchmarks.marking",
     ],

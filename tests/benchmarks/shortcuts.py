@@ -1,0 +1,97 @@
+"""The routes that exist only for speed, each with a job that takes it and a way to switch it off.
+
+It needs only NumPy and core, so that routes.py can run it in the page's Python.
+"""
+
+import pkgutil
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+import core
+
+
+class Shortcut(NamedTuple):
+    name: str
+    rows: int
+    columns: int
+    job: Callable  # of X and y; returns numbers
+    switch: str  # an attribute, as "module:name"
+    off: Callable  # given the attribute's value, one that leaves the route unused
+
+
+def never(original):
+    return lambda *arguments: False
+
+
+def ridge_errors(folds, scale="none"):
+    return lambda X, y: core.tune(core.Ridge(scale=scale), "lam", np.geomspace(1, 1e4, 30), X, y, folds).mean
+
+
+def no_bootstrap_shortcut(original):
+    def whitening(*arguments):
+        yield 0.0
+
+    return whitening
+
+
+ONE_FIT = "core.numerics.linear.fold_summaries:Trial._suits_one_fit"
+SHORTCUTS = [
+    Shortcut(
+        "Ridge by one solve with HHᵀ + λI",
+        500,
+        600,
+        lambda X, y: core.Ridge(10).fit(X, y).coef_,
+        "core.numerics.linear.ridge_solvers:by_decomposing",
+        lambda original: lambda H, y, lams: original(H, y, lams.repeat(2))[:, :1],
+    ),
+    Shortcut("Ridge by the leave-one-out identity", 5000, 16, ridge_errors("loo"), ONE_FIT, never),
+    Shortcut("Ridge by that identity on whole folds", 200, 500, ridge_errors(10), ONE_FIT, never),
+    Shortcut(
+        "Short folds in one array",
+        2000,
+        4,
+        ridge_errors("loo", "standard"),
+        "core.numerics.linear.row_blocks:FEW",
+        lambda original: 0,
+    ),
+    Shortcut(
+        "The bootstrap of least squares without refits",
+        1000,
+        8,
+        lambda X, y: core.bootstrap(core.LeastSquares(), X, y, 300).standard_errors,
+        "core.validation.resampling:_whitening",
+        no_bootstrap_shortcut,
+    ),
+]
+
+
+def timed(job, X, y):
+    """The job's answer, and the shorter of two times."""
+    times = []
+    for _ in range(2):
+        start = time.perf_counter()
+        answer = job(X, y)
+        times.append(time.perf_counter() - start)
+    return answer, min(times)
+
+
+def with_and_without(shortcut):
+    """The seconds that the job takes with the route and without it. Its answer must be the same."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(shortcut.rows, shortcut.columns)) + 0.7 * rng.normal(size=(shortcut.rows, 1))
+    y = X[:, :5].sum(axis=1) + rng.normal(size=len(X))
+    module, _, path = shortcut.switch.partition(":")
+    holder, _, name = path.rpartition(".")
+    owner = pkgutil.resolve_name(f"{module}:{holder}")
+    answer, quick = timed(shortcut.job, X, y)
+    original = getattr(owner, name)
+    setattr(owner, name, shortcut.off(original))
+    try:
+        plain_answer, slow = timed(shortcut.job, X, y)
+    finally:
+        setattr(owner, name, original)
+    np.testing.assert_allclose(answer, plain_answer, rtol=1e-5, atol=1e-8)
+    return quick, slow
