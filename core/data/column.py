@@ -62,6 +62,17 @@ class Column:
         """How many rows are missing."""
         return int(np.count_nonzero(self.missing))
 
+    @cached_property
+    def order(self) -> NDArray[np.intp]:
+        """The rows that have a number, from the least up. Every fold's knots come from this one sort."""
+        return self.values.argsort()[: len(self) - self.gaps]
+
+    def ordered(self, rows: Any) -> Array:
+        """The numbers in some distinct rows, sorted."""
+        chosen = np.zeros(len(self), dtype=bool)
+        chosen[rows] = True
+        return self.values[self.order[chosen[self.order]]]
+
     def take(self, rows: Any) -> "Column":
         if isinstance(rows, slice) and rows == slice(None):
             return self

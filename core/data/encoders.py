@@ -48,7 +48,7 @@ class InPieces(Numeric):
 
     @classmethod
     def of(cls, plain: Numeric, values: Array, pieces: int, drop: str | None) -> "InPieces":
-        """Learn the pieces from training values that are not all tied. `drop` is as in `has_baseline`."""
+        """Learn the pieces from sorted training values, not all tied. `drop` is as in `has_baseline`."""
         raise NotImplementedError
 
     @classmethod
@@ -96,7 +96,7 @@ class Steps(InPieces):
     @classmethod
     def of(cls, plain: Numeric, values: Array, pieces: int, drop: str | None) -> "Steps":
         """Equal widths, as R's cut. An interval with no training row joins the one above it."""
-        edges = np.linspace(values.min(), values.max(), pieces + 1)[1:-1]
+        edges = np.linspace(values[0], values[-1], pieces + 1)[1:-1]
         counts = np.bincount(edges.searchsorted(values), minlength=pieces)
         kept = edges[np.flatnonzero(counts)[:-1]]
         width = cls.width(pieces, drop)

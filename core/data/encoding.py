@@ -128,9 +128,10 @@ def _learn(factor: Factor, rows: Any, rules: Rules) -> Encoder:
     if not factor.basis:
         return plain
     pieces = factor.pieces or check_pieces(rules.pieces, factor.basis)
-    if are_tied(numbers.min(), numbers.max()):
+    ordered = factor.column.ordered(rows)
+    if are_tied(ordered[0], ordered[-1]):
         return replace(plain, most=pieces)
-    return BASES[factor.basis].of(plain, numbers, pieces, rules.drop)
+    return BASES[factor.basis].of(plain, ordered, pieces, rules.drop)
 
 
 def _learn_categories(name: str, counts: Indices, labels: tuple[str, ...], rules: Rules) -> OneHot:

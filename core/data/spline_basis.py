@@ -11,19 +11,22 @@ _ROUNDING = 1e-14  # Values that are this near, for their size, are tied: 0.1 + 
 _BLOCK = 4096  # rows at a time, which stay in the processor's cache
 
 
-def quantile_knots(values: Array, pieces: int) -> tuple[float, ...]:
-    """The smallest value, the largest, and the even quantiles between. Costs O(N log N).
+def quantile_knots(ordered: Array, pieces: int) -> tuple[float, ...]:
+    """The smallest of the sorted values, the largest, and the even quantiles between.
 
     Knots that tie count once. If there are fewer distinct values than knots, those values are the knots.
     """
-    x = np.sort(values)
-    below, rest = np.divmod(np.arange(pieces + 1, dtype=np.int64) * (len(x) - 1), pieces)
-    above = np.minimum(below + 1, len(x) - 1)
-    knots = _untied((x[below] + (x[above] - x[below]) * (rest / pieces)).tolist())
-    rises = x[1:] != x[:-1]
-    if np.count_nonzero(rises) + 1 < len(knots):
-        knots = _untied(x[np.append(True, rises)].tolist())
-    return knots
+    last, quantiles, seen = len(ordered) - 1, [], set()
+    for i in range(pieces + 1):
+        place, rest = divmod(i * last, pieces)
+        below, above = ordered.item(place), ordered.item(min(place + 1, last))
+        quantiles.append(below + (above - below) * (rest / pieces))
+        seen.add(below)
+    knots = _untied(quantiles)
+    if len(seen) >= len(knots):
+        return knots
+    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    return knots if len(distinct) >= len(knots) else _untied(distinct.tolist())
 
 
 def are_tied(low: float, high: float, origin: float = 0.0) -> bool:
@@ -40,53 +43,71 @@ def _untied(values: list[float]) -> tuple[float, ...]:
 
 
 def write_basis(x: Array, knots: Array, out: Array) -> None:
-    """Fill `out`, (N, K − 1), with the basis at x, for 2 to 255 increasing knots. Costs O(NK + K³)."""
-    cubics, gaps = _cubics((knots - knots[0]) / (knots[-1] - knots[0])), knots[1:] - knots[:-1]
-    starts, widths = np.append(knots[0], knots), np.concatenate([gaps[:1], gaps, gaps[-1:]])
+    """Fill `out`, (N, K − 1), with the basis at x. Costs O(NK + K³)."""
+    bases = SplineBases(knots[None])
     for first in range(0, len(x), _BLOCK):
         rows = slice(first, first + _BLOCK)
+        out[rows] = bases.at(x[rows])[:, 0].T
+
+
+class SplineBases:
+    """The bases for B sets of 2 to 255 increasing knots, (B, K), such as those of B folds."""
+
+    def __init__(self, knots: Array) -> None:
+        first, gaps = knots[:, :1], knots[:, 1:] - knots[:, :-1]
+        self.knots = knots
+        self._cubics = _cubics((knots - first) / (knots[:, -1:] - first)).reshape(4, gaps.shape[1], -1)
+        self._starts = np.concatenate([first, knots], axis=1)
+        self._widths = np.concatenate([gaps[:, :1], gaps, gaps[:, -1:]], axis=1)
+        self._first_piece = np.arange(0, self._starts.size, self._starts.shape[1])[:, None]
+
+    def at(self, x: Array) -> Array:
+        """Each column of each basis at x, (n,): (K − 1, B, n)."""
         # With so few knots, counting those that x has passed is quicker than searching among them.
-        piece = (knots[:, None] <= x[rows]).view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
-        t = (x[rows] - starts.take(piece)) / widths.take(piece)
-        values = cubics[3].take(piece, axis=1)
+        passed = (self.knots[:, :, None] <= x).view(np.uint8).sum(axis=1, dtype=np.uint8)
+        piece = passed + self._first_piece
+        t = (x - self._starts.take(piece, mode="clip")) / self._widths.take(piece, mode="clip")
+        values = self._cubics[3].take(piece, axis=1, mode="clip")
         for power in (2, 1, 0):
             values *= t
-            values += cubics[power].take(piece, axis=1)
-        out[rows] = values.T
+            values += self._cubics[power].take(piece, axis=1, mode="clip")
+        return values
 
 
 def _cubics(knots: Array) -> Array:
-    """c, (4, K − 1, K + 1), such that column j is Σ_p c[p, j, i] tᵖ where t runs from 0 to 1 over piece i.
+    """c, (4, K − 1, B, K + 1): column j of basis b is Σ_p c[p, j, b, i] tᵖ as t crosses piece i from 0 to 1.
 
     The first and the last piece are the straight lines beyond the knots.
     """
-    values, bends = _at_knots(knots)
-    squares = (knots[1:] - knots[:-1]) ** 2
-    left, right = bends[:, :-1] * squares, bends[:, 1:] * squares
-    c = np.zeros((4, len(knots) - 1, len(knots) + 1))
-    c[0, :, 1:] = values
-    c[1, :, 1:-1] = values[:, 1:] - values[:, :-1] - (2 * left + right) / 6
-    c[2, :, 1:-1] = left / 2
-    c[3, :, 1:-1] = (right - left) / 6
-    c[1, :, 0] = c[1, :, 1]
-    c[1, :, -1] = c[1, :, -2] + 2 * c[2, :, -2] + 3 * c[3, :, -2]
+    values, bends = _at_knots(knots).transpose(0, 2, 1, 3)
+    squares = (knots[:, 1:] - knots[:, :-1]) ** 2
+    left, right = bends[..., :-1] * squares, bends[..., 1:] * squares
+    c = np.zeros((4, *values.shape[:2], knots.shape[1] + 1))
+    c[0, ..., 1:] = values
+    c[1, ..., 1:-1] = values[..., 1:] - values[..., :-1] - (2 * left + right) / 6
+    c[2, ..., 1:-1] = left / 2
+    c[3, ..., 1:-1] = (right - left) / 6
+    c[1, ..., 0] = c[1, ..., 1]
+    c[1, ..., -1] = c[1, ..., -2] + 2 * c[2, ..., -2] + 3 * c[3, ..., -2]
     return c
 
 
-def _at_knots(knots: Array) -> tuple[Array, Array]:
-    """Each column's value and second derivative at each knot, both (K − 1, K).
+def _at_knots(knots: Array) -> Array:
+    """Each column's value and second derivative at each knot, (2, B, K − 1, K).
 
     Of the K + 2 cubic B-splines, three are not zero at a knot. The first B-spline is left out, as the
     intercept stands for it, and the rest are mixed so that the second derivative is 0 at both ends.
     """
-    K = len(knots)
-    u, at = np.concatenate([[0, 0], knots, [1, 1]]), np.arange(K)
-    before, after = u[1:-3], u[3:-1]
-    falling, rising = 1 / ((after - u[:-4]) * (after - before)), 1 / ((u[4:] - before) * (after - before))
-    values, bends = np.zeros((2, K + 2, K))
-    values[at, at], values[at + 2, at] = falling * (after - knots) ** 2, rising * (knots - before) ** 2
-    values[at + 1, at] = 1 - values.sum(axis=0)
-    bends[at, at], bends[at + 1, at], bends[at + 2, at] = 6 * falling, -6 * (falling + rising), 6 * rising
-    mixes = np.linalg.qr(bends[1:, [0, -1]], mode="complete")[0][:, 2:].T
-    bends[:, [0, -1]] = 0.0
-    return mixes @ values[1:], mixes @ bends[1:]
+    B, K = knots.shape
+    u, at = knots[:, [0, 0, *range(K), -1, -1]], np.arange(K)
+    before, after = u[:, 1:-3], u[:, 3:-1]
+    falling = 1 / ((after - u[:, :-4]) * (after - before))
+    rising = 1 / ((u[:, 4:] - before) * (after - before))
+    values, bends = both = np.zeros((2, B, K + 2, K))
+    values[:, at, at], values[:, at + 2, at] = falling * (after - knots) ** 2, rising * (knots - before) ** 2
+    values[:, at + 1, at] = 1 - values.sum(axis=1)
+    bends[:, at, at], bends[:, at + 2, at] = 6 * falling, 6 * rising
+    bends[:, at + 1, at] = -6 * (falling + rising)
+    mixes = np.linalg.qr(bends[:, 1:, :: K - 1], mode="complete")[0][:, :, 2:].mT
+    bends[:, :, :: K - 1] = 0.0
+    return mixes @ both[:, :, 1:]

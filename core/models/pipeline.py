@@ -27,10 +27,11 @@ from core.data.limits import MAX_CATEGORIES
 from core.data.table import Table, as_table
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, between, for_each, run, silently
+from core.jobs import Job, between, for_each, lastly, mostly, run, silently
 from core.losses import Loss
 from core.model import Model, Search
 from core.models._fold_encoding import Room, learn_differently, narrowed
+from core.models._spline_folds import spline_errors, suits_spline_sums
 from core.models._terms import check_tunable, encoding_notes, pieces_to_try, positions_by_feature
 
 T = TypeVar("T")
@@ -137,18 +138,45 @@ class Pipeline(Model):
     def validating(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
     ) -> Job[Array]:
-        """Hand encoded rows to the inner model's own shortcut, which gives the errors of the plain refit.
+        """The errors of plain refits. Least squares on splines has a shortcut, which settles most fits."""
+        table = as_table(X)
+        if name == "pieces":
+            check_tunable(table, self.features)
+        elif self._changes_encoding(name):
+            return (yield from self.validating_each(X, y, folds, loss, name, values))
+        inputs = yield from silently(gathering(table, self.features, self.missing))
+        if name not in (None, "pieces"):
+            return (yield from self._validating_encoded(table, inputs, y, folds, loss, name, values))
+        models = self.variants(name, values)
+        known: list[Array | None] = [None] * len(models)
+        if shortcut := suits_spline_sums(self._inner(), inputs, folds, loss, self.max_categories):
+            job = spline_errors(
+                inputs, self._rules(table, inputs), y, folds, loss, [m.pieces for m in models]
+            )
+            known = yield from mostly(job)
+        rest = for_each(
+            [model for model, errors in zip(models, known, strict=True) if errors is None],
+            lambda model: model._validating_encoded(table, inputs, y, folds, loss, None, [None]),
+        )
+        refitted = iter((yield from lastly(rest) if shortcut else rest))
+        return np.vstack([next(refitted) if errors is None else errors for errors in known])
+
+    def _validating_encoded(
+        self,
+        table: Table,
+        inputs: Inputs,
+        y: NDArray[Any],
+        folds: Folds,
+        loss: Loss,
+        name: str | None,
+        values: Sequence[Any],
+    ) -> Job[Array]:
+        """Hand encoded rows to the inner model's own shortcut.
 
         Folds that would learn the same encoding as the whole table share one matrix. Any other fold gets
         a matrix encoded from its training rows, and is passed on as a single validation set.
         """
-        table = as_table(X)
-        if name == "pieces":
-            check_tunable(table, self.features)
-        if self._changes_encoding(name):
-            return (yield from self.validating_each(X, y, folds, loss, name, values))
         inner, name = self._inner(), name and name.removeprefix("model__")
-        inputs = yield from silently(gathering(table, self.features, self.missing))
         alone = learn_differently(inputs, folds, self.max_categories)
         if 2 * alone.sum() > len(folds):
             alone[:] = True

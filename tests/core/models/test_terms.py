@@ -116,6 +116,42 @@ def test_every_fold_places_its_own_knots(model, name, values, folds):
     assert_allclose(core.tune(pipeline, name, values, table, y, folds).errors, plain, rtol=1e-7)
 
 
+SHAPES = {
+    "even": lambda x: x,
+    "skewed": np.exp,
+    "tied": np.rint,
+    "far from 0": lambda x: 1e9 + x / 100,
+    "an outlier": lambda x: np.append(x[1:], 1e7),
+    "two clusters": lambda x: x + 1e5 * (x > 3),
+    "constant but for one row": lambda x: 1.0 * (x == x[0]),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("features", "rows", "folds", "noise"),
+    [
+        (["spline(x)"], 1500, 4, 1),
+        (["spline(x)"], 1500, 0.3, 1e-7),
+        (["spline(x)", "g", "spline(z, 2)", "z * g"], 1000, 3, 1),
+        (["spline(x)", "x"], 50, 2, 1),
+        (["spline(x)"], 13, "loo", 1),
+    ],
+)
+def test_least_squares_on_splines_validates_like_refitting(shape, features, rows, folds, noise):
+    X, y = sample(rows)
+    table, y = core.Table(X | {"x": SHAPES[shape](X["x"])}), 1e3 + X["x"] + noise * y
+    model = core.Pipeline(features, core.LeastSquares())
+    job = (table, y, core.make_folds(rows, folds), mse, "pieces", [5, 1, 2])
+    assert_allclose(core.run(model.validating(*job)), core.run(core.Model.validating(model, *job)), rtol=1e-6)
+
+
+@pytest.mark.parametrize("features", [["spline(x)"], ["spline(x)", "spline(z)", "g"]])
+def test_ordinary_splines_are_tuned_without_a_refit(features, monkeypatch):
+    monkeypatch.delattr(core.LeastSquares, "solving")
+    assert core.tune(core.Pipeline(features, core.LeastSquares()), "pieces", None, *sample(3000)).best > 2
+
+
 @pytest.mark.parametrize(("model", "name"), [(core.LeastSquares(), "pieces"), (core.Ridge(), "lam")])
 def test_nested_tuning_equals_tuning_each_fold_by_hand(model, name):
     X, y = sample(60)
