@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, cycle
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,8 +15,8 @@ from core.textbook.lasso import soft_threshold
 from core.textbook.scaling import EPSILON
 from core.trace import History, Trace, check_start, check_stopping
 
-# The rule that picks the weight to update, given the turn within the sweep, w and the residual.
-Chooser: TypeAlias = Callable[[int, Array, Array], int]
+# The rule that picks the weight to update, given w and the residual.
+Chooser: TypeAlias = Callable[[Array, Array], int]
 
 ORDERS = ("cyclic", "random", "greedy")
 CONVERGED = "Converged after {}: no weight changed by the tolerance or more."
@@ -60,7 +60,7 @@ def coordinate_sweeps(
     """`coordinate_descent` as a job, with a λ for each weight. `spread` is that of y."""
     limit, w = check_stopping(tolerance, max_iterations), check_start(start, len(lam))
     H, z = np.asfortranarray(H), np.einsum("nj,nj->j", H, H)
-    units, tolerance = _measure_of_change(tolerance, z, y, spread)
+    units, tolerance = measure_of_change(tolerance, z, y, spread)
     cost_of, choose = partial(lasso_cost, H, y, lam), _chooser(order, seed, H, z, lam)
     history, leaper = History(w, cost_of(w), H.size), Leaper(H, y, lam, units, tolerance)
     features, done = list(zip(H.T, z.tolist(), lam.tolist(), strict=True)), 0
@@ -88,8 +88,8 @@ def _sweep(
 
     A feature is (h_j, z_j, λ_j). Keeping the residual up to date makes an update O(N).
     """
-    for turn in range(len(w)):
-        j = choose(turn, w, residual)
+    for _ in features:
+        j = choose(w, residual)
         (h_j, z_j, lam_j), old = features[j], w.item(j)
         rho_j = float(h_j.dot(residual)) + old * z_j
         new = soft_threshold(rho_j, lam_j / 2) / z_j if z_j else 0.0
@@ -106,24 +106,35 @@ def lasso_cost(H: Array, y: Array, lam: Array, w: Array) -> float:
     return float(residual.dot(residual) + lam.dot(np.abs(w)))
 
 
-def _measure_of_change(tolerance: float | None, z: Array, y: Array, spread: float) -> tuple[Array, float]:
+def measure_of_change(tolerance: float | None, z: Array, y: Array, spread: Any) -> tuple[Array, Any]:
     """What a change of 1 in each weight counts as, and the tolerance. By default, the predictions' move."""
     if tolerance is not None:
         return np.ones_like(z), tolerance
-    return np.sqrt(z), 1e-10 * spread + 64 * EPSILON * float(np.linalg.norm(y)) + 1e-300
+    return np.sqrt(z), 1e-10 * spread + 64 * EPSILON * np.linalg.norm(y, axis=-1) + 1e-300
+
+
+def check_order(order: str, seed: int) -> None:
+    """Refuse an unknown order of updates, or an impossible seed."""
+    check_whole(seed, "seed", least=0)
+    check_choice(order, "order", ORDERS)
+
+
+def turns(order: str, seed: int, weights: int) -> Iterator[int]:
+    """The weight that each update changes, for ever, in "cyclic" or "random" order."""
+    if order == "cyclic":
+        return cycle(range(weights))
+    rng = seeded(seed)
+    return (j for _ in count() for j in rng.permutation(weights).tolist())
 
 
 def _chooser(order: str, seed: int, H: Array, z: Array, lam: Array) -> Chooser:
-    check_whole(seed, "seed", least=0)
-    if check_choice(order, "order", ORDERS) == "cyclic":
-        return lambda turn, w, residual: turn
-    if order == "random":
-        rng = seeded(seed)
-        shuffled = (j for _ in count() for j in rng.permutation(len(z)).tolist())
-        return lambda turn, w, residual: next(shuffled)
+    check_order(order, seed)
+    if order != "greedy":
+        in_turn = turns(order, seed, len(z))
+        return lambda w, residual: next(in_turn)
     divisor, length = np.where(z > 0, z, np.inf), np.where(z > 0, np.sqrt(z), 1.0)
 
-    def greedily(turn: int, w: Array, residual: Array) -> int:
+    def greedily(w: Array, residual: Array) -> int:
         best = soft_threshold(residual @ H + w * z, lam / 2) / divisor  # A column of zeros gets weight 0.
         return int((np.abs(best - w) * length).argmax())
 

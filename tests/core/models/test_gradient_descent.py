@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import core
 from core import textbook
 from core.numerics.iterative.gradient_descent import SCHEDULES, trace_descent
+from core.stops import noting_stops
 from core.trace import MOST_STEPS_KEPT
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -191,6 +192,28 @@ def test_the_models_agree_with_the_exact_ones(slow, exact, scale):
     assert model.scaled_weights_ == pytest.approx(model.trace_.w)
     assert model.but(start=model.scaled_weights_).fit(X + 0.5, y).trace_.passes == 1
     assert model.suggest("lam", X, y) == best.suggest("lam", X, y)
+
+
+@pytest.mark.parametrize("order", ["cyclic", "random", "greedy"])
+@pytest.mark.parametrize(
+    ("rows", "settings"),
+    [
+        (40, {"max_iterations": 60}),
+        (40, {"scale": "none", "tolerance": 0.01}),
+        (40, {"scale": "norm", "degree": 2, "max_iterations": 4}),
+        (8, {"degree": 3, "tolerance": 0, "max_iterations": 5}),
+        (40, {"max_iterations": 0}),
+    ],
+)
+def test_tuning_coordinate_descent_stops_each_run_where_a_refit_would(order, rows, settings):
+    X, y = sample(n=rows)
+    X = np.column_stack([X + X[:, :1] + 1, np.zeros(rows), np.arange(rows) == 3])
+    model, lams = core.CoordinateDescent(order=order, seed=2, **settings), [3, 0, 0.1, 20, 50, 1e4]
+    sweep = core.run(core.tuning(model, "lam", lams, X, y, 5))
+    refits = core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams)
+    errors, notes = core.run(noting_stops(refits))
+    assert sweep.errors == pytest.approx(errors, rel=1e-9)
+    assert sweep.notes == notes
 
 
 def test_the_model_takes_the_same_steps_as_the_function():

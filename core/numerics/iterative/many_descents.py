@@ -1,0 +1,84 @@
+"""Coordinate descent on K problems at V penalties each, with every update made in all of them at once.
+
+    ρ_j = h_jᵀy − Σ_{i ≠ j} h_jᵀh_i w_i
+
+needs only HᵀH and Hᵀy, and one product gives it for every λ. Each run takes the steps of
+`coordinate_descent` from w = 0, and its answer is where its own stopping rule ends it.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.checks import Array, Mask
+from core.jobs import Job
+from core.linalg import grams
+from core.numerics.iterative.coordinate_descent import measure_of_change, turns
+
+
+class Descents:
+    """For H, (K, M, D), y, (K, M), and penalties, (D, V), the weights w, (K, D, V), as they are swept."""
+
+    @np.errstate(all="ignore")  # An overflow leaves NaN weights, for the caller to find.
+    def __init__(self, H: Array, y: Array, lam: Array) -> None:
+        K, _, D = H.shape
+        G = grams(np.concatenate([-H, y[:, :, None]], axis=2))[:, :D]
+        self.z = G.diagonal(axis1=1, axis2=2)
+        divisor = np.where(self.z > 0, self.z, np.inf)[:, :, None]  # A column of zeros gets weight 0.
+        # Row j of `pull`, times the weights followed by a 1, is ρ_j / z_j.
+        self.pull, self.threshold = G * (np.eye(D, D + 1) - 1) / divisor, lam / 2 / divisor
+        self.padded = np.zeros((K, D + 1, lam.shape[1]))
+        self.padded[:, D] = 1.0
+        self.w = self.padded[:, :D]
+
+    def sweeps_in_turn(self, turns: Iterator[int]) -> Iterator[Array]:
+        """The size of each weight's change in one sweep after another, where `turns` says whose is next."""
+        features = [
+            (self.pull[:, j, None], self.w[:, j, None], -self.threshold[:, j, None], self.threshold[:, [j]])
+            for j in range(self.w.shape[1])
+        ]
+        while True:
+            before = self.w.copy()
+            for _ in features:
+                pull, w_j, low, high = features[next(turns)]
+                w_j[:] = _soft(pull @ self.padded, low, high)
+            yield np.abs(self.w - before)
+
+    def greedy_sweeps(self) -> Iterator[Array]:
+        """The same, for updates of whichever weight moves the predictions most: each one's largest change."""
+        length, places = np.sqrt(self.z)[:, :, None], np.arange(self.w.shape[1])[:, None]
+        while True:
+            largest = np.zeros_like(self.w)
+            for _ in places:
+                best = _soft(self.pull @ self.padded, -self.threshold, self.threshold)
+                change = np.abs(best - self.w)
+                chosen = places == (change * length).argmax(axis=1, keepdims=True)
+                np.copyto(self.w, best, where=chosen)
+                largest = np.maximum(largest, change * chosen)
+            yield largest
+
+
+def descending_together(
+    H: Array, y: Array, lam: Array, order: str, tolerance: float | None, limit: int, seed: int
+) -> Job[tuple[Array, Mask]]:
+    """The final weights, (K, V, D), and which runs were still moving after `limit` sweeps, (K, V).
+
+    The rows stand in for others, as those of a summary do: y[:, 0] holds the mean, and the rest the spread.
+    """
+    runs = Descents(H, y, lam)
+    units, least = measure_of_change(tolerance, runs.z, y, np.linalg.norm(y[:, 1:], axis=1))
+    units, least = units[:, :, None], np.reshape(least, (-1, 1, 1))
+    final, moving = runs.w.copy(), np.ones_like(runs.w[:, :1], dtype=bool)
+    sweeps = runs.greedy_sweeps() if order == "greedy" else runs.sweeps_in_turn(turns(order, seed, len(lam)))
+    for done, changes in zip(range(limit), sweeps, strict=False):
+        np.copyto(final, runs.w, where=moving)
+        moving &= (changes * units >= least).any(axis=1, keepdims=True)
+        if not moving.any():
+            break
+        yield done / limit
+    return final.mT, moving[:, 0]
+
+
+def _soft(x: Array, low: Array, high: Array) -> Array:
+    """The soft threshold: what is left of x beyond the interval from low to high."""
+    return x - np.minimum(np.maximum(x, low), high)
