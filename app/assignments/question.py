@@ -69,8 +69,11 @@ class Question:
 
 
 def read_number(typed: str, unit: str = "") -> float:
-    """A number or a fraction, with or without its unit. `site/assignments/numbers.js` reads the same."""
-    text = typed.strip().removesuffix(unit)
+    """A number, a fraction or a price, with or without its unit. `site/assignments/numbers.js` agrees."""
+    text = typed.strip().removesuffix(unit).strip()
+    if re.fullmatch(r"[-−]?[$£¥₹] ?[1-9]\d{0,2},\d{3}", text):  # Nobody writes $1,234 for a dollar and a bit.
+        text = text.replace(",", "")
+    text = re.sub(r"^([-−]?)[$£¥₹€] ?| ?€$", r"\1", text)
     if fraction := re.fullmatch(r"([^/]+)/([^/]+)", text):
         above, below = (parse_number(part, "Your answer") for part in fraction.groups())
         if below == 0:

@@ -106,9 +106,20 @@ class Cells:
     def own_format(self, mark: str | None) -> NumberFormat:
         """The format that the cells show, given the decimal mark of the rest of the file."""
         survey = self.survey
-        dash = self.rules.get("dash") or (self.first and self.first.dash) or "zero" * survey.no_money
+        dash = self.rules.get("dash") or (self.first and self.first.dash)
+        dash_is_zero = dash == "zero" if dash else survey.no_money
         mark = self.rules.get("decimal") or survey.mark or mark or "."
-        return NumberFormat(mark, survey.unit, survey.abbreviated, dash == "zero")
+        if unit := self._unit_of_heading():
+            return NumberFormat(mark, unit, dash_is_zero=dash_is_zero, bare=True)
+        return NumberFormat(mark, survey.unit, survey.abbreviated, dash_is_zero)
+
+    def _unit_of_heading(self) -> str | None:
+        """The heading's unit, if only some cells repeat it. Under "(%)", a bare 0.5 could mean either."""
+        units = self.survey.units
+        if len(units) != 2 or "" not in units or "%" in units or self.survey.abbreviated:
+            return None
+        unit = max(units, key=len)
+        return unit if self.name.endswith((f"({unit})", f"[{unit}]", f"_{unit}", f" in {unit}")) else None
 
     def numbers(self, form: NumberFormat) -> Job[Numbers]:
         if self.plain is not None and form.unit != "%" and (form.mark == "." or not self.survey.units):

@@ -10,10 +10,15 @@ function plain(typed) {
   throw new Error("Type a number, such as 2.5, 3/4 or 7e-12.");
 }
 
+function withoutCurrency(text) {
+  const isThousands = /^[-−]?[$£¥₹] ?[1-9]\d{0,2},\d{3}$/.test(text); // Nobody writes $1,234 for a dollar and a bit.
+  return (isThousands ? text.replace(",", "") : text).replace(/^([-−]?)[$£¥₹€] ?| ?€$/g, "$1");
+}
+
 /** Throws an Error whose message is for the student. */
 export function readNumber(typed, unit = "") {
   const whole = typed.trim();
-  const text = unit && whole.endsWith(unit) ? whole.slice(0, -unit.length) : whole;
+  const text = withoutCurrency((unit && whole.endsWith(unit) ? whole.slice(0, -unit.length) : whole).trim());
   const fraction = text.match(/^([^/]+)\/([^/]+)$/);
   if (!fraction) return plain(text);
   const [above, below] = fraction.slice(1).map(plain);

@@ -7,6 +7,7 @@ import { PREVIEW } from "./preview.js";
 import { anonymous } from "../workbench/records.js";
 
 const LARGEST_DATA = 750_000; // bytes, which as text stay under the 2 MB that browsers allow an address
+const isLocal = ["localhost", "127.0.0.1"].includes(location.hostname);
 
 const HOST_SCRIPT = `<script>
 addEventListener("message", (event) => {
@@ -99,6 +100,7 @@ export async function share(page, part) {
     !isWorkbench && field("What to share", scope),
     dataSize > 0 && element("label", { className: "toggle" }, includeData, element("span", {}, dataLabel)),
     own.length > 0 && element("label", { className: "toggle" }, includeOwn, element("span", {}, `Put my ${own.join(" and ")} in the link`)),
+    isLocal && element("p", { className: "share-size" }, "This address works only on this computer. For one to send, press Share on the published site."),
     link,
     length,
     embedding,

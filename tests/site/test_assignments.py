@@ -247,6 +247,7 @@ def test_practice_needs_no_python_and_its_answers_are_kept_and_backed_up(course,
     assert verdict(f"{sum(first) ** 2}") == "Not quite."
     expect(problem.get_by_text("That squares the total")).to_be_visible()
     assert "could mean either" in verdict("1,500") and "Type a number" in verdict("")
+    assert verdict("$1,500") == "Not quite." and verdict(f"${sum(r * r for r in first)}") == "Right."
     assert verdict(f"{2 * sum(r * r for r in first)} / 2,0") == "Right."
     press(problem, "Try new numbers")
     assert problem.locator(".ask").inner_text() != asked

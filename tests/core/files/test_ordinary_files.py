@@ -85,6 +85,22 @@ def test_a_marker_is_suggested_and_matched_by_value():
         assert_array_equal(core.read_table(content, **options)["v"], [4.5, NAN, 6.25, 5, NAN, 7])
 
 
+@pytest.mark.parametrize("heading", ["Area (m²)", "Area [m²]", "area_m²", "Area in m²"])
+@pytest.mark.parametrize("with_unit", [1, 6, 11])
+def test_some_cells_may_repeat_the_unit_of_their_heading(heading, with_unit):
+    areas = [31, 84, 57, 102, 45, 66, 73, 29, 118, 90, 52, 38]
+    content = column(*(f"{area} m²" for area in areas[:with_unit]), *areas[with_unit:])
+    assert core.read_table(heading.encode() + content[1:])[heading].tolist() == areas
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Mass (kg)", "840 g"), ("Mass", "84 kg"), ("Share (%)", "84%")]
+)
+def test_a_unit_that_the_heading_does_not_settle_is_asked_about(heading, cell):
+    with pytest.raises(core.Ambiguity, match=cell):
+        core.read_table(heading.encode() + column(31, cell, 57, 102, 45, 66, 73, 29, 118, 90, 52)[1:])
+
+
 @pytest.mark.parametrize(("unit", "scale"), [(" kg", 1), ("%", 0.01), (" K", 1)])
 @pytest.mark.parametrize("gaps", [1, 6])
 def test_a_marker_needs_no_unit(unit, scale, gaps):
