@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from app.widgets.controls import Control, Seed
+from app.widgets.controls import Control
 from app.widgets.html import Child, Html, h
 from app.widgets.plot_html import plot_name
 from app.widgets.points import Points
 from app.widgets.prompts import Scene, State, Try
+from app.widgets.sliders import Seed
 from app.widgets.stepper import Stepper
 from app.widgets.view import View
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import param
 
-from app.widgets.controls import Choice, Control, Integer, Slider, Text, Toggle
+from app.widgets.controls import Choice, Control, Text, Toggle
 from app.widgets.html import Html
+from app.widgets.sliders import Integer, Slider
 
 
 def control_for(name: str, parameter: object) -> Control[Any] | None:

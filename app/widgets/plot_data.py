@@ -41,7 +41,8 @@ def _table(plot: Plot, layer: Layer) -> Html:
         elif name in X_COLUMNS | Y_COLUMNS:
             axis = plot.x if name in X_COLUMNS else plot.y
             is_start = name in _STARTS or (name == "y1" and "y2" in data)
-            header.append((axis.label or name[0]) + (", from" if is_start else ", to" * (name in _ENDS)))
+            suffix = ", from" if is_start else ", to" if name in _ENDS else ""
+            header.append((axis.label or name[0]) + suffix)
             columns.append(axis.read(values[rows]))
         elif name in _HEADINGS:
             header.append(_HEADINGS[name])

@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 
 import param
 
-from app.widgets.controls import Bounded, Control
+from app.widgets.controls import Control
 from app.widgets.plain_parameters import control_for
 from app.widgets.prompts import Replaced, Try
+from app.widgets.sliders import Bounded
 from core import InputError, Job
 
 

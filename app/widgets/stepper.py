@@ -1,7 +1,7 @@
 """Play, pause, step, step back and a scrubber, for an algorithm's history."""
 
-from app.widgets.controls import Integer
 from app.widgets.html import Html, h
+from app.widgets.sliders import Integer
 
 END = 10**9
 

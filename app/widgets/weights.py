@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from app.widgets.controls import Slider
 from app.widgets.plot import Plot
+from app.widgets.sliders import Slider
 from app.widgets.view import View
 from core.checks import Array
 

@@ -221,10 +221,10 @@ class _Parser:
                 return Node("column", value)
             if kind == "word" and value in ("pi", "π"):
                 return Node("number", math.pi)
-            compared = ' To compare with a category, put it in quotes: "text".' * any(
-                c in self.text for c in "=≠"
-            )
-            raise InputError(no_such_column(value, self.columns) + compared)
+            message = no_such_column(value, self.columns)
+            if any(sign in self.text for sign in "=≠"):
+                message += ' To compare with a category, put it in quotes: "text".'
+            raise InputError(message)
         if value in _PREFIX:
             operand = self.expression(_PREFIX[value], depth)
             return operand if value == "+" else self.call("negative" if value == "-" else value, operand)

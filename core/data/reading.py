@@ -48,15 +48,20 @@ class ColumnReading:
         """In words, as in "numbers in kg; -999 is missing"."""
         unit = self.unit or self.stated_unit
         kind = {"number": "numbers", "category": "categories", "date": "dates"}[self.type]
-        parts = [
-            kind + f" in {unit}" * bool(unit) + f", {self.dates}".replace("-", " ") * bool(self.dates),
-            "decimal comma" * (self.decimal == ","),
-            "a dash is 0" * (self.dash == "zero"),
-            *(f"{marker} is missing" for marker in self.missing),
-            *(f"{marker} is a category" for marker in self.not_missing),
-            "hidden in the workbook" * self.hidden,
-        ]
-        return "; ".join(filter(None, parts))
+        if unit:
+            kind += f" in {unit}"
+        if self.dates:
+            kind += ", " + self.dates.replace("-", " ")
+        parts = [kind]
+        if self.decimal == ",":
+            parts.append("decimal comma")
+        if self.dash == "zero":
+            parts.append("a dash is 0")
+        parts += [f"{marker} is missing" for marker in self.missing]
+        parts += [f"{marker} is a category" for marker in self.not_missing]
+        if self.hidden:
+            parts.append("hidden in the workbook")
+        return "; ".join(parts)
 
     def spell(self, value: float) -> str:
         """A number, or a date as a decimal year, as text that `Reading.typed` reads back."""
@@ -66,7 +71,7 @@ class ColumnReading:
             return str(np.datetime_as_string(moments_of(np.array([value])), unit="auto")[0])
         percent = self.unit == "%"
         text = f"{Decimal(number_text(float(value))).scaleb(2):f}" if percent else number_text(float(value))
-        return text.replace(".", self.decimal or ".") + "%" * percent
+        return text.replace(".", self.decimal or ".") + ("%" if percent else "")
 
 
 @dataclass(frozen=True)
@@ -136,7 +141,7 @@ def _typed_number(name: str, text: str, how: ColumnReading) -> Column:
     if unread and survey.units and survey.unit == how.stated_unit != "":
         numbers, unread = read_numbers(text.replace(survey.unit, ""), form)
     if unread:
-        advice = " Write the % sign too, as in 70%." * (how.unit == "%")
+        advice = " Write the % sign too, as in 70%." if how.unit == "%" else ""
         raise InputError(f"“{text[:40]}” doesn't fit “{name}”, which holds {how.describe()}.{advice}")
     return Column(without_markers(numbers, how.missing, form))
 

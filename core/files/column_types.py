@@ -216,7 +216,7 @@ class ColumnReader:
     def _accepts(self, kind: str, column: Column, unread: list[int]) -> bool:
         """Whether to read the column as `kind` although some rows aren't. A few are likely slips, so ask."""
         cells, read = self.cells, len(column) - column.gaps
-        others = f" (and {counted(len(unread) - 1, 'other cell')})" * (len(unread) > 1)
+        others = f" (and {counted(len(unread) - 1, 'other cell')})" if len(unread) > 1 else ""
         problem = f"{cells.example(unread[0])}{others} can't be read as a {kind} like the rest"
         with_gaps = {f"{kind.capitalize()}s, with gaps": {"types": {self.name: cells.kind or kind}}}
         if cells.rules["type"]:

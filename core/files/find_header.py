@@ -34,7 +34,7 @@ class Row:
 
     def __str__(self) -> str:
         text = " ".join(self.filled)
-        return f"“{text[:40]}{'…' * (len(text) > 40)}”"
+        return f"“{text[:40]}{('…' if len(text) > 40 else '')}”"
 
 
 def rows_of(lines: list[str], separator: str, line: int = 1, quotes: bool | None = None) -> list[Row]:

@@ -113,7 +113,7 @@ class _Reader:
         chosen = {*self.options.keep_lines, *self.options.skip_lines}
         found = {line: found[line] for line in sorted(found) if line not in chosen}
         if doubtful := [line for line, each in found.items() if not each.certain]:
-            others = f" So may {counted(len(doubtful) - 1, 'other line')}." * (len(doubtful) > 1)
+            others = f" So may {counted(len(doubtful) - 1, 'other line')}." if len(doubtful) > 1 else ""
             raise Ambiguity(
                 f"Line {doubtful[0]:,} may be the {found[doubtful[0]].statistic} of other rows.{others} "
                 "Is it a summary, or data?",

@@ -92,5 +92,5 @@ def test_each_arrow_key_moves_each_handle_and_what_it_sets_can_be_typed(figure_i
                 after = figure.render()
                 assert (handle_groups(after)[name][1][0] - places[0]) @ towards_middle > 0, (name, axis)
                 for control in (key for key, value in figure.state().items() if value != before[key]):
-                    send = control + ":list" * isinstance(figure.controls[control], Points)
+                    send = f"{control}:list" if isinstance(figure.controls[control], Points) else control
                     assert f'data-send="{send}"' in after.html, (name, control)

@@ -8,7 +8,7 @@ import pytest
 
 from app.catalog import figure_class
 from app.widgets import Integer, Number, Seed, Slider, Stepper
-from app.widgets.controls import Bounded
+from app.widgets.sliders import Bounded
 from app.workbench.state.kinds import KINDS
 from tests.app.workbench.student import Student
 from tests.lessons.figures import FIGURE_IDS

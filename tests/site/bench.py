@@ -59,7 +59,8 @@ class Bench(FigureDriver):
     def pick(self, features, own=False):
         """Tick exactly these features, for the project or for the selected model."""
         self.step("Models" if own else "Features")
-        picker = FigureDriver(self.site, self.element.locator(f'[data-control="{"model-" * own}features"]'))
+        control = "model-features" if own else "features"
+        picker = FigureDriver(self.site, self.element.locator(f'[data-control="{control}"]'))
         picker.click("None")
         for feature in features:
             picker.toggle(feature)

@@ -152,9 +152,8 @@ def phone(site):
 
 
 def faults(page):
-    return violations(page) + ["scrolls sideways"] * (
-        page.evaluate("document.documentElement.scrollWidth") > 360
-    )
+    is_too_wide = page.evaluate("document.documentElement.scrollWidth") > 360
+    return violations(page) + (["scrolls sideways"] if is_too_wide else [])
 
 
 @pytest.mark.parametrize(

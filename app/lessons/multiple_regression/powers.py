@@ -6,7 +6,7 @@ import core
 from app.widgets import Cloud, Figure, Integer, Points, Scene, Stage, Try, View, fmt, h
 from app.widgets.matrix import matrix_row, show_matrix
 from core import textbook
-from core.checks import Array
+from core.checks import Array, counted
 
 FERTILISER, HARVEST = (0.0, 4.0), (0.0, 10.0)
 GRID = np.linspace(*FERTILISER, 160)
@@ -79,7 +79,7 @@ class Powers(Figure):
         view.example(example, x=x, y=y, degree=self.degree)
         view.readout("Features D" if self.is_whole else "Features", D)
         view.says = (
-            f"One input gives {D} feature{'s' * (D > 1)}: {', '.join(NAMES[:D])}. The best weights leave "
+            f"One input gives {counted(D, 'feature')}: {', '.join(NAMES[:D])}. The best weights leave "
             f"an RSS of {fmt(rss)}."
         )
         if len(x) == D:

@@ -1,4 +1,4 @@
-"""Bringing new data into a project. A file is read first, so one that can't be read changes nothing."""
+"""Opening new data in a project. A file is read first, so one that can't be read changes nothing."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -72,7 +72,9 @@ def _matrix(page: Page, part: str, confusion: core.Confusion, auc: float) -> Htm
     names, threshold = page.project.class_names, page.project.threshold
     lines = ([name, *counts] for name, counts in zip(names, confusion.counts.tolist(), strict=True))
     moved = threshold != 0.5 and gives_probabilities(page.study.fit(page.project.model))
-    caption = f"Confusion matrix: {PARTS[part].lower()} rows" + (f", at threshold {fmt(threshold)}" * moved)
+    caption = f"Confusion matrix: {PARTS[part].lower()} rows"
+    if moved:
+        caption += f", at threshold {fmt(threshold)}"
     return h(
         "div",
         table(caption, ["Actual", *(f"Predicted {name}" for name in names)], lines),

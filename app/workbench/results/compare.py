@@ -93,18 +93,19 @@ def _table(page: Page, comparison: core.Comparison) -> Html:
         spec, result = specs.get(name), comparison[name]
         parts = (conventions.settings_of(spec), listed(project.features_of(spec), 2)) if spec else ()
         about = "; ".join(filter(None, parts))
-        root = [np.sqrt(result.mean)] * squared
+        root = [np.sqrt(result.mean)] if squared else []
+        spread = [result.se] if folded else []
         training = None
         with suppress(InputError):  # a fit to all the rows may fail where the folds' did not
             training = page.study.training_error(spec)
         settings = h("span", about or "no features", class_="wb-about")
-        lines.append([name, training, result.mean, *[result.se] * folded, *root, settings])
+        lines.append([name, training, result.mean, *spread, *root, settings])
     header = [
         "Model",
         f"Training {project.loss_name}",
         f"{'CV' if folded else 'Validation'} {project.loss_name}",
-        *["Standard error"] * folded,
-        *["√MSE"] * squared,
+        *(["Standard error"] if folded else []),
+        *(["√MSE"] if squared else []),
         "Settings and features",
     ]
     caption = f"{'Cross-validation' if folded else 'Validation'} error, lowest first"

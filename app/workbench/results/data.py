@@ -70,7 +70,10 @@ def _about(page: Page) -> Child:
         note(page.view.says, " " + source.credit if isinstance(source, Bundled) else None)
         if len(files) != 1 or source not in files
         else None,
-        [note(f"{file.name}: " * (len(files) > 1), " ".join(study.read(file).notes)) for file in files],
+        [
+            note(f"{file.name}: " if len(files) > 1 else None, " ".join(study.read(file).notes))
+            for file in files
+        ],
         note(f"Not in every file, and so left out: {listed(unshared, 10)}.") if unshared else None,
     ]
 
@@ -138,7 +141,8 @@ def _describe(name: str, whole: ColumnSummary, summary: ColumnSummary, rows: int
         values = ""
     elif summary.kind == "category":
         values = f"{summary.distinct:,} different: {listed([label[:24] for label in summary.labels[:3]])}"
-        values += ", …" * (summary.distinct > 3)
+        if summary.distinct > 3:
+            values += ", …"
     elif summary.kind == "date":
         values = " to ".join(written(np.array([summary.low, summary.high])))
     else:

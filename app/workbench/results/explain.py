@@ -141,7 +141,9 @@ def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child
     if (found := _weighed(fit, query)) and len(found[0]):
         rows, weights = found[0][:_LIT], found[1]["Weight"][:_LIT]
         size = 4 + 9 * np.sqrt(weights / weights.max())
-        label = "Rows that count, sized by weight" + f" (the top {_LIT})" * (len(found[0]) > _LIT)
+        label = "Rows that count, sized by weight"
+        if len(found[0]) > _LIT:
+            label += f" (the top {_LIT})"
         plot.points(
             x[rows],
             y[rows],

@@ -38,7 +38,9 @@ def draw(page: Page) -> Child:
         label = f"Choose {conventions.in_lower_case(tunable[first])} by cross-validation"
         begin = page.action("auto-tune", label, partial(page.change_model, tune=first), class_="primary")
         return [heading, note(advice), begin, h("div", parameter, class_="wb-form")]
-    settings = ["tune_by", *["rule"] * (spec.tune_by != "validation"), *["grid"] * _is_numeric(spec)]
+    settings = ["tune_by"] if spec.tune_by == "validation" else ["tune_by", "rule"]
+    if _is_numeric(spec):
+        settings.append("grid")
     typed = _is_numeric(spec) and not isinstance(page.view, PaperView)
     has_paths = (
         _is_numeric(spec) and spec.tune not in ("degree", "pieces") and isinstance(spec.build(), LinearModel)

@@ -35,9 +35,11 @@ def saved(rows, groups, way):
     def line(label, group, numbers):
         # Between commas, 1.234 and nothing else is a decimal, as in any program's output.
         thousands = way["thousands"] and not way["separator"] == way["mark"] == ","
-        cells = [f"{number:{',' * thousands}.2f}".removesuffix(".00") for number in numbers]
+        cells = [f"{number:{',' if thousands else ''}.2f}".removesuffix(".00") for number in numbers]
         cells = [cell.translate(str.maketrans(",.", ".,")) if way["mark"] == "," else cell for cell in cells]
-        return [label, group, cells[0] + " kg" * way["units"], "€" * way["units"] + cells[1]]
+        if way["units"]:
+            cells = [f"{cells[0]} kg", f"€{cells[1]}"]
+        return [label, group, *cells]
 
     lines = [line(f"P{i}", group, row) for i, (row, group) in enumerate(zip(rows, groups, strict=True))]
     if way["subtotals"]:
@@ -51,7 +53,7 @@ def saved(rows, groups, way):
             *way["title"],
             ["plot", "soil", "mass", "price"],
             *lines,
-            *[[], ["Source: our own"]] * way["footnote"],
+            *([[], ["Source: our own"]] if way["footnote"] else []),
         ]
     )
     return out.getvalue().encode(way["encoding"])

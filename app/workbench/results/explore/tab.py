@@ -126,9 +126,9 @@ def _form(page: Page, explored: Explored, chart: Chart) -> Child:
 
 def _ticks(page: Page, explored: Explored, chart: Chart) -> Html:
     def toggle(sent: dict[str, Any]) -> None:
-        columns = [name for name in chart.columns if name != sent["part"]] + [sent["part"]] * bool(
-            sent["value"]
-        )
+        columns = [name for name in chart.columns if name != sent["part"]]
+        if sent["value"]:
+            columns.append(sent["part"])
         if not 2 <= len(columns) <= MOST_IN_A_MATRIX:
             raise InputError(f"A scatter matrix holds from 2 to {MOST_IN_A_MATRIX} columns.")
         _show(page, replace(chart, columns=tuple(columns)))
