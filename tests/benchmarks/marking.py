@@ -10,7 +10,15 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from app.marking.store import zipped
-from tests.marking.classroom import FIT, MarkingPage, add_files, gradebook, hand_in, marking, starter_course
+from tests.app.marking.classroom import (
+    FIT,
+    MarkingPage,
+    add_files,
+    gradebook,
+    hand_in,
+    marking,
+    starter_course,
+)
 from tests.site.browser import launch
 
 # With the starter course's seven, these make ten marked questions, of which three are code.

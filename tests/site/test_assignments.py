@@ -12,7 +12,7 @@ from app.assignments.hand_in import read_hand_in
 from app.publish.cache import zstd
 from app.publish.course_file import read_course
 from app.publish.project import PACKAGES
-from tests.assignments.courses import ENTRY, write_course
+from tests.app.assignments.courses import ENTRY, write_course
 from tests.site.access import violations
 from tests.site.bench import bench_on
 from tests.site.hosting import built_site, serve

@@ -39,7 +39,7 @@ def work_by_keys(figure):
 
 @pytest.mark.parametrize("route", ["", *all_lessons()])
 def test_every_figure_is_worked_by_keyboard_and_stays_drawn(site, route):
-    """tests/lessons sweeps every control natively; this checks that the page and its focus survive."""
+    """tests/app/lessons sweeps every control natively; this checks that the page and its focus survive."""
     site.open(route)
     for element in site.page.locator("article .figure").all():
         work_by_keys(site.figure(element.get_attribute("data-figure")))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.lessons.figures import printed_by
+from tests.app.lessons.figures import printed_by
 
 
 def test_the_copied_example_gives_the_numbers_on_screen(site):

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.publish.links import link
-from tests.lessons.figures import FIGURE_IDS
+from tests.app.lessons.figures import FIGURE_IDS
 
 ROUTES = list(dict.fromkeys(figure_id.split("/")[0] for figure_id in FIGURE_IDS))
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.marking.classroom import (
+from tests.app.marking.classroom import (
     FIT,
     RSS,
     MarkingPage,

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import core
-from tests.lessons.figures import FIGURE_IDS
+from tests.app.lessons.figures import FIGURE_IDS
 from tests.site.access import axe_findings
 from tests.site.bench import Bench, Patient
 from tests.site.stock import App, jupyter_lab, panel_mirror, panel_serve

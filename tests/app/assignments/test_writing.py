@@ -15,7 +15,7 @@ from app.publish.course_file import read_course
 from app.publish.pages import lay_out
 from app.publish.project import BuildError
 from core import InputError
-from tests.assignments.courses import edit, write_course
+from tests.app.assignments.courses import edit, write_course
 
 
 @pytest.fixture(scope="module")

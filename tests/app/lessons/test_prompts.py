@@ -6,7 +6,7 @@ import pytest
 
 from app.catalog import figure_class
 from app.widgets import Cloud, Scene, Seed, Stepper
-from tests.lessons.figures import FIGURE_IDS, STAGE_IDS, drawn
+from tests.app.lessons.figures import FIGURE_IDS, STAGE_IDS, drawn
 
 every_figure = pytest.mark.parametrize("figure_id", FIGURE_IDS + STAGE_IDS)
 

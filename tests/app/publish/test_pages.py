@@ -8,7 +8,7 @@ import pytest
 from app.publish.assets import Assets
 from app.publish.project import PACKAGES, BuildError
 from app.publish.toml_text import parse_toml
-from tests.app.test_course_file import edit, pages
+from tests.app.publish.test_course_file import edit, pages
 
 
 @pytest.fixture

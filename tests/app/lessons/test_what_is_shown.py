@@ -9,7 +9,7 @@ from app.catalog import figure_class
 from app.lessons.logistic_regression.boundary import CORNERS
 from app.lessons.nearest_neighbors.regions import AGE, AREA, fitted
 from app.widgets.plot_data import data_tables
-from tests.lessons.figures import drawn
+from tests.app.lessons.figures import drawn
 
 
 def test_the_table_of_squared_residuals_lists_them_and_they_add_up_to_the_rss():

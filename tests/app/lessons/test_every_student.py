@@ -11,7 +11,7 @@ from app.catalog import figure_class
 from app.publish.exercises import all_exercises, figure_id_of
 from app.widgets import Points
 from app.widgets.plot_data import data_tables
-from tests.lessons.figures import FIGURE_IDS, STAGE_IDS, pictures
+from tests.app.lessons.figures import FIGURE_IDS, STAGE_IDS, pictures
 
 EXERCISE_IDS = [figure_id_of(key) for key in all_exercises()]
 

@@ -18,7 +18,7 @@ from app.publish.exercises import all_exercises, gives_away
 from app.publish.source_code import code_panel
 from app.widgets import number
 from core import textbook
-from tests.lessons.figures import FIGURE_IDS, drawn, printed_by, prompted, usual_states
+from tests.app.lessons.figures import FIGURE_IDS, drawn, printed_by, prompted, usual_states
 
 pytestmark = [pytest.mark.parametrize("figure_id", FIGURE_IDS), pytest.mark.filterwarnings("error")]
 

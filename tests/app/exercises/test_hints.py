@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.exercises.test_every_exercise import WORDS, check, every_exercise, exercise
+from tests.app.exercises.test_every_exercise import WORDS, check, every_exercise, exercise
 
 STEPS = tomllib.loads(Path(__file__).with_name("hints.toml").read_text("utf-8"))
 # The half-finished answers that do make a listed mistake, which their next hint mends.

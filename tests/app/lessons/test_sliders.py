@@ -10,8 +10,8 @@ from app.catalog import figure_class
 from app.widgets import Integer, Number, Seed, Slider, Stepper
 from app.widgets.sliders import Bounded
 from app.workbench.state.kinds import KINDS
+from tests.app.lessons.figures import FIGURE_IDS
 from tests.app.workbench.student import Student
-from tests.lessons.figures import FIGURE_IDS
 
 
 def track(control, value):

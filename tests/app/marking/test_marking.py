@@ -15,7 +15,7 @@ from app.marking.uploads import Sender, sender_of, unpack
 from app.marking.workspace import Workspace
 from app.publish.project import PACKAGES
 from core import InputError
-from tests.marking.classroom import FIT, edit, hand_in, marking, rows_of, starter_course
+from tests.app.marking.classroom import FIT, edit, hand_in, marking, rows_of, starter_course
 
 V1 = PACKAGES / "tests/fixtures/v1/homework-1.fitlab-marks"
 DEEP = f'[{{"value": {"[" * 900}{"]" * 900}}}, 0, 0, 0]'

@@ -9,7 +9,7 @@ import pytest
 
 from app.catalog import figure_class
 from app.widgets import Stepper
-from tests.lessons.figures import FIGURE_IDS, STAGE_IDS, drawn, prompted
+from tests.app.lessons.figures import FIGURE_IDS, STAGE_IDS, drawn, prompted
 
 pytestmark = [
     pytest.mark.parametrize("figure_id", FIGURE_IDS + STAGE_IDS),

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from app.workbench.state.sources import Upload
 from tests.site.bench import bench_on, open_bench
-from tests.site.test_workbench_keeping import slope_of, stored_counts, work_on
+from tests.site.workbench.test_keeping import slope_of, stored_counts, work_on
 
 _PUT = """async ([record, digest, text]) => {
   const { name } = (await indexedDB.databases()).find(({ name }) => name.endsWith("workbench"));

@@ -9,7 +9,7 @@ from app.catalog import figure_class
 from app.publish.project import PACKAGES, BuildError
 from app.publish.search_index import search_index
 from app.widgets.figure import at_stage
-from tests.app.test_course_file import edit, pages
+from tests.app.publish.test_course_file import edit, pages
 from tests.fixtures.lesson_parts.wave import Wave
 
 

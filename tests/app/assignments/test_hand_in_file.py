@@ -5,7 +5,7 @@ import pytest
 from app.assignments.hand_in import Damaged, NewerVersion, read_hand_in
 from app.publish.course_file import read_course
 from app.publish.project import PACKAGES
-from tests.assignments.courses import write_course
+from tests.app.assignments.courses import write_course
 
 V1 = (PACKAGES / "tests/fixtures/v1/hand-in.html").read_bytes()
 
