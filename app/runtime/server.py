@@ -103,5 +103,7 @@ def rehearse() -> None:
     for figure in ("home/opening", "workbench"):
         for kind in ("mount", "unmount"):
             server.receive(json.dumps({"kind": kind, "figure": figure, "id": 0, "request": 0}))
+            while server.work():  # such as reading the houses, which core then keeps
+                pass
     while server._cold:
         server._warm({})

@@ -11,6 +11,8 @@ from core.jobs import Job, run
 
 # Where the CSV files are. The page puts an object here that fetches a file when it is read.
 FOLDER: Any = Path(__file__).parent
+# A table never changes, so each is read once. It is kept with its file's content and options.
+_tables: dict[str, tuple[tuple[bytes, dict[str, Any]], Table]] = {}
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,10 @@ def load(name: str) -> Table:
 def loading(name: str) -> Job[Table]:
     """The job behind `load`."""
     check_choice(name, "The data set", DATASETS)
-    content = (FOLDER / f"{name}.csv").read_bytes()
-    return (yield from reading_table(content, **options(name)))
+    source = (FOLDER / f"{name}.csv").read_bytes(), options(name)
+    if name not in _tables or _tables[name][0] != source:
+        _tables[name] = source, (yield from reading_table(source[0], **source[1]))
+    return _tables[name][1]
 
 
 def options(name: str) -> dict[str, Any]:

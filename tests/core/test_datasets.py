@@ -41,6 +41,17 @@ def test_the_folder_is_looked_up_when_a_set_is_loaded(tmp_path, monkeypatch):
         core.load("../iris")
 
 
+def test_a_set_is_read_once_unless_its_file_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr(core.datasets, "FOLDER", tmp_path)
+    for number in (2, 3):
+        (tmp_path / "iris.csv").write_text(f"a,b\n1,{number}\n")
+        table = core.load("iris")
+        assert table["b"].tolist() == [number]
+        assert core.load("iris") is table
+    with pytest.raises(ValueError, match="read-only"):
+        table["b"][0] = 0
+
+
 def test_houses_without_a_basement_have_no_log_of_it(houses):
     usable = core.usable_rows(houses, "price", ["log(sqft_basement)"])
     assert usable.dropped == {"“log(sqft_basement)” has no finite value": 13_126}

@@ -43,7 +43,8 @@ def test_a_column_that_turns_into_text_keeps_its_earlier_cells_as_written():
     assert core.read_table(written([("code", "n"), *((code, 1) for code in codes)]))["code"].tolist() == codes
 
 
-def test_reading_is_a_job_of_many_small_steps():
+def test_reading_is_a_job_of_many_small_steps(monkeypatch):
+    monkeypatch.setattr(core.datasets, "_tables", {})
     progress = list(core.loading("houses"))
     assert len(progress) > 20
     assert progress == sorted(progress)
