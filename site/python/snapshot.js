@@ -1,6 +1,7 @@
 // Python's memory and files after its imports, kept in Cache Storage so that later starts can skip them.
 // This rests on Pyodide's private snapshot options. snapshots.js decides when one is made, and where it is kept.
 
+import { checkedParts, withChecksums } from "./checksums.js";
 import { clearFreeBlocks, fillRanges, usedRanges } from "./heap.js";
 import { startInterpreter } from "./interpreter.js";
 import { fetchWith } from "./packs.js";
@@ -19,32 +20,31 @@ export function filesOf({ FS }, folder = FOLDER) {
 
 /**
  * Write the files, and link the compiled modules among them. Python's memory points into those, so they must
- * land in the same places when a snapshot is made and restored. Returns the places where they end.
+ * land in the same places when a snapshot is made and restored. Returns those places.
+ *
+ * After each module, Emscripten searches all symbols for undefined ones, which is half of the time that linking takes.
+ * The memory that those would be written to is about to be restored, so then it is left to the last module.
  */
-export function install(module, files) {
+export function install(module, files, isRestoring) {
   for (const [path, content] of files) {
     module.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     module.FS.writeFile(path, content, { canOwn: true });
   }
-  for (const [path] of files) if (path.endsWith(".so")) module.loadDynamicLibrary(path, { global: false, nodelete: true }, {});
+  const compiled = files.map(([path]) => path).filter((path) => path.endsWith(".so"));
+  const tables = compiled.map((path) => {
+    const allowUndefined = isRestoring && path !== compiled.at(-1);
+    module.loadDynamicLibrary(path, { global: false, nodelete: true, allowUndefined }, {});
+    return module.wasmTable.length;
+  });
   const top = module._malloc(PROBE);
   module._free(top);
-  return { memory: top, table: module.wasmTable.length };
-}
-
-/** FNV-1a by words. It finds damage in a fifth of the time that the browser's SHA-256 takes. */
-function checksum(buffer) {
-  const words = new Int32Array(buffer, 0, buffer.byteLength >>> 2);
-  let sum = buffer.byteLength;
-  for (let i = 0; i < words.length; i++) sum = Math.imul(sum ^ words[i], 16777619);
-  for (const byte of new Uint8Array(buffer, words.byteLength)) sum = Math.imul(sum ^ byte, 16777619);
-  return sum;
+  return { memory: top, tables };
 }
 
 /** `layout` is what `install` returned for this Pyodide. */
 export async function saveSnapshot({ snapshot, address }, pyodide, layout) {
   const module = pyodide._module;
-  for (let slot = layout.table; slot < module.wasmTable.length; slot++) {
+  for (let slot = layout.tables.at(-1); slot < module.wasmTable.length; slot++) {
     if (module.wasmTable.get(slot)) throw new Error("Python linked a module that a snapshot would lack");
   }
   fetchWith(pyodide, undefined);
@@ -55,27 +55,13 @@ export async function saveSnapshot({ snapshot, address }, pyodide, layout) {
   const [ranges, files] = [usedRanges(module), filesOf(module)];
   const sizes = files.map(([path, { length }]) => [path, length]);
   const index = { browser: navigator.userAgent, header: [...header], layout, size, ranges, files: sizes };
-  const pieces = [
+  const parts = [
     [await (await downloadZstd(address("wasm"))).arrayBuffer()],
     [JSON.stringify(index)],
     files.map(([, content]) => content),
     ranges.map((range) => heap.subarray(...range)),
   ];
-  const parts = await Promise.all(pieces.map((each) => new Blob(each).arrayBuffer()));
-  const headers = { Parts: JSON.stringify(parts.map((part) => [part.byteLength, checksum(part)])) };
-  await (await caches.open(snapshot.cache)).put(snapshot.address, new Response(new Blob(parts), { headers }));
-}
-
-/** A promise for each part, so that the first can be put to use while the rest are read. */
-async function readParts(response) {
-  const whole = await response.blob();
-  let end = 0;
-  const read = async ([size, sum]) => {
-    const part = await whole.slice(end, (end += size)).arrayBuffer();
-    if (checksum(part) !== sum) throw new Error("The snapshot is damaged");
-    return part;
-  };
-  return JSON.parse(response.headers.get("Parts")).map(read);
+  await (await caches.open(snapshot.cache)).put(snapshot.address, await withChecksums(parts));
 }
 
 function unpack([indexText, contents, memory]) {
@@ -88,7 +74,7 @@ function unpack([indexText, contents, memory]) {
 
 async function restore(source, response) {
   let parts;
-  const stored = await readParts(response);
+  const stored = await checkedParts(response);
   const reading = Promise.all(stored.splice(1)).then((read) => void (parts = unpack(read)));
   const files = () => ({
     wasm: stored.pop().then((content) => new Response(content, { headers: { "Content-Type": "application/wasm" } })),
@@ -97,9 +83,9 @@ async function restore(source, response) {
   const options = {
     _loadSnapshot: reading.then(() => Uint8Array.from(parts.header)), // the memory goes in below
     beforePython(module) {
-      const { memory, table } = install(module, parts.files);
-      if (memory !== parts.layout.memory || table !== parts.layout.table) throw new Error("The snapshot's modules lay elsewhere");
-      fillRanges(module, parts, parts.memory, memory + PROBE);
+      const layout = install(module, parts.files, true);
+      if (JSON.stringify(layout) !== JSON.stringify(parts.layout)) throw new Error("The snapshot's modules lay elsewhere");
+      fillRanges(module, parts, parts.memory, layout.memory + PROBE);
     },
   };
   options._loadSnapshot.catch(() => {}); // `reading` reports it
