@@ -1,17 +1,19 @@
 // The page's end of the student's worker: starts it, gives it one run at a time, and ends it when it must.
 
-import { settingsFor } from "../python/snapshots.js";
+import { hasSnapshot, settingsFor } from "../python/snapshots.js";
 import { base, manifest } from "../shell/manifest.js";
 import { offerUpdate } from "../shell/status.js";
 
 export const LIMITS = { seconds: 10, megabytes: 400 }; // of an exercise
 
-let python; // { worker, ready }, while there is a worker
-let current; // the run under way: { hear, end, isSent }
+const LONG = 100; // milliseconds: of a run that may yet be stopped, and of an editor's stay in view
 
-/** Start Python ahead of the first run. It runs none of the student's code. */
-export function warmUp() {
-  if (python) return;
+let python; // { worker, ready }, while there is a worker
+let spare; // another, begun ahead of need. It costs memory, so it ends when the need has passed
+let current; // the run under way: { hear, end, isSent }
+const inView = new Set(); // editors
+
+function startWorker() {
   // A worker made from a blob inherits the page's Content-Security-Policy, which bars every other origin.
   const script = `import ${JSON.stringify(base + manifest.bundles.student)};`;
   const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
@@ -19,6 +21,7 @@ export function warmUp() {
   const { promise: ready, resolve } = Promise.withResolvers();
   let isStarted = false;
   function fail(cause) {
+    if (spare?.worker === worker) dropSpare();
     if (python?.worker !== worker) return;
     discard();
     offerUpdate();
@@ -30,20 +33,47 @@ export function warmUp() {
   }
   worker.onerror = (event) => fail(event.message ?? "its script did not load");
   worker.onmessage = ({ data }) => {
-    if (python?.worker !== worker) return;
     const message = JSON.parse(data);
     if (message.failure) fail(message.failure);
     else if (message.started) resolve((isStarted = true));
-    else current?.hear(message);
+    else if (python?.worker === worker) current?.hear(message);
   };
   worker.postMessage(settingsFor("student"));
-  python = { worker, ready, address };
+  return { worker, ready, end: () => (worker.terminate(), URL.revokeObjectURL(address)) };
+}
+
+/** Start Python ahead of the first run. It runs none of the student's code. */
+export function warmUp() {
+  if (!python) [python, spare] = [spare ?? startWorker(), undefined];
 }
 
 function discard() {
-  python.worker.terminate();
-  URL.revokeObjectURL(python.address);
+  python.end();
   python = undefined;
+}
+
+/** Only from a snapshot is a start cheap enough to risk. */
+function startSpare() {
+  if (hasSnapshot()) spare ??= startWorker();
+}
+
+function dropSpare() {
+  spare?.end();
+  spare = undefined;
+}
+
+/** Have Python ready for as long as this editor is in view. */
+export function readyInView(editor, signal) {
+  let timer;
+  function see(isInView) {
+    clearTimeout(timer);
+    inView[isInView ? "add" : "delete"](editor);
+    if (isInView) timer = setTimeout(() => python || startSpare(), LONG);
+    else if (!inView.size && !python) dropSpare();
+  }
+  const observer = new IntersectionObserver((entries) => see(entries.at(-1).isIntersecting));
+  observer.observe(editor);
+  signal.addEventListener("abort", () => (observer.disconnect(), see(false)));
 }
 
 /** End the run under way, if any. */
@@ -63,11 +93,12 @@ export function run(request, { seconds, megabytes, prepare, listen }) {
   stop("Stopped, because other code was run.");
   warmUp();
   const { promise, resolve } = Promise.withResolvers();
-  let timer;
+  const timers = [];
   let calling;
   const job = (current = {
     end(report) {
-      clearTimeout(timer);
+      timers.forEach(clearTimeout);
+      dropSpare(); // unless Stop has just put it to use
       current = undefined;
       resolve({ ...calling, ...report });
     },
@@ -75,7 +106,7 @@ export function run(request, { seconds, megabytes, prepare, listen }) {
       calling = message.calling ?? calling;
       if (message.running) {
         const why = `Your code was stopped after ${seconds} seconds. Look for a loop that never ends.`;
-        timer = setTimeout(() => stop(why), 1000 * seconds);
+        timers.push(setTimeout(startSpare, LONG), setTimeout(() => stop(why), 1000 * seconds));
       }
       if (message.report?.spent) discard(); // a worker never gives memory back
       if (message.report) job.end(message.report);

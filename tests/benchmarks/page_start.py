@@ -19,6 +19,14 @@ ANSWER = "def rss(y, y_hat):\n    return np.sum((y - y_hat) ** 2)"
 _PAGE_BYTES_BY = """time => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
   .filter((entry) => entry.responseEnd <= time).reduce((sum, entry) => sum + entry.transferSize, 0)"""
 _NOTE_CLICK = "addEventListener('pointerdown', (event) => (window.pressed = event.timeStamp))"
+# Playwright looks for an element only every half second, so the page notes the moment.
+_NOTE_VERDICT = """pad => {
+  window.judged = new Promise((resolve) => {
+    const look = () => pad.querySelector(".report .case") && resolve(performance.now());
+    new MutationObserver(look).observe(pad, { childList: true, subtree: true });
+  });
+  return performance.now();
+}"""
 
 
 class Results(defaultdict):
@@ -94,11 +102,10 @@ def run_times(site):
     site.page.wait_for_timeout(300)
 
     def to_verdict(first_step):
-        began = site.page.evaluate("performance.now()")
+        began = pad.element.evaluate(_NOTE_VERDICT)
         first_step()
         pad.write(ANSWER).editor.press("Control+Enter")
-        pad.element.locator(".report .case").wait_for()
-        return (site.page.evaluate("performance.now()") - began) / 1000
+        return (site.page.evaluate("judged") - began) / 1000
 
     first = to_verdict(lambda: None)
     pad.write("while True: pass").editor.press("Control+Enter")

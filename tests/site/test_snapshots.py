@@ -114,6 +114,25 @@ def test_a_later_visit_gives_the_same_results_and_other_random_numbers(student):
     assert results(site) == first
 
 
+def test_python_is_made_ready_for_an_editor_in_view_and_during_a_long_run_and_then_let_go(student):
+    site, _ = student
+    assert return_to(site)
+    page = site.page
+    with page.expect_worker() as starting:
+        Pad.exercise(site, "rss")
+    with starting.value.expect_event("close"):
+        page.evaluate("scrollTo(0, 0)")
+
+    with page.expect_worker():
+        pad = Pad.exercise(site, "rss").write("np.left = 'behind'\nwhile True: pass")
+    with page.expect_worker() as starting:
+        pad.button("Run").click()
+    pad.press("Stop")
+    pad.write("import js\njs.used = True\nprint(hasattr(np, 'left'))").press("Run")
+    assert "False" in pad.text(".printed")
+    assert starting.value.evaluate("used")
+
+
 def test_a_students_code_is_still_sealed_in_and_can_load_more_of_numpy(student):
     site, _ = student
     assert return_to(site)
