@@ -81,6 +81,8 @@ async function open() {
 
   page?.close();
   root.toggleAttribute("data-embed", isEmbed);
+  // Laying out a whole lesson, and again as each font arrives, would hold up its first plot.
+  root.toggleAttribute("data-top-first", !isEmbed && !keys.has("at") && !history.state?.scroll);
   main.innerHTML = content.html;
   if (isEmbed && !crop(main, keys, content.title)) notify("This page has no figure or exercise by the name in the link.");
   const opened = (page = new Page(route, content, main, note));
@@ -96,6 +98,7 @@ async function open() {
   const extras = Object.entries(EXTRAS).filter(([selector]) => main.querySelector(selector));
   const attached = Promise.all(extras.map(async ([, attach]) => attach(opened)));
   const previewed = opened.prepare(attached, isEmbed);
+  previewed.then(layOutAll, layOutAll);
   if (isEmbed) await turnedTo(opened, backupButton());
   root.removeAttribute("data-asleep");
   await Promise.all([downloadBokeh(), previewed]);
@@ -104,6 +107,9 @@ async function open() {
   workOffline(content.offline);
   if (isStarted) keepSnapshots();
 }
+
+/** Once the next frame has been painted. */
+const layOutAll = () => requestAnimationFrame(() => setTimeout(() => root.removeAttribute("data-top-first")));
 
 function applyLink(states, keys, isEmbed) {
   for (const [name, state] of Object.entries(states)) {

@@ -35,6 +35,8 @@ def add_bundles(assets: Assets) -> dict[str, str]:
     for path, content in cached(key, lambda: _bundled(styles)).items():
         if path.startswith("fonts/"):
             assets.files[f"assets/{path}"] = content
+        elif path == "main.js":  # index.html unpacks it, and the last line names it in errors' traces
+            addresses["main"] = assets.add_compressed("main", content + b"//# sourceURL=main.js")
         else:
             addresses[Path(path).stem] = assets.add(path, content)
     return addresses

@@ -10,9 +10,7 @@ export async function downloadAsIs(address, { onBytes, onEnding } = {}) {
       throw new Error(`${name} could not be downloaded`);
     });
   // A file's name holds its hash, so a stored copy is never out of date. A stored error can be.
-  const early = globalThis.earlyDownloads?.get(address);
-  globalThis.earlyDownloads?.delete(address);
-  let response = (await early) ?? (await get("force-cache"));
+  let response = await get("force-cache");
   if (!response.ok) response = await get("reload");
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
   let left = response.headers.get("Content-Length") ?? Infinity;
@@ -29,7 +27,9 @@ export async function downloadAsIs(address, { onBytes, onEnding } = {}) {
 
 /** The same, with the content of a gzipped file. */
 export async function download(address, { type, ...listeners } = {}) {
-  const content = (await downloadAsIs(address, listeners)).body.pipeThrough(new DecompressionStream("gzip"));
+  const early = globalThis.earlyDownloads?.get(address); // see index.html
+  globalThis.earlyDownloads?.delete(address);
+  const content = (await early) ?? (await downloadAsIs(address, listeners)).body.pipeThrough(new DecompressionStream("gzip"));
   return new Response(content, { headers: type ? { "Content-Type": type } : {} });
 }
 

@@ -47,7 +47,9 @@ class Ageing(Plain):
 
 def test_figures_exercises_and_the_workbench_work_with_safari_16s_functions(new_site, site_folder):
     with serve(site_folder, Ageing) as origin:
-        site = new_site(f"{origin}/").open("simple-regression")
+        site = new_site(f"{origin}/")
+        site.context.add_init_script(AS_SAFARI_16)  # the page's own script comes compressed
+        site.open("simple-regression")
         assert site.page.workers[0].evaluate("typeof Object.groupBy") == "undefined"
         figure = site.figure("noise")
         figure.type("Sales N", 9)
