@@ -35,8 +35,9 @@ def lines_table(form: ReadingForm, grid: RawGrid) -> Child:
     widest = max((len(row.cells) for row in grid.rows), default=0)
     width = min(widest, _COLUMNS)
     lines, last = [], 0
-    for position, row in enumerate(grid.rows):
-        if position >= _head(form) and row.line > last + 1:
+    for row in grid.rows:
+        # At either end, a line that has no row is blank, not hidden.
+        if max(last, _head(form)) < min(row.line - 1, grid.lines - _LAST_LINES):
             lines.append(h("tr", h("td", "⋮", colspan=width + 2), class_="wb-line-gap"))
         lines.append(_line(name, row, width))
         last = row.line
@@ -91,7 +92,7 @@ def _change(form: ReadingForm, act: str, number: str) -> None:
 def _more(form: ReadingForm, grid: RawGrid) -> Child:
     """Ways to reach the lines that are not on show."""
     view, head = form.page.view, _head(form)
-    if len(grid.rows) < head + _LAST_LINES or len(grid.rows) >= grid.lines:
+    if grid.lines <= head + _LAST_LINES or len(grid.rows) >= grid.lines:
         return None
 
     def show_more() -> None:

@@ -33,6 +33,13 @@ def rows_of(student):
     }
 
 
+def test_blank_lines_neither_move_the_gap_nor_hide_the_way_to_more_lines():
+    student = opened("Flats\n\nx,y\n" + "".join(f"{x},{x * x % 17}\n" for x in range(40)) + "\nSource: us\n")
+    found = next(t for t in student.page.iter("table") if t.findtext("caption").startswith("The lines of"))
+    assert " ".join(row[0].text for row in found.find("tbody")) == "1 3 4 5 6 7 8 ⋮ 43 45"
+    assert "Show more lines" in student.view.html
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
