@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.checks import Array, Indices, check_fitted, check_inputs
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, between
+from core.jobs import Job, silently
 from core.losses import Loss
 from core.model import Model
 
@@ -80,8 +80,8 @@ class DistanceModel(LocalModel):
         """What each held-out row costs each model, (V, rows), listed like `folds.order`."""
 
         def costs(training: Indices | slice, X_held: Array | None, y_held: Any) -> Job[Array]:
-            yield from between(self.fitting(X[training], y[training]), 0, 0.2)
-            return (yield from between(self._costs(X_held, y_held, models, loss), 0.2, 1))
+            yield from silently(self.fitting(X[training], y[training]))
+            return (yield from self._costs(X_held, y_held, models, loss))
 
         if folds.leave_one_out:
             return (yield from costs(slice(None), None, y))[:, folds.order]

@@ -9,12 +9,12 @@ import numpy as np
 from core.checks import Array, Indices, check_choice, check_data, check_number, check_whole, counted
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, silently
+from core.jobs import Job
 from core.losses import Loss
 from core.models._local import DistanceModel
 from core.numerics.local.faint_weights import relative_weights
 from core.numerics.neighbors.duplicate_rows import Distinct, gather
-from core.numerics.neighbors.fold_search import sharing_index, suits
+from core.numerics.neighbors.fold_search import searching_folds
 from core.numerics.neighbors.metric import learn_metric, scale_ratios_without_each_row
 from core.numerics.neighbors.search import Found, Queries, Summarise, build_index
 from core.numerics.neighbors.ties import fill_by_row, fill_by_sharing
@@ -149,17 +149,19 @@ class NearestNeighbors(DistanceModel):
     def _held_out_costs(
         self, X: Array, y: Any, folds: Folds, models: Sequence[Self], loss: Loss
     ) -> Job[Array]:
-        """Where it pays, one tree and one search serve all the folds: see fold_search.py."""
-        k, shared = _largest_k(models), None
-        if suits(folds, X.shape[1], k):
-            metric = learn_metric(X, self.scale, self.distance, self.feature_weights)
-            shared = yield from silently(sharing_index(X, metric, self.scale, folds, k))
-        if shared is None:
+        """Where it pays, one search serves all the folds: see fold_search.py."""
+
+        def scorer(data: Distinct) -> Summarise:
+            _, targets = self._checked(X, y)
+            return self._scorer(
+                self._averager(data, targets, data.sums(targets), models, leave_out=False), y, loss
+            )
+
+        metric = learn_metric(X, self.scale, self.distance, self.feature_weights)
+        costs = yield from searching_folds(X, metric, self.scale, folds, _largest_k(models), scorer)
+        if costs is None:
             return (yield from super()._held_out_costs(X, y, folds, models, loss))
-        (index, queries), (_, targets) = shared, self._checked(X, y)
-        average = self._averager(index.data, targets, index.data.sums(targets), models, leave_out=False)
-        score = self._scorer(average, y, loss)
-        return gather((yield from index.searching(queries, k, score)), folds.order).T
+        return gather(costs, folds.order).T
 
     def _costs(self, X: Array | None, y: Any, models: Sequence[Self], loss: Loss) -> Job[Array]:
         """Each block is scored as it is found, since a vote's estimates are as many as its classes."""

@@ -21,11 +21,6 @@ class Candidates:
     starts: Indices
     counts: Indices
 
-    @classmethod
-    def listed(cls, points: Indices, counts: Indices) -> "Candidates":
-        """From lists that lie end to end."""
-        return cls(points, counts.cumsum() - counts, counts)
-
 
 def radius_on_a_line(points: Array, queries: Array, k: int) -> Array:
     """The distance from each query, (Q,), to the k-th nearest of the sorted points, (P,). Costs O(Q log P).

@@ -16,7 +16,7 @@ class Tree:
     """Node 0 is the root. Node n holds the points order[start[n]:stop[n]].
 
     Unless it is a leaf (left[n] = 0), its points with x[axis[n]] ≤ cut[n] are in node left[n], and the
-    others in node left[n] + 1. Along its parent's axis, its points reach from low[n] to high[n].
+    others in node left[n] + 1.
     """
 
     order: Indices
@@ -25,8 +25,12 @@ class Tree:
     left: Indices
     axis: Indices
     cut: Array
-    low: Array
-    high: Array
+
+    @property
+    def leaves(self) -> Indices:
+        """The nodes that have no children, from left to right."""
+        leaves = np.flatnonzero(self.left == 0)
+        return leaves[np.argsort(self.start[leaves])]
 
     def leaf_of(self, queries: Array) -> Indices:
         """The leaf that each query, (Q, d), falls in. Costs O(Q log N)."""
@@ -40,9 +44,7 @@ class Tree:
 
     def combine(self, how: np.ufunc, values: Array) -> Array:
         """Each node's sum, minimum or maximum of `values`, (N, m) in the tree's order. Costs O(Nm)."""
-        leaves = np.flatnonzero(self.left == 0)
-        leaves = leaves[np.argsort(self.start[leaves])]
-        combined = np.empty((len(self.left), values.shape[1]))
+        leaves, combined = self.leaves, np.empty((len(self.left), values.shape[1]))
         combined[leaves] = how.reduceat(values, self.start[leaves])
         for parents in reversed(self.levels()):
             combined[parents] = how(combined[self.left[parents]], combined[self.left[parents] + 1])
@@ -64,11 +66,10 @@ def build_tree(points: Array, leaf_size: int) -> Job[Tree]:
     """
     columns, order = np.ascontiguousarray(points.T), np.arange(len(points))
     start, sizes = np.array([0]), np.array([len(points)])
-    low, high = np.array([-np.inf]), np.array([np.inf])
     levels, nodes = [], 1
     while len(start):
         left, axis, cut = np.zeros_like(start), np.zeros_like(start), np.zeros(len(start))
-        levels.append((start, start + sizes, left, axis, cut, low, high))
+        levels.append((start, start + sizes, left, axis, cut))
         big = (sizes > leaf_size).nonzero()[0]
         if len(big) == 0:
             break
@@ -76,7 +77,7 @@ def build_tree(points: Array, leaf_size: int) -> Job[Tree]:
         children = _divide(columns, order, start[big], sizes[big], axis[big], cut[big])
         split = children[1].min(axis=1) > 0  # points that differ only by rounding stay together
         left[big[split]] = nodes + 2 * np.arange(np.count_nonzero(split))
-        start, sizes, low, high = (pairs[split].ravel() for pairs in children)
+        start, sizes = (pairs[split].ravel() for pairs in children)
         nodes += len(start)
         yield min(1.0, nodes * leaf_size / len(points) / 4)
     return Tree(order, *map(np.concatenate, zip(*levels, strict=True)))
@@ -98,10 +99,10 @@ def _choose_cuts(columns: Array, order: Indices, start: Indices, sizes: Indices)
 
 def _divide(
     columns: Array, order: Indices, start: Indices, sizes: Indices, axis: Indices, cut: Array
-) -> tuple[Indices, Indices, Array, Array]:
+) -> tuple[Indices, Indices]:
     """Rearrange `order` so that each of B nodes has the points up to its cut first, and then the rest.
 
-    Returns the two children's starts, sizes, and least and greatest values along the axis, each (B, 2).
+    Returns the two children's starts and sizes, each (B, 2).
     """
     begins = sizes.cumsum() - sizes
     first, last = start[0], start[0] + begins[-1] + sizes[-1]
@@ -113,7 +114,5 @@ def _divide(
     by_child = child.argsort(kind="stable")  # NumPy sorts small integers in linear time
     order[places] = gather(members, by_child)
     firsts = gather(child, by_child).searchsorted(labels)
-    x, filled = gather(x, by_child), firsts[firsts < len(x)]  # Empty children at the end have no values.
-    low, high = (np.resize(how.reduceat(x, filled), (len(start), 2)) for how in (np.minimum, np.maximum))
     counts = np.append(firsts[1:], len(members)) - firsts
-    return firsts.reshape(-1, 2) + (start - begins)[:, None], counts.reshape(-1, 2), low, high
+    return firsts.reshape(-1, 2) + (start - begins)[:, None], counts.reshape(-1, 2)

@@ -84,12 +84,12 @@ class Metric:
     def rounding(self, queries: Array, distances: Array) -> Array:
         """How far apart two distances, (Q, W), from the same query, (Q, d), can be and yet be equal.
 
-        Arithmetic blurs the last digits of a distance. So does storing decimals in binary: 47.5112 is a
+        Arithmetic disturbs the last digits of a distance. So does storing decimals in binary: 47.5112 is a
         little nearer to 47.5111 than to 47.5113. Distances that differ in the ninth digit are never equal.
         """
         stored = np.where(queries == np.rint(queries), 0.0, queries * self.factor)
-        blur = 4 * EPSILON * self.unit * self.norm(stored)[:, None]
-        return 1e-13 * distances + np.where(blur < 1e-9 * distances, blur, 1e-9 * distances)
+        storage_error = 4 * EPSILON * self.unit * self.norm(stored)[:, None]
+        return 1e-13 * distances + np.where(storage_error < 1e-9 * distances, storage_error, 1e-9 * distances)
 
 
 def learn_metric(X: Array, scale: str, distance: str = "euclidean", feature_weights: Any = None) -> Metric:

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, between, for_each
+from core.jobs import Job, for_each, lastly, mostly
 from core.linalg import HAS_BLAS
 from core.numerics.neighbors.candidates import Candidates, on_a_line, padded
 from core.numerics.neighbors.duplicate_rows import Distinct, gather
 from core.numerics.neighbors.kdtree import build_tree
 from core.numerics.neighbors.metric import Metric
-from core.numerics.neighbors.tree_search import TooManyCandidates, TreeSearch
+from core.numerics.neighbors.rough_distances import TooManyCandidates, order_of
+from core.numerics.neighbors.tree_search import TreeSearch
 
 LEAF_SIZE = 640 if HAS_BLAS else 320  # The quicker a leaf is to multiply, the less it pays to skip one.
+SORT: Final = None if HAS_BLAS else "stable"  # Which is the quicker depends on vector instructions.
 CELLS = 60_000  # neighbours handled between two yields
 PER_INPUT = 80  # points in a leaf, for each input, when all folds share a search
 
@@ -24,7 +26,8 @@ PER_INPUT = 80  # points in a leaf, for each input, when all folds share a searc
 class Queries:
     """Points to find the neighbours of, (Q, d). In validation, each stands for a fit to other rows.
 
-    That fit's scaling is the metric's times `scale_ratios`, (Q, d), and it lacks the points of `folds`, (Q,).
+    That fit's scaling is the metric's times `scale_ratios`, (Q, d). With `folds`, (Q,), the queries are the
+    index's own rows, and each one's fit lacks the points of its fold.
     """
 
     points: Array
@@ -75,12 +78,15 @@ class Index:
             homes, size = np.zeros(len(placed), dtype=np.intp), 10_000
             order = np.argsort(queries.points[:, 0])
         else:
-            homes = self.trees.tree.leaf_of(placed)
-            pairs = (
-                2_000_000 if placed.shape[1] > 3 else 6_000_000
-            )  # With few inputs, few nodes are in reach.
-            size = max(1, min(2500, 100_000 // k, pairs // len(self.trees.tree.left)))
-            order = self.trees.by_leaf(homes)
+            are_rows = queries.folds is not None
+            homes = (
+                self.trees.homes_of_points()[self.data.point_of_row()]
+                if are_rows
+                else self.trees.homes(placed)
+            )
+            pairs = 1_000_000 if placed.shape[1] > 3 else 3_000_000  # With few inputs, few leaves are near.
+            size = max(1, min(2500, 100_000 // k, pairs // len(self.trees.bounds)))
+            order = order_of(homes, len(self.trees.bounds))
 
         def narrowing(block: Indices) -> Job[Candidates]:
             distortion = queries.distortion(block, self.metric.power)
@@ -93,10 +99,10 @@ class Index:
 
         def answering(block: Indices) -> Job[Array]:
             try:
-                candidates = yield from between(narrowing(block), 0, 0.8)
+                candidates = yield from mostly(narrowing(block))
             except TooManyCandidates:
-                return (yield from between(in_blocks(block, (len(block) + 3) // 4), 0.8, 1))
-            return (yield from between(self._ranking(queries, block, candidates, summarise), 0.8, 1))
+                return (yield from lastly(in_blocks(block, (len(block) + 3) // 4)))
+            return (yield from lastly(self.ranking(queries, block, candidates, summarise)))
 
         def in_blocks(which: Indices, size: int) -> Job[Array]:
             blocks = np.array_split(which, -(-len(which) // size))
@@ -104,7 +110,7 @@ class Index:
 
         return _unsorted(order, (yield from in_blocks(order, size)))
 
-    def _ranking(
+    def ranking(
         self, queries: Queries, block: Indices, candidates: Candidates, summarise: Summarise
     ) -> Job[Array]:
         """The results of a block of queries, from their candidates."""
@@ -125,7 +131,7 @@ class Index:
         ratios = 1.0 if queries.scale_ratios is None else queries.scale_ratios[asking]
         distances = metric.unit * metric.between(asked, self.data.points, points, metric.factor * ratios)
         distances[~real] = np.inf
-        nearest_first = np.argsort(distances.view(np.int64), axis=1)  # in the same order, and quicker
+        nearest_first = distances.view(np.int64).argsort(kind=SORT)  # in the same order, and quicker
         nearest_first += np.arange(0, distances.size, distances.shape[1])[:, None]
         distances = metric.level_ties(asked, gather(distances.ravel(), nearest_first))
         return Found(asking, gather(points.ravel(), nearest_first), distances)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import core
 from core.losses import LOSSES
-from core.numerics.neighbors import search, tree_search
+from core.numerics.neighbors import all_pairs, search, tree_search
 
 SCALES = ["none", "standard", "norm", "centered-norm"]
 seeds = st.integers(0, 10_000)
@@ -25,9 +25,10 @@ options = st.fixed_dictionaries(
 
 @pytest.fixture(autouse=True, scope="module")
 def small_leaves():
-    """Grow deep trees from few rows."""
+    """Grow deep trees, and take many turns, with few rows."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "LEAF_SIZE", 12)
+        patch.setattr(all_pairs, "BLOCK", 4)
         yield
 
 
@@ -95,7 +96,7 @@ def test_one_search_for_every_k_equals_refitting(seed, inputs, folds, options):
     )
 
 
-@given(seeds, st.integers(1, 3), st.sampled_from([5, 12]), st.booleans(), st.booleans(), options)
+@given(seeds, st.sampled_from([1, 2, 3, 9]), st.sampled_from([5, 12]), st.booleans(), st.booleans(), options)
 def test_one_search_for_every_fold_equals_refitting(seed, inputs, count, in_order, votes, options):
     X, y = sample(2 * seed, 90, inputs)
     X = np.round(X * 200 ** (1 / inputs)) if seed % 2 else X  # many ties, but few duplicates
@@ -108,6 +109,22 @@ def test_one_search_for_every_fold_equals_refitting(seed, inputs, count, in_orde
     np.testing.assert_allclose(
         core.run(model.validating(*job)), core.run(core.Model.validating(model, *job)), atol=1e-12
     )
+
+
+@pytest.mark.parametrize("most", [1000, 10**6], ids=["too many to hold", "held"])
+@pytest.mark.parametrize("kind", ["lattice", "close together far from the origin", "unequal groups"])
+def test_measuring_each_pair_once_equals_refitting(kind, most, monkeypatch):
+    monkeypatch.setattr(all_pairs, "MOST_CANDIDATES", most)
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 2, (300, 11)) / 10, rng.normal(size=300)
+    if kind.startswith("close"):
+        X = rng.choice([-1e9, 1e9], (300, 1)) + 1e-2 * rng.normal(size=X.shape)
+    groups = np.sqrt(np.arange(300)).astype(int) if kind == "unequal groups" else None
+    folds = core.make_folds(300, 6 if groups is None else "loo", groups=groups)
+    model, job = core.NearestNeighbors(scale="none"), (X, y, folds, core.mae, "k", [1, 4])
+    errors = core.run(model.validating(*job))
+    np.testing.assert_allclose(errors, core.run(core.Model.validating(model, *job)), atol=1e-12)
+    assert np.diff([0, *model.validating(*job), 1]).min() > -1e-9
 
 
 @pytest.mark.parametrize("seed", [0, 1])
