@@ -19,7 +19,7 @@ from core.checks import (
 )
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, between, run
+from core.jobs import Job, run, silently
 from core.linalg import median
 from core.losses import Loss
 from core.model import Model
@@ -102,8 +102,8 @@ class LocallyWeighted(DistanceModel):
             factors = factors * ratios[asked.rows[asked.first]]
         everything = QueryBlock(asked.points, factors, np.arange(len(factors)) if X is None else None)
         if self.tolerance > 0 and smoother.terms <= MOST_TERMS:
-            tree = yield from between(self._caching(), 0, 0.1)
-            fits = yield from between(tree.fitting(everything, bandwidths[0], self.tolerance), 0.1, 1)
+            tree = yield from silently(self._caching())
+            fits = yield from tree.fitting(everything, bandwidths[0], self.tolerance)
         else:
             fits = yield from fitting_exactly(smoother, everything, bandwidths)
         point = asked.point_of_row()

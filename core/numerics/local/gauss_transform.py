@@ -1,92 +1,123 @@
-"""Gaussian fits over one input in O(N + Q) instead of O(NQ), where queries crowd together.
+"""Gaussian fits over one input in O(N + Q) instead of O(NQ): the fast Gauss transform.
 
-Measure a query a and a point b from a centre, in units of τ. Their weight then splits into a sum of products,
+Cut the line into boxes of width τ. Let a query be a from the middle of its box, and a point b from the middle
+of a box D further on, in units of τ. With G(u) = exp(−u²/2), Taylor's series of their weight is
 
-    exp(−(a − b)²/2) = Σ_p  exp(−a²/2) aᵖ / p!  ×  exp(−b²/2) bᵖ,
+    G(D + b − a) = Σ_p Σ_r  (−a)ᵖ / p!  ×  G⁽ᵖ⁺ʳ⁾(D)  ×  bʳ / r!
 
-so the points can be added up once for all the queries near that centre: the fast Gauss transform.
+So each box's sums of bʳ are found once, and give every box nearby a polynomial in a for all of its queries.
 """
 
-from itertools import pairwise
+from functools import cache
 
 import numpy as np
 
-from core.checks import Array, Mask
-from core.jobs import Job, for_each, part
+from core.checks import Array, Indices, Mask
+from core.jobs import Job, for_each, lastly, mapping, mostly, part
 from core.numerics.local.faint_weights import FAINT
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock
 from core.numerics.local.weighted_fit import terms
-from core.numerics.local.weighted_sums import fit_from_sums, products, times_powers
+from core.numerics.local.weighted_sums import fit_from_sums, product_factors, products, times_powers
 
-POWERS = 24  # with |a| ≤ 1/2, the rest of the series is below 1e-19 whatever b is
-CROWD = 24  # fewer queries than this in a stretch of width τ are quicker done directly
-FACTORIALS = np.cumprod([1.0, *range(1, POWERS)])[:, None]
+POWERS = 24  # with |a| and |b| up to 1/2, the rest of the series is below 1e-19
+REACH = int(FAINT) + 1  # boxes on each side
+MOST_BOXES = 4000  # on each side of the middle query. Further out, a and b have lost too many digits.
+PAIRS_PER_BOX = 2000  # So many weights are as quick to work out directly as one box's polynomial.
+CHUNK = 2048  # points or queries at a time
 
 
 def fitting_exactly(smoother: KernelSmoother, asked: QueryBlock, bandwidths: Array) -> Job[Array]:
     """ŷ and the leverage at Q distinct queries, (2, V, Q): by the series where it applies, else in blocks."""
-    count, inputs = asked.queries.shape
-    factor = smoother.metric.factor
-    one_line = inputs == 1 and factor[0] > 0 and (asked.factors == factor).all()
-    if (
-        smoother.kernel != "gaussian"
-        or not one_line
-        or count * len(smoother.counts) < 100_000 * len(bandwidths)
-    ):
+    if not suits_series(smoother, asked):
         return (yield from smoother.covering(asked, bandwidths))
 
     def fit(bandwidth: float) -> Job[Array]:
-        fits, done = yield from part(
-            expanding(smoother, asked.queries[:, 0], bandwidth, asked.own is not None), 0, 2
-        )
+        fits, done = yield from part(expanding(smoother, asked, bandwidth), 0, 2)
         if len(left := np.flatnonzero(~done)):
-            fits[:, left] = (yield from part(smoother.covering(asked[left], np.array([bandwidth])), 1, 2))[
-                :, 0
-            ]
+            directly = yield from part(smoother.covering(asked[left], np.array([bandwidth])), 1, 2)
+            fits[:, left] = directly[:, 0]
         return fits
 
     return np.stack((yield from for_each(bandwidths.tolist(), fit)), axis=1)
 
 
-def expanding(
-    smoother: KernelSmoother, queries: Array, bandwidth: float, leave_out: bool
-) -> Job[tuple[Array, Mask]]:
-    """ŷ and the leverage, (2, Q), at those of the sorted queries, (Q,), that this suits, and which they are.
+def suits_series(smoother: KernelSmoother, asked: QueryBlock) -> bool:
+    """Whether the kernel is a Gaussian along one line, and there are many pairs to weigh."""
+    factor = smoother.metric.factor
+    one_line = len(factor) == 1 and factor[0] > 0 and (asked.factors == factor).all()
+    many = len(asked.queries) * len(smoother.counts) >= 100_000
+    return bool(smoother.kernel == "gaussian" and one_line and many)
 
-    With `leave_out`, query i is training point i, and one of that point's rows doesn't count.
-    """
-    x, degree, tau = smoother.columns[0], smoother.degree, bandwidth / smoother.metric.factor[0]
+
+def expanding(smoother: KernelSmoother, asked: QueryBlock, bandwidth: float) -> Job[tuple[Array, Mask]]:
+    """ŷ and the leverage, (2, Q), at those of the sorted queries that this suits, and which they are."""
+    origin, per_tau = asked.center[0], smoother.metric.factor[0] / bandwidth
+    points, queries = (smoother.columns[0] - origin) * per_tau, (asked.queries[:, 0] - origin) * per_tau
     fits, done = np.full((2, len(queries)), np.nan), np.zeros(len(queries), dtype=bool)
-    stretches = np.floor((queries - queries[len(queries) // 2]) / tau + 0.5)
-    bounds = np.flatnonzero(np.diff(stretches, prepend=-np.inf, append=np.inf))
-    sums, at = [], []
-    for start, stop in pairwise(bounds.tolist()):
-        if stop - start < CROWD:
-            continue
-        center = (queries[start] + queries[stop - 1]) / 2
-        a = (queries[start:stop] - center) / tau
-        first, last = np.searchsorted(x, [center - (FAINT + 1) * tau, center + (FAINT + 1) * tau]).tolist()
-        if first == last or max(-a[0], a[-1]) > 0.51:
-            continue
-        totals = np.zeros((1, POWERS))
-        for begin in range(first, last, 4096):
-            some = slice(begin, min(begin + 4096, last))
-            b = (x[some] - center) / tau
-            added = products(terms(b[None], degree), smoother.means[some], smoother.counts[some])
-            totals = totals + added @ _powers(b).T
-            yield start / len(queries)
-        at.append(terms(a[None], degree))
-        sums.append(totals @ (_powers(a) / FACTORIALS))
-        if leave_out:
-            sums[-1] -= products(at[-1], smoother.means[start:stop], np.ones(stop - start))
-        done[start:stop] = True
-    if sums:
-        joined = np.hstack(sums)
-        fits[0, done], fits[1, done], trusted = fit_from_sums(joined, np.hstack(at))
-        done[done] = trusted & (joined[0] > 0.5)  # with less weight, the points beyond reach might matter
+    first, last = queries.searchsorted([-MOST_BOXES, MOST_BOXES]).tolist()
+    boxes = np.rint(queries[first:last])
+    pairs = points.searchsorted(boxes + REACH) - points.searchsorted(boxes - REACH)
+    if pairs.sum(dtype=float) < PAIRS_PER_BOX * len(_runs(boxes)):
+        return fits, done
+    lowest = boxes[0] - REACH
+    moments = yield from mostly(_summing_powers(smoother, points, lowest, boxes[-1] + REACH))
+
+    def fit(start: int) -> None:
+        some = slice(start, min(start + CHUNK, last))
+        box = np.rint(queries[some])
+        a, starts = queries[some] - box, _runs(box)
+        nearby = moments[:, (box[starts, None] - lowest).astype(np.intp) + np.arange(-REACH, REACH + 1)]
+        polynomials = _polynomials(nearby, smoother.degree).repeat(np.diff(starts, append=len(a)), axis=1)
+        sums, at = (
+            np.einsum("mnp,pn->mn", polynomials, times_powers(1.0, a, POWERS)),
+            terms(a[None], smoother.degree),
+        )
+        if asked.own is not None:  # Query i is point i, and one of that point's rows doesn't count.
+            sums -= products(at, smoother.means[some], np.ones(len(a)))
+        fits[0, some], fits[1, some], trusted = fit_from_sums(sums, at)
+        done[some] = trusted & (sums[0] > 0.5)  # With less weight, the points beyond reach might matter.
+
+    yield from lastly(mapping(range(first, last, CHUNK), fit))
     return fits, done
 
 
-def _powers(u: Array) -> Array:
-    """exp(−u²/2) uᵖ for each power p, (POWERS, n)."""
-    return times_powers(np.exp(-0.5 * u * u), u, POWERS)
+def _summing_powers(smoother: KernelSmoother, points: Array, lowest: float, highest: float) -> Job[Array]:
+    """Σ bʳ and Σ bʳy over the rows in each box from `lowest` to `highest`: (2, boxes, POWERS)."""
+    moments = np.zeros((2, int(highest - lowest) + 1, POWERS))
+    first, last = points.searchsorted([lowest - 0.4, highest + 0.4]).tolist()
+
+    def add(start: int) -> None:
+        some = slice(start, min(start + 2 * CHUNK, last))
+        box = np.rint(points[some])
+        powers, starts = times_powers(smoother.counts[some], points[some] - box, POWERS), _runs(box)
+        sums = [np.add.reduceat(each, starts, axis=1).T for each in (powers, powers * smoother.means[some])]
+        moments[:, (box[starts] - lowest).astype(np.intp)] += sums
+
+    yield from mapping(range(first, last, 2 * CHUNK), add)
+    return moments
+
+
+def _polynomials(nearby: Array, degree: int) -> Array:
+    """Each sum of a fit as coefficients of aᵖ, (m, B, POWERS), from the moments of B boxes' neighbours."""
+    first, second = product_factors(degree + 1)
+    with_y = second > degree
+    return nearby.reshape(2, nearby.shape[1], -1)[with_y.astype(int)] @ _series()[first + second * ~with_y]
+
+
+@cache
+def _series() -> Array:
+    """The coefficient of bʳaᵖ in (D + b)ʲ G(D + b − a), for j up to 4: (j, each D and r, p)."""
+    D, n = np.arange(-REACH, REACH + 1.0), np.arange(POWERS)
+    derivatives = [np.exp(-D * D / 2), -D * np.exp(-D * D / 2)]
+    for order in range(1, 2 * POWERS):
+        derivatives.append(-D * derivatives[-1] - order * derivatives[-2])
+    factorials = np.cumprod(np.maximum(n, 1.0))
+    tables = [np.transpose(derivatives)[:, n[:, None] + n] * (-1.0) ** n / np.outer(factorials, factorials)]
+    for _ in range(4):
+        tables.append(D[:, None, None] * tables[-1] + np.eye(POWERS, k=-1) @ tables[-1])
+    return np.reshape(tables, (5, -1, POWERS))
+
+
+def _runs(values: Array) -> Indices:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.append(True, values[1:] != values[:-1]))

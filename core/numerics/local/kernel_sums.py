@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, between, for_each, silently
+from core.jobs import Job, for_each, lastly, mostly, silently
 from core.linalg import times
 from core.numerics.local.faint_weights import FAINT, UNDERFLOW, relative_weights
 from core.numerics.local.weighted_fit import fit_at_queries, term_factors, terms
@@ -103,18 +103,24 @@ class KernelSmoother:
     def fitting(self, block: QueryBlock, bandwidths: Array) -> Job[Array]:
         """ŷ and the leverage for each bandwidth and query, (2, V, B). Costs O(VBnD²) with n in reach."""
         near, reach = self._within_reach(block, bandwidths)
-        fits = np.full((2, len(bandwidths), len(block.queries)), np.nan)
-        redo = np.ones(fits.shape[1:], dtype=bool)
-        if (count := self.terms) <= MOST_TERMS:
-            sums = yield from between(self._summing(block, bandwidths, near, reach), 0, 0.8)
-            step = 1 + 50_000 // count**3
-            for some in (slice(start, start + step) for start in range(0, len(sums), step)):
-                fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
-                yield 0.8
-        if redo.any():
-            job = self._redoing(block, bandwidths, near, reach, redo)
-            fits = np.where(redo, (yield from between(job, 0.8 if count <= MOST_TERMS else 0, 1)), fits)
-        return fits
+        if self.terms > MOST_TERMS:
+            everything = np.ones((len(bandwidths), len(block.queries)), dtype=bool)
+            return (yield from self._redoing(block, bandwidths, near, reach, everything))
+        sums = yield from mostly(self._summing(block, bandwidths, near, reach))
+        return (yield from lastly(self._finishing(block, bandwidths, near, reach, sums)))
+
+    def _finishing(
+        self, block: QueryBlock, bandwidths: Array, near: Indices, reach: Indices, sums: Array
+    ) -> Job[Array]:
+        """The fits from their sums or, where those can't be trusted, by the definition."""
+        fits, redo = np.empty((2, *sums.shape[:2])), np.empty(sums.shape[:2], dtype=bool)
+        step = 1 + 50_000 // self.terms**3
+        for some in (slice(start, start + step) for start in range(0, len(sums), step)):
+            fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
+            yield 0.0
+        if not redo.any():
+            return fits
+        return np.where(redo, (yield from self._redoing(block, bandwidths, near, reach, redo)), fits)
 
     def solve(self, block: QueryBlock, sums: Array, bandwidths: Array) -> tuple[Array, Mask]:
         """The fits, (2, V, B), from sums about the block's centre, (V, B, m); and which to redo, (V, B)."""
@@ -148,25 +154,33 @@ class KernelSmoother:
         """The sums of each fit, (V, B, m). Distances and products are found once for all the bandwidths."""
         width = max(CELLS // len(block.queries), 256)
         sums = np.zeros((len(bandwidths), len(block.queries), product_factors(self.terms).shape[1]))
-        done, total = 0, int(reach.sum())
-        # A Gaussian has no edge for rounding to move a point across, and is blind to errors far below τ².
-        radius = self.metric.norm((block.queries - block.center) * block.factors).max()
-        expands = self.kernel == "gaussian" and len(self.columns) > 1 and radius < NEAR * bandwidths.min()
-        distances = block.expanded_distances if expands else block.squared_distances
-        for start in range(0, len(near), width):
+        distances = (
+            block.expanded_distances if self.may_expand(block, bandwidths) else block.squared_distances
+        )
+
+        def adding(start: int) -> Job[None]:
             points = near[start : start + width]
             squared = distances(self.columns.take(points, axis=1))
             if block.own is not None:
                 squared[block.own[:, None] == points] = np.inf
             added = self.products(points, block.center).T
             for v in np.flatnonzero(reach > start):
-                count = min(int(reach[v]) - start, width)
+                count = reach[v] - start
                 sums[v] += self.weigh(squared[:, :count], bandwidths[v]) @ added[:count]
-                done += count
-                yield done / total
+                yield 0.0
+
+        yield from for_each(range(0, len(near), width), adding)
         if block.own is not None:  # the rest of the query's own point, at distance 0
             sums += (self.products(block.own, block.center) * (1 - 1 / self.counts[block.own])).T
         return sums
+
+    def may_expand(self, block: QueryBlock, bandwidths: Array) -> bool:
+        """A Gaussian has no edge for rounding to move a point across, and is blind to errors far below τ²."""
+        if self.kernel != "gaussian" or len(self.columns) == 1:
+            return False
+        return bool(
+            self.metric.norm((block.queries - block.center) * block.factors).max() < NEAR * bandwidths.min()
+        )
 
     def _redoing(
         self, block: QueryBlock, bandwidths: Array, near: Indices, reach: Indices, redo: Mask
@@ -177,7 +191,8 @@ class KernelSmoother:
         near = near[: reach[redo.any(axis=1)].max()]
         columns = self.columns.take(near, axis=1)
         batches = min(len(queries), 1 + len(queries) * len(near) // (2 * CELLS))
-        for i, batch in enumerate(np.array_split(queries, batches)):
+
+        def refitting(batch: Indices) -> Job[None]:
             some = block[batch]
             left_out = np.zeros((len(batch), 1)) if some.own is None else some.own[:, None] == near
             counts = self.counts[near] - left_out
@@ -188,7 +203,9 @@ class KernelSmoother:
                 weights *= counts[rows, :end]
                 for which, fit in self._fit_weighted(some[rows], near[:end], weights, lost):
                     fits[:, v, batch[rows[which]]] = fit
-                    yield i / batches
+                    yield 0.0
+
+        yield from for_each(np.array_split(queries, batches), refitting)
         return fits
 
     def careful_weights(self, queries: Array, distances: Array, bandwidth: float) -> tuple[Array, Mask]:
@@ -234,4 +251,4 @@ def _grouping(placed: Array) -> Job[list[Indices]]:
     if placed.shape[1] == 1:
         return np.array_split(np.arange(len(placed)), -(-len(placed) // BLOCK))
     tree = yield from build_tree(placed, BLOCK)
-    return [tree.order[tree.start[leaf] : tree.stop[leaf]] for leaf in np.flatnonzero(tree.left == 0)]
+    return [tree.order[tree.start[leaf] : tree.stop[leaf]] for leaf in tree.leaves]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, between, part
+from core.jobs import Job, lastly, mostly, part
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock, in_blocks
 from core.numerics.local.weighted_fit import term_factors, terms
 from core.numerics.local.weighted_sums import product_factors
@@ -57,11 +57,11 @@ class SumTree:
 
     def solving(self, block: QueryBlock, stops: Stops, bandwidth: float) -> Job[Array]:
         """A block's fits, (2, 1, B). Those that the sums can't settle are done exactly."""
-        sums = yield from between(self.adding(block, stops, bandwidth), 0, 0.9)
+        sums = yield from mostly(self.adding(block, stops, bandwidth))
         fits, redo = self.smoother.solve(block, sums[None], np.array([bandwidth]))
         if redo.any():
             exact = self.smoother.fitting(block[np.flatnonzero(redo)], np.array([bandwidth]))
-            fits[:, :, redo[0]] = yield from between(exact, 0.9, 1)
+            fits[:, :, redo[0]] = yield from lastly(exact)
         return fits
 
     def descend(self, queries: Array, bandwidth: float, tolerance: float) -> Stops:
