@@ -55,6 +55,13 @@ def lastly(job: Job[T]) -> Job[T]:
     return between(job, 0.9, 1)
 
 
+def nth(job: Job[T], count: int, typical: float) -> Job[T]:
+    """Run `job` as step `count` (from 1) of a larger one, of which only the `typical` number is known."""
+    result = yield from between(job, (count - 1) / (count - 1 + typical), count / (count + typical))
+    yield count / (count + typical)
+    return result
+
+
 def for_each(
     items: Sequence[Item], work: Callable[[Item], Job[T]], sizes: Sequence[float] | None = None
 ) -> Job[list[T]]:

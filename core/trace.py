@@ -47,7 +47,6 @@ class Trace:
     reason: Reason
     message: str  # Why it stopped, as a sentence.
     history: "History" = field(repr=False)
-    hessian: Array | None = None  # The one that Newton's method used last.
 
     @property
     def steps(self) -> list[Step]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.checks import Array, Indices, check_fitted
 from core.data.limits import MAX_CELLS
+from core.folds import take
 from core.jobs import Job, between
 from core.linalg import PIECE, lengths, row_slices
 from core.losses import Loss
@@ -43,13 +44,14 @@ class Frame:
         """How many features the solver sees, with the constant."""
         return 1 + (len(self.columns) if self.rotation is None else self.rotation.shape[1])
 
-    def building(self, H: Array) -> Job[Array]:
-        """The solver's feature matrix, from the rows of H."""
+    def building(self, H: Array, order: Indices | None = None) -> Job[Array]:
+        """The solver's feature matrix, from the rows of H as they come or in this order."""
         Z = np.empty((len(H), self.width), order="F")
         Z[:, 0] = self.constant
         in_order = np.array_equal(self.columns, np.arange(H.shape[1]))
         for rows in row_slices(len(H), H.shape[1] + 1, PIECE):
-            chosen = H[rows] if in_order else H[rows][:, self.columns]
+            chosen = H[rows] if order is None else take(H, order[rows])
+            chosen = chosen if in_order else chosen[:, self.columns]
             if self.rotation is None:
                 Z[rows, 1:] = chosen  # Scaling runs quicker down these columns than along H's short rows.
                 Z[rows, 1:] -= self.center

@@ -13,7 +13,6 @@ import numpy as np
 
 from core.checks import (
     Array,
-    Indices,
     Labels,
     check_inputs,
     check_number,
@@ -24,30 +23,22 @@ from core.checks import (
 from core.data.limits import MAX_CLASSES
 from core.errors import ClassNote, InputError
 from core.folds import Folds
-from core.jobs import Job, between, run, silently
+from core.jobs import Job, between, lastly, mostly, run, silently
 from core.linalg import lengths
 from core.losses import Loss
-from core.models._classifier import LinearClassifier, winners
+from core.models._classifier import LinearClassifier
 from core.models._iterative import Frame
+from core.models._logistic_folds import building_cost, probabilities, validating_path
 from core.models._logistic_inference import LogisticInferential
 from core.models.descent import GradientModel
 from core.numerics.iterative.costs import LogisticCost
-from core.numerics.iterative.logistic_path import from_baseline, warm_started_path
+from core.numerics.iterative.logistic_path import finding_start
 from core.numerics.iterative.newton import newton_stepping
 from core.numerics.iterative.separability import check_separable
-from core.numerics.iterative.softmax_cost import class_weights, contrasts, likelihood_cost
+from core.numerics.iterative.softmax_cost import contrasts
 from core.numerics.linear.polynomial_basis import Basis
 from core.numerics.linear.summary import Summary, summarising_rows
-from core.textbook.logistic import sigmoid
-from core.textbook.softmax import class_probabilities
 from core.trace import Trace, check_start
-
-
-def probabilities(score: Array) -> Array:
-    """Each class's probability, (N, K), from one score, (N,), or each class's, (N, K)."""
-    return (
-        np.column_stack([sigmoid(-score), sigmoid(score)]) if score.ndim == 1 else class_probabilities(score)
-    )
 
 
 class LogisticModel(LinearClassifier):
@@ -68,10 +59,9 @@ class LogisticModel(LinearClassifier):
         raise NotImplementedError
 
     def iterating(self, frame: Frame, summary: Summary, H: Array, y: Array) -> Job[Trace]:
-        Z = yield from frame.building(H)
-        cost = likelihood_cost(Z, y, self.lam)
-        trace = yield from between(self._minimising(cost, frame, summary), 0, 0.9)
-        trace, self.hessian_ = yield from between(check_separable(cost, trace), 0.9, 1)
+        cost, _ = yield from building_cost(frame, H, y, self.lam)
+        trace = yield from mostly(self._minimising(cost, frame, summary))
+        trace, self.hessian_ = yield from lastly(check_separable(cost, trace))
         self.separable_ = trace.reason == "separable"
         self.log_likelihood_ = float(cost.lam @ trace.w**2 - trace.steps[-1].cost)
         self.deviance_ = -2 * self.log_likelihood_
@@ -174,6 +164,8 @@ class Logistic(LogisticModel, LogisticInferential):
             return Frame.of(summary, columns, self.scale)
         frame = Frame.of(summary, columns, self.scale if self.lam else "standard")
         frame = replace(frame, constant=1.0, center=summary.mean[0, columns])
+        if summary.inverse is not None:  # The features are far from dependent.
+            return frame
         R = summary.centered[0][:, columns] / frame.spread
         length = lengths(R)
         if not length.any():
@@ -189,8 +181,10 @@ class Logistic(LogisticModel, LogisticInferential):
         if self.start is not None:
             start = self._given_start(summary, len(cost.lam) // frame.width + 1)
         elif not self._literal:
-            start, guess = from_baseline(cost, frame.stand_in(summary)[0])
-        return newton_stepping(cost, start, self.step, self.tolerance, self.max_iterations, guess)
+            start, guess = yield from silently(finding_start(cost, frame.stand_in(summary)[0]))
+        return (
+            yield from newton_stepping(cost, start, self.step, self.tolerance, self.max_iterations, guess)
+        )
 
     def _given_start(self, summary: Summary, K: int) -> Array:
         """`start`, which has the form of `scaled_weights_`, as the solver's weights."""
@@ -215,38 +209,11 @@ class Logistic(LogisticModel, LogisticInferential):
         if not (shared and converges and name in ("lam", None)):
             return (yield from super().validating(X, y, folds, loss, name, values))
         errors, share = np.empty((len(models), len(folds))), len(shared) / len(models)
-        lams = [models[v].lam for v in shared]
+        lams = [float(models[v].lam) for v in shared]
         errors[shared] = yield from between(
-            models[shared[0]]._validate_path(X, y, folds, loss, lams), 0, share
+            validating_path(models[shared[0]], X, y, folds, loss, lams), 0, share
         )
         if rest := sorted(set(range(len(models))) - set(shared)):
             job = super().validating(X, y, folds, loss, name, [values[v] for v in rest])
             errors[rest] = yield from between(job, share, 1)
         return errors
-
-    def _validate_path(
-        self, X: Array, y: Labels, folds: Folds, loss: Loss, lams: Sequence[float]
-    ) -> Job[Array]:
-        """The errors of decreasing penalties, (V, K). Each fold's path of weights guides the next's."""
-        guides: dict[tuple[Any, ...], Array] = {}  # the last path that had these classes and this width
-
-        def fold(training: Indices, held: Indices) -> Job[Array]:
-            (classes, codes), inputs = self.coded(y[training]), X[training]
-            basis = self.basis_for(inputs)
-            H = basis.expand(inputs)
-            summary = yield from silently(summarising_rows(H, codes))
-            frame = self.frame_for(summary, basis)
-            Z, shape = (yield from silently(frame.building(H))), (*classes.tolist(), frame.width)
-            alike = guides if frame.rotation is None else {}
-            path = alike[shape] = yield from warm_started_path(Z, codes, lams, alike.get(shape))
-            solutions = path[1:] if len(classes) == 2 else class_weights(path[1:], frame.width)
-            at_mean, weights = frame.undo(summary, solutions)
-            scores = at_mean[..., None] + weights @ (basis.expand(X[held]) - summary.mean[0, :-1]).T
-            is_true = y[held][:, None] == classes
-            if loss.scores == "probabilities":
-                predicted = [(probabilities(score.T) * is_true).sum(axis=1) for score in scores]
-            else:
-                predicted = [classes[winners(score.T)] for score in scores]
-            return loss.from_sums(loss.cost(y[held], np.array(predicted)).sum(axis=-1), len(held))
-
-        return np.column_stack((yield from folds.each(fold)))

@@ -4,20 +4,21 @@ Each gives row i a score s_i = wᵀh_i, charges a loss for it, and may add a rid
 
     cost(w) = Σ loss(s_i, y_i) + Σ λ_j w_j²
 
-Only the loss differs from one model to the next, so one solver serves them all.
+Only the loss differs from one model to the next, so one solver serves them all. The scores, slopes, gradient
+and Hessian are also given for a stack of weights, (B, D).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from core.checks import Array, check_data, check_inputs, check_number
+from core.checks import Array, Indices, check_data, check_inputs, check_number
 from core.errors import InputError
 from core.jobs import Job
-from core.linalg import PIECE, gram, lengths, row_slices
-from core.textbook.logistic import log_odds, sigmoid
+from core.linalg import PIECE, gram, lengths, mixed, row_slices, times, times_transposed
+from core.textbook.logistic import log_odds
 
 
 class Point(NamedTuple):
@@ -39,9 +40,14 @@ class Cost:
 
     greatest_curvature: ClassVar[float] = 2.0
 
+    def among(self, rows: Indices | slice) -> Self:
+        """The cost of some of the rows, with the whole penalty."""
+        H = self.H[rows] if isinstance(rows, slice) else self.H.T.take(rows, axis=1).T  # stored by columns
+        return replace(self, H=H, y=self.y[rows])
+
     def scores(self, w: Array) -> Array:
         """Each row's score. Costs O(ND)."""
-        return self.H @ w
+        return product(w, self.H.T)
 
     def slope(self, score: Array) -> Array:
         """The loss's derivative with respect to each row's score."""
@@ -71,7 +77,7 @@ class Cost:
 
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
         """∇cost = Hᵀ slope + 2λw, by the chain rule. Costs O(ND)."""
-        return (self.slope(self.H @ w) if slope is None else slope) @ self.H + 2 * self.lam * w
+        return product(self.slope(self.scores(w)) if slope is None else slope, self.H) + 2 * self.lam * w
 
     def is_perfect(self, score: Array) -> bool:
         """Whether these scores show that larger weights would always cost less, so that none are best."""
@@ -87,16 +93,32 @@ class Cost:
 
     def hessian_given(self, curvature: Array) -> Job[Array]:
         """Hᵀ diag(curvature) H + 2 diag(λ), (D, D). Costs O(ND²)."""
-        return (yield from weighted_gram(self.H, curvature)) + np.diag(2 * self.lam)
+        total = np.diag(2 * self.lam)
+        for rows in row_slices(*self.H.shape, PIECE):
+            total = total + weighted_grams(self.H[rows], curvature[..., rows])
+            yield rows.stop / len(self.H)
+        return total
 
 
-def weighted_gram(H: Array, weights: Array) -> Job[Array]:
-    """Hᵀ diag(weights) H, for weights of 0 or more."""
-    total, root = np.zeros((H.shape[1], H.shape[1])), np.sqrt(weights)
-    for rows in row_slices(len(H), H.shape[1], PIECE):
-        total += gram(H[rows] * root[rows, None])
-        yield rows.stop / len(H)
-    return total
+def product(A: Array, B: Array) -> Array:
+    """AB, for a vector A or a stack of them. BLAS is twice as quick to take a few one at a time."""
+    if A.ndim == 1:
+        return A @ B
+    return times(A, B) if len(A) > 5 else mixed(A, B[None])
+
+
+def weighted_grams(H: Array, weights: Array) -> Array:
+    """Hᵀ diag(weights) H, (..., D, D), for each set of weights of 0 or more, (..., N)."""
+    if weights.ndim == 1:
+        return gram(H * np.sqrt(weights)[:, None])
+    D, sets = H.shape[1], weights.reshape(-1, len(H))
+    if 2 * len(sets) < D:
+        return np.array([weighted_grams(H, each) for each in sets]).reshape(*weights.shape[:-1], D, D)
+    # Many sets can share the products h_i h_j.
+    grams, columns = np.empty((len(sets), D, D)), H.T
+    for j in range(D):
+        grams[:, j, j:] = grams[:, j:, j] = times_transposed(sets, columns[j:] * columns[j])
+    return grams.reshape(*weights.shape[:-1], D, D)
 
 
 @dataclass(frozen=True)
@@ -143,16 +165,21 @@ class LogisticCost(Cost):
         """−1 for the label 1 and +1 for the label 0: the direction of the score that is wrong."""
         return 1 - 2 * self.y
 
+    @np.errstate(over="ignore")
     def slope(self, score: Array) -> Array:
         # p − 1 = −sigmoid(−s), which keeps its digits when p is nearly 1.
-        return self.against * sigmoid(self.against * score)
+        odds = score * -self.against  # Working in this one array halves the time of a large stack.
+        np.exp(odds, out=odds)
+        odds += 1
+        return np.divide(self.against, odds, out=odds)
 
-    def loss(self, score: Array, slope: Array) -> float:
-        # |slope| is the chance given to the wrong label, so the loss is −log(1 − |slope|). Where that
-        # chance is near 1 the subtraction would lose it, so use log p = s + log(1 − p) to swap sides.
-        wrong = np.abs(slope)
-        swapped = (self.against * score).dot(wrong > 0.5)
-        return float(swapped) - _sum_of_logs(np.minimum(wrong, 1 - wrong))
+    @np.errstate(over="ignore", invalid="ignore")
+    def measure(self, w: Array, score: Array) -> Point:
+        odds = np.exp(self.against * score)  # against each row's own label
+        slope, loss = self.against * odds / (1 + odds), np.log1p(odds).sum()
+        if loss == np.inf:
+            slope, loss = self.slope(score), np.logaddexp(0, self.against * score).sum()
+        return Point(w, score, slope, float(loss + self.lam.dot(w * w)))
 
     def curvature(self, slope: Array) -> Array:
         size = np.abs(slope)
@@ -169,18 +196,6 @@ class LogisticCost(Cost):
     def margin_rows(self) -> Array:
         """Rows whose product with w is how far each example's score lies on its own class's side."""
         return self.H * -self.against[:, None]
-
-
-def _sum_of_logs(chances: Array) -> float:
-    """Σ log(1 − c) for chances c of up to ½. As log a + log b = log ab, one logarithm serves 512 of them.
-
-    If nearly all are tiny, 1 − c would round them away, so then each gets its own.
-    """
-    if len(chances) > 512:
-        total = np.log(np.multiply.reduceat(1 - chances, np.arange(0, len(chances), 512))).sum()
-        if total < -len(chances) / 100:
-            return float(total)
-    return float(np.log1p(-chances).sum())
 
 
 def with_constant(X: Any) -> Array:

@@ -1,48 +1,60 @@
 """Good starts for Newton's method on the logistic cost, for one penalty or for a path of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.checks import Array
-from core.jobs import Job, part
+from core.jobs import Job, for_each, silently
 from core.numerics.iterative.costs import LogisticCost
-from core.numerics.iterative.newton import newton_stepping
-from core.numerics.iterative.softmax_cost import likelihood_cost
-from core.stops import report_stop
+from core.numerics.iterative.newton import ACCURACY, newton_stepping
+from core.trace import Trace
 
 # With more rows × weights than this, correcting an old Hessian is quicker than working out a new one.
 LARGE = 30_000
+SAMPLED = 8  # One row in so many is a sample,
+ENOUGH = 50  # if that leaves so many for each feature, and is still large.
 
 
-def from_baseline(cost: LogisticCost, rows: Array) -> tuple[Array, Array | None]:
-    """The best fit with no features and, if it is worth reusing, the Hessian there.
+def finding_start(cost: LogisticCost, rows: Array) -> Job[tuple[Array, Array | None]]:
+    """Weights to start from and, if it is worth reusing, roughly the Hessian there.
 
-    All the rows curve alike at that fit, so any few `rows` with the same HᵀH give its Hessian.
+    That is the best fit with no features. All the rows curve alike at that fit, so any few `rows` with the
+    same HᵀH give its Hessian. If there are very many rows, it is then improved on a sample of them.
     """
-    start, (intercepts, curvature) = np.zeros(len(cost.lam)), cost.baseline()
-    start[:: rows.shape[1]] = intercepts
-    return start, np.kron(curvature, rows.T @ rows) + np.diag(2 * cost.lam) if _is_large(cost) else None
+    (N, D), start, (intercepts, curvature) = cost.H.shape, np.zeros(len(cost.lam)), cost.baseline()
+    start[::D] = intercepts
+    if not _is_large(cost):
+        return start, None
+    guess = np.kron(curvature, rows.T @ rows) + np.diag(2 * cost.lam)
+    if max(ENOUGH * D, LARGE / len(start)) > N // SAMPLED:
+        return start, guess
+    # A slight penalty gives the sample an optimum, even if it is separable or misses a rare category.
+    sample = replace(cost.among(np.arange(0, N, SAMPLED)), lam=(cost.lam + 1e-4 * guess.diagonal()) / SAMPLED)
+    start = (yield from newton_stepping(sample, start, guess=guess / SAMPLED, accuracy=0.1)).w
+    return start, SAMPLED * (yield from _hessian_at(sample, start))
 
 
-def warm_started_path(H: Array, y: Array, lams: Sequence[float], guide: Array | None) -> Job[Array]:
-    """Zeros, then the weights for each of V penalties, (V + 1, weights).
+def warm_started_path(
+    cost: LogisticCost, lams: Sequence[float], accuracy: float = ACCURACY
+) -> Job[list[Trace]]:
+    """The fit with each multiple λ of the cost's penalty. Each starts from the one before."""
+    w = np.zeros(len(cost.lam))
 
-    Each fit starts from the one before, moved as the `guide`, another such path, moves between the two.
-    """
-    path = np.zeros((len(lams) + 1, int(y.max()) * H.shape[1]))
-    unpenalized = None  # the last Hessian, without its penalty
-    for v, lam in enumerate(lams):
-        start = path[v] if guide is None else path[v] + guide[v + 1] - guide[v]
-        cost = likelihood_cost(H, y, lam)
-        penalty = np.diag(2 * cost.lam)
-        job = newton_stepping(cost, start, guess=None if unpenalized is None else unpenalized + penalty)
-        trace = yield from part(job, v, len(lams))
-        if trace.reason != "converged":
-            report_stop(trace.reason)
-        path[v + 1] = trace.w
-        unpenalized = trace.hessian - penalty if trace.hessian is not None and _is_large(cost) else None
-    return path
+    def fitting(lam: float) -> Job[Trace]:
+        nonlocal w
+        penalized = replace(cost, lam=lam * cost.lam)
+        guess = (yield from silently(_hessian_at(penalized, w))) if _is_large(cost) else None
+        trace = yield from newton_stepping(penalized, w, guess=guess, accuracy=accuracy)
+        w = trace.w
+        return trace
+
+    return for_each(lams, fitting)
+
+
+def _hessian_at(cost: LogisticCost, w: Array) -> Job[Array]:
+    return cost.hessian(cost.slope(cost.scores(w)))
 
 
 def _is_large(cost: LogisticCost) -> bool:

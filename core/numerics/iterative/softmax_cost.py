@@ -7,20 +7,22 @@ of Q are perpendicular, have length 1 and sum to 0. Then ‖W‖ = ‖V‖, and 
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations
 
 import numpy as np
 
 from core.checks import Array, Indices
 from core.data.limits import MAX_CELLS, MAX_FEATURES
 from core.errors import InputError
-from core.jobs import Job, for_each
-from core.linalg import lengths, times
-from core.numerics.iterative.costs import LogisticCost, Point, penalties, weighted_gram
+from core.jobs import Job
+from core.linalg import PIECE, lengths, row_slices
+from core.numerics.iterative.costs import LogisticCost, Point, penalties, product, weighted_grams
 
 
 def likelihood_cost(H: Array, y: Array, lam: float) -> LogisticCost:
-    """−log-likelihood + λ‖w‖² for the labels 0, 1, …, K − 1, each of which some row has."""
+    """−log-likelihood + λ‖w‖² for the labels 0, 1, …, K − 1, each of which some row has.
+
+    With more than two, the rows must come in the order of their labels.
+    """
     K, (N, D) = int(y.max()) + 1, H.shape
     if K == 2:
         return LogisticCost(H, y, penalties(lam, D))
@@ -46,71 +48,108 @@ def class_weights(w: Array, D: int) -> Array:
     return contrasts(V.shape[-2] + 1) @ V
 
 
+@cache
+def _rivals(K: int) -> tuple[Indices, Array]:
+    """For each class, the others, (K, K − 1), and what turns V into their weights minus its own."""
+    others = np.nonzero(~np.eye(K, dtype=bool))[1].reshape(K, K - 1)
+    return others, contrasts(K)[others] - contrasts(K)[:, None]
+
+
+@cache
+def _pairs(K: int) -> tuple[Indices, ...]:
+    return np.triu_indices(K, 1)
+
+
 @dataclass(frozen=True)
 class SoftmaxCost(LogisticCost):
-    """Scores and slopes have a row for each class, (K, N):
+    """A row's K − 1 scores, (K − 1, N), are how far each rival class's score is ahead of its own class's:
 
-    loss = −log p_y,    slope = p − [the class is y],    curvature = diag(p) − ppᵀ
+        loss = log(1 + Σ exp(s)),    slope = each rival's probability p,    curvature = diag(p) − ppᵀ
+
+    That keeps the digits of a loss near 0. The rows are sorted by class, so a run of them shares its rivals.
     """
 
     @cached_property
-    def Q(self) -> Array:
-        return contrasts(len(self.lam) // self.H.shape[1] + 1)
+    def K(self) -> int:
+        return len(self.lam) // self.H.shape[1] + 1
 
     @cached_property
-    def own(self) -> Indices:
-        """Where each row's own class is in a flattened (K, N) array."""
-        return self.y.astype(np.intp) * len(self.y) + np.arange(len(self.y))
+    def runs(self) -> list[tuple[int, slice]]:
+        """Runs of rows with one class, short enough to stay in the processor's cache, and that class."""
+        ends = np.searchsorted(self.y, np.arange(self.K + 1)).tolist()
+        return [
+            (k, slice(ends[k] + rows.start, ends[k] + rows.stop))
+            for k in range(self.K)
+            for rows in row_slices(ends[k + 1] - ends[k], self.H.shape[1], PIECE)
+        ]
 
     def scores(self, w: Array) -> Array:
-        return times(self.Q @ w.reshape(-1, self.H.shape[1]), self.H.T)
+        K, (N, D) = self.K, self.H.shape
+        ahead = (_rivals(K)[1][:, None] @ w.reshape(-1, K - 1, D)).reshape(K, -1, D)
+        scores = [product(ahead[k], self.H[rows].T) for k, rows in self.runs]
+        return np.concatenate(scores, axis=1).reshape(*w.shape[:-1], K - 1, N)
+
+    def slope(self, score: Array) -> Array:
+        return _chances(score)[0]
 
     def measure(self, w: Array, score: Array) -> Point:
-        # Summing the other classes apart keeps the digits of 1 − p_y when p_y is nearly 1.
-        shifted = score - score.max(axis=0)
-        slope = np.exp(shifted, order="C")
-        own = slope.take(self.own)
-        slope.ravel()[self.own] = 0.0
-        others = slope.sum(axis=0)
-        slope.ravel()[self.own] = -others
-        slope *= 1 / (own + others)
-        loss = np.log1p(own - 1 + others).sum() - shifted.take(self.own).sum()
-        return Point(w, score, slope, float(loss + self.lam.dot(w * w)))
+        slope, odds, excess = _chances(score)
+        return Point(w, score, slope, float(np.log1p(odds).sum() + excess + self.lam.dot(w * w)))
 
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
-        slope = self.at(w).slope if slope is None else slope
-        return (self.Q.T @ (slope @ self.H)).ravel() + 2 * self.lam * w
+        K, (N, D) = self.K, self.H.shape
+        slopes = (self.slope(self.scores(w)) if slope is None else slope).reshape(-1, N)
+        sums = np.zeros((K, len(slopes), D))
+        for k, rows in self.runs:
+            sums[k] += product(slopes[:, rows], self.H[rows])
+        each = _rivals(K)[1].mT[:, None] @ sums.reshape(K, -1, K - 1, D)
+        return each.sum(axis=0).reshape(w.shape) + 2 * self.lam * w
 
     def sizes(self) -> Array:
-        return np.tile(lengths(self.H), self.Q.shape[1])
+        return np.tile(lengths(self.H), self.K - 1)
 
     def hessian(self, slope: Array, least: float = 0.0) -> Job[Array]:
         """diag(p) − ppᵀ = Σ p_k p_l (e_k − e_l)(e_k − e_l)ᵀ over the pairs of classes. Costs O(NK²D²)."""
-        p = slope.copy()
-        p.ravel()[self.own] = np.maximum(1 + slope.take(self.own), 0.0)
-        K, D = len(p), self.H.shape[1]
-        pairs = list(combinations(range(K), 2))
-        grams = yield from for_each(
-            pairs, lambda pair: weighted_gram(self.H, p[pair[0]] * p[pair[1]] + least)
-        )
-        blocks = np.zeros((K, K, D, D))
-        for (first, second), gram in zip(pairs, grams, strict=True):
-            blocks[first, second] = blocks[second, first] = -gram
-        blocks[range(K), range(K)] = -blocks.sum(axis=1)
-        turned = self.Q.T @ blocks.transpose(2, 3, 0, 1) @ self.Q
-        return turned.transpose(2, 0, 3, 1).reshape(len(self.lam), -1) + np.diag(2 * self.lam)
+        K, (N, D), (first, second) = self.K, self.H.shape, _pairs(self.K)
+        slopes = slope.reshape(-1, K - 1, N)
+        p, own = np.empty((len(slopes), K, N)), np.maximum(1 - slopes.sum(axis=1), 0.0)
+        for k, rows in self.runs:
+            p[:, _rivals(K)[0][k], rows], p[:, k, rows] = slopes[:, :, rows], own[:, rows]
+        grams = np.zeros((len(p), len(first), D, D))
+        for rows in row_slices(N, D + grams[:, :, 0, 0].size, PIECE):
+            grams += weighted_grams(self.H[rows], p[:, first, rows] * p[:, second, rows] + least)
+            yield rows.stop / N
+        blocks, Q = np.zeros((len(p), K, K, D, D)), contrasts(K)
+        blocks[:, first, second] = blocks[:, second, first] = -grams
+        blocks[:, range(K), range(K)] = -blocks.sum(axis=2)
+        turned = Q.T @ (Q.T @ blocks.reshape(len(p), K, -1)).reshape(len(p), K - 1, K, -1)
+        in_order = turned.reshape(len(p), K - 1, K - 1, D, D).transpose(0, 1, 3, 2, 4)
+        return in_order.reshape(*slope.shape[:-2], len(self.lam), -1) + np.diag(2 * self.lam)
 
     def is_perfect(self, score: Array) -> bool:
-        if self.lam.any():
-            return False
-        return bool(np.count_nonzero(score >= score.take(self.own) - 1e-6) == len(self.y))
+        return not self.lam.any() and bool(score.max() < -1e-6)
 
     def baseline(self) -> tuple[Array, Array]:
-        p = np.bincount(self.y.astype(np.intp)) / len(self.y)
-        return np.log(p) @ self.Q, self.Q.T @ (np.diag(p) - np.outer(p, p)) @ self.Q
+        p, Q = np.bincount(self.y.astype(np.intp)) / len(self.y), contrasts(self.K)
+        return np.log(p) @ Q, Q.T @ (np.diag(p) - np.outer(p, p)) @ Q
 
     def margin_rows(self) -> Array:
         """A row for each example and each class that it doesn't have: its own score minus that class's."""
-        y = self.y.astype(np.intp)
-        row, rival = np.nonzero(y[:, None] != np.arange(len(self.Q)))
-        return ((self.Q[y[row]] - self.Q[rival])[:, :, None] * self.H[row, None]).reshape(len(row), -1)
+        behind = -_rivals(self.K)[1][self.y.astype(np.intp)]
+        return (behind[:, :, :, None] * self.H[:, None, None]).reshape(-1, len(self.lam))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _chances(score: Array) -> tuple[Array, Array, float]:
+    """The rivals' probabilities, the odds against each row's own class, and what those omit of the loss.
+
+    A rival that is 600 ahead leaves the own class no chance, so any more is only added to the loss.
+    """
+    sizes, excess = np.exp(score), 0.0
+    odds = sizes.sum(axis=-2, keepdims=True)
+    if odds.sum() == np.inf:
+        beyond = np.maximum(score.max(axis=-2, keepdims=True) - 600, 0.0)
+        sizes, excess = np.exp(score - beyond), beyond.sum()
+        odds = sizes.sum(axis=-2, keepdims=True)
+    sizes *= 1 / (1 + odds)
+    return sizes, odds, excess

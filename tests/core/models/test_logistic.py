@@ -154,6 +154,45 @@ def test_tuning_equals_plain_refits(loss, d, degree):
     assert sweep.errors == pytest.approx(plain, rel=1e-9)
 
 
+@pytest.mark.parametrize("scale", ["none", "standard", "norm"])
+@pytest.mark.parametrize("folds", [4, "loo"])
+@pytest.mark.parametrize("odd", ["nothing", "outlier", "one row's category", "near copy", "separable"])
+def test_folds_fitted_together_equal_refits_on_their_own_rows(odd, folds, scale):
+    X, y = sample(n=16 if folds == "loo" else 60)
+    X[:, 2] = {
+        "outlier": np.append(X[1:, 2], 1e5),
+        "one row's category": np.arange(len(y)) == 5,
+        "near copy": X[:, 0] + 1e-7 * X[:, 2],
+        "separable": X[:, 2] + 9 * y,
+    }.get(odd, X[:, 2] + 5)
+    model, lams = core.Logistic(scale=scale), [1e-9, 0.5]
+    sweep = core.run(core.tuning(model, "lam", lams, X, y, folds, loss="log-loss"))
+    plain = core.run(core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams))
+    assert sweep.errors == pytest.approx(plain, rel=1e-7, abs=1e-10)
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_ordinary_folds_need_no_fit_of_their_own(monkeypatch, K):
+    X, y = sample(n=4000)
+    y[:400] = K - 1
+    monkeypatch.setattr("core.models._logistic_folds.warm_started_path", None)
+    model, lams = core.Logistic(), [0.01, 1, 100]
+    sweep = core.tune(model, "lam", lams, X, y, loss="log-loss")
+    plain = core.run(core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams))
+    assert sweep.errors == pytest.approx(plain, rel=1e-11)
+
+
+@pytest.mark.parametrize("lam", [0, 1])
+@pytest.mark.parametrize("K", [2, 3])
+def test_a_start_from_a_sample_that_misses_a_category_or_a_class_ends_at_the_same_fit(K, lam):
+    X, y = sample(n=25_000, d=10)
+    X[:, 9], y[1:8] = np.isin(np.arange(len(y)), [1, 2, 11, 12, 13, 14]), K - 1
+    y[11:15] = 0, 1, 0, 1
+    quick, plain = (core.Logistic(lam, tolerance=each).fit(X, y) for each in (None, 1e-10))
+    assert quick.trace_.costs[0] < 0.9 * len(y) * core.log_loss(y > 0, np.full(len(y), np.mean(y > 0)))
+    assert quick.coef_ == pytest.approx(plain.coef_, abs=1e-8)
+
+
 def test_suggested_penalties_run_from_no_effect_to_no_weights():
     X, y = sample()
     lams = core.Logistic().suggest("lam", X, y)
