@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.checks import Array, Indices
 from core.data.column import Column
@@ -28,6 +29,12 @@ class EffectGrid:
     held: Table  # one row, with the value of every other column
     rows: Table  # one for each point that can be predicted
     places: Indices  # where those are among the G × P points
+
+    @property
+    def curve_names(self) -> NDArray[np.object_]:
+        """Each curve's value of `by` in words, (G,); empty text for a single curve."""
+        cells = [] if self.groups is None else self.groups.as_category().cells()
+        return np.array([f"{self.by} = {cell}" for cell in cells] or [""], dtype=object)
 
 
 def effect_grid(table: Table, features: list[str], column: str, by: str | None, missing: str) -> EffectGrid:

@@ -53,6 +53,11 @@ class Bootstrap:
         return np.asarray((~np.isnan(self.estimates)).sum(axis=0))
 
     @property
+    def scarce(self) -> NDArray[np.bool_]:
+        """The weights that over 2% of the resamples lack. They rest on too few rows to show their noise."""
+        return self.usable < 0.98 * (len(self.estimates) - self.failed)
+
+    @property
     def standard_errors(self) -> Array:
         """The standard deviation of each weight over the resamples."""
         spreads = [

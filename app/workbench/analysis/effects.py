@@ -5,7 +5,9 @@ from functools import partial
 import core
 from app.workbench.analysis.study import Study
 from app.workbench.state.spec import ModelSpec
-from core.data.effect_grid import discrete_columns
+from core.data.effect_grid import MOST_GROUPS, discrete_columns
+
+MOST_EXPORTED = 24  # of a model's effect plots
 
 
 def discrete(study: Study, spec: ModelSpec) -> dict[str, int]:
@@ -13,6 +15,17 @@ def discrete(study: Study, spec: ModelSpec) -> dict[str, int]:
     features, train = study.project.features_of(spec), study.rows().train
     key = ("discrete", study.examples_key, features)
     return study.cache.value(key, lambda: discrete_columns(train.table, list(features)))
+
+
+def number_and_category(study: Study, spec: ModelSpec) -> tuple[str, str] | None:
+    """The columns of a model that reads one of each, with few enough groups to draw a line for each."""
+    if len(study.inputs(spec)) != 2 or study.project.classes:
+        return None
+    groups = discrete(study, spec)
+    if len(groups) != 1 or not 1 < max(groups.values()) <= MOST_GROUPS:
+        return None
+    (number,) = (name for name in study.inputs(spec) if name not in groups)
+    return number, next(iter(groups))
 
 
 def effect(

@@ -53,6 +53,12 @@ def gives_probabilities(fit: core.Pipeline) -> bool:
     return hasattr(fit.model_, "predict_proba")
 
 
+def ignored(fit: core.Pipeline) -> list[str]:
+    """The features that get no weight because they are constant, or others make them up."""
+    unfitted = [j for j in getattr(fit, "dependent_", ()) if not fit.coef_[..., j].any()]
+    return [fit.feature_names()[j] for j in unfitted]
+
+
 def scoring(fit: core.Pipeline, table: Table, classes: Sized = ()) -> Job[Array]:
     """Each row's probability of the positive class, or else its score wᵀx, (N,).
 

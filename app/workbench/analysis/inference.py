@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import core
+from app.workbench.analysis.held_out import column_of
 from app.workbench.analysis.job_cache import Key
 from app.workbench.analysis.study import Study
 from app.workbench.state.spec import ModelSpec
@@ -38,9 +39,14 @@ def obstacle(study: Study, spec: ModelSpec) -> Obstacle | None:
     model = study.fit(spec).model_
     if model.classifies:
         if model.separable_:
-            return Obstacle(
-                model.no_inference_, "With a penalty, the bootstrap shows how much the weights vary."
+            instead = "With a penalty, the bootstrap shows how much the weights vary."
+            if not (pure := _levels_of_one_class(study, spec)):
+                return Obstacle(model.no_inference_, instead)
+            why = (
+                f"The training rows with {pure[0]} are all of one class, which makes the classes partly "
+                "separable: some weights have no finite best value and no standard error."
             )
+            return Obstacle(why, f"Filter out those rows, or drop that feature. {instead}")
         if study.project.classes:
             return Obstacle(
                 "P-values and intervals by formula are for two classes: set one against the rest."
@@ -57,9 +63,26 @@ def holds_untuned(study: Study, spec: ModelSpec) -> bool:
     return spec.tune in ("pieces", "degree") and obstacle(study, study.settled(spec)) is None
 
 
+def _levels_of_one_class(study: Study, spec: ModelSpec) -> list[str]:
+    """The categories among a classifier's inputs that leave no doubt about the class."""
+    train, names = study.rows().train, tuple(study.categories(study.project.features_of(spec)))
+
+    def find() -> list[str]:
+        found = []
+        for name in names:
+            column = column_of(train.table, name).as_category()
+            for code, level in enumerate(column.levels or ()):
+                if len(labels := train.y[column.values == code]) and (labels == labels[0]).all():
+                    found.append(f"{name} “{level}”")
+        return found
+
+    return study.cache.value(("levels of one class", study.examples_key, names), find)
+
+
 def _of_model(spec: ModelSpec) -> Obstacle | None:
     if not spec.type.is_linear:
-        return Obstacle(f"{spec.type.label} has no weights to test.", "Compare scores it on held-out rows.")
+        why = f"{spec.type.label} has no weights to test, and no formula for intervals."
+        return Obstacle(why, "Compare scores it on held-out rows.")
     if spec.tune:
         return Obstacle(_TUNED, "The test rows, or Compare, give an honest error.")
     if spec.type.selects:

@@ -20,7 +20,7 @@ _DRAW_SECONDS = 0.08  # work done within one draw, so that a quick job never sho
 _MANY_ROWS = 50_000
 # How many results of each kind are remembered. Those named here hold copies of the data.
 _KEPT = {"file": 6, "table": 2, "rows": 3, "plotted": 6, "fit": 12, "saved": 1}
-_KEPT |= {"influence": 3, "quantiles": 2, "explored rows": 2, "groups": 6, "sorted": 2}
+_KEPT |= {"influence": 3, "quantiles": 2, "explored rows": 2, "groups": 6, "sorted": 2, "misses": 8}
 _KEPT_OTHERWISE = 40
 
 

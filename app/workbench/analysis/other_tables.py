@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 import core
 from app.workbench.state.project import Project
 from app.workbench.state.settings import Role
@@ -53,6 +55,17 @@ def other_spellings(known: Table, new: Table, name: str) -> dict[str, str]:
         for level in new.levels(name)
         if level not in levels and _plain(level) in plain
     }
+
+
+def conformed(known: Table, fit: core.Pipeline, rows: Table) -> Table:
+    """The rows with the training rows' column types, and their spelling of each category."""
+    for name, kind in fit.kinds_.items():
+        if (rows.kind(name), kind) not in ((kind, kind), ("number", "date")):
+            rows = rows.with_kind(name, kind)
+        if ours := other_spellings(known, rows, name):
+            respelled = np.array([ours.get(text, text) for text in rows[name]], dtype=object)
+            rows = rows.with_column(name, respelled).with_kind(name, kind)
+    return rows
 
 
 def _plain(text: str) -> str:

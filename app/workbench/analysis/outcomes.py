@@ -1,9 +1,11 @@
 """Targets and predictions in the student's own terms: class names and dates, not 0, 1 and decimal years."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+import core
 from app.workbench.analysis.held_out import column_of
 from app.workbench.analysis.study import Study
 from app.workbench.state.project import Project
@@ -11,6 +13,7 @@ from core.checks import Array
 from core.data.dates import moments_of
 
 _HALF_A_DAY = np.timedelta64(12, "h")
+_BASES = {"log": np.e, "ln": np.e, "log10": 10.0, "log2": 2.0}
 
 
 def date_unit(study: Study) -> str:
@@ -26,6 +29,24 @@ def date_unit(study: Study) -> str:
 
     table, target = study.table(), study.project.target
     return "" if study.project.classifies else study.cache.value(("date unit", study.table_key, target), unit)
+
+
+@dataclass(frozen=True)
+class Logarithm:
+    column: str
+    base: float
+
+    def undo(self, values: Any) -> Any:
+        with np.errstate(over="ignore"):
+            return np.power(self.base, values)
+
+
+def logarithm_in(study: Study, formula: str) -> Logarithm | None:
+    """What a target or a feature is the logarithm of, if it is just that of a column."""
+    tree = core.Formula(formula, study.table().columns).tree
+    if tree.kind == "call" and tree.value in _BASES and tree.arguments[0].kind == "column":
+        return Logarithm(tree.arguments[0].value, _BASES[tree.value])
+    return None
 
 
 def as_outcomes(study: Study, values: Any) -> Any:

@@ -30,6 +30,11 @@ def settings(study: Study) -> dict[str, Any]:
     if isinstance(project.data, Bundled):
         about = core.DATASETS[project.data.name]
         credit = entries({"Data": about.title, "Credit": about.credit, "Licence": about.licence})
+    outcome = f"Predicted {project.target}"
+    if project.classifies:
+        outcome = "Probability" if project.classes else f"Probability of {project.positive}"
+        if any(spec.kind == "perceptron" for spec in project.models):
+            outcome += " (or score)"
     return {
         "credit": credit,
         "left_out_rows": list(project.left_out_rows),
@@ -39,6 +44,8 @@ def settings(study: Study) -> dict[str, Any]:
         "shuffle": project.shuffle,
         "seed": project.seed,
         "loss": project.loss,
+        "level": project.level,
+        "outcome": outcome,
         "revealed": project.revealed,
         "classifies": project.classifies,
         "classes": list(project.classes),

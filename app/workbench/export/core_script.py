@@ -5,34 +5,36 @@ from typing import Any
 import core
 from app.workbench.analysis.rows import Rows
 from app.workbench.analysis.study import Study
-from app.workbench.export import explore_step, predict_step
+from app.workbench.export import effects_step, explore_step
 from app.workbench.export.bundle import bundling, settings
-from app.workbench.export.effects_step import effects_given, effects_steps
 from app.workbench.export.inference_step import inference_given, inference_steps
 from app.workbench.export.literals import Call, Code, entries, literal
 from app.workbench.export.plots_step import diagnostics_given, diagnostics_steps, plots_file
+from app.workbench.export.predict_step import Predicted, own_cells, predict_steps
 from app.workbench.export.template import program
 from app.workbench.state.project import Project
 from app.workbench.state.sources import Bundled, Simulated, Source, Upload
 from app.workbench.state.spec import ModelSpec
-from core import InputError
+from core import InputError, Job
 from core.files.decode import extension
 
 _STEPS = ("data", "split", "explore", "models", "fit", "compare", "choices")  # files of templates/for_core
 
 
-def core_bundle(study: Study) -> bytes:
+def core_bundle(study: Study, new_rows: Upload | None) -> bytes:
     project, data = study.project, dict[str, bytes]()
     given = settings(study) | _reading(study, data) | _splitting(project, study.rows()) | _models(study)
     given |= inference_given(study, by_position=False) | explore_step.for_core(study)
-    given |= effects_given(study) | diagnostics_given(study, with_subsets=True) | predict_step.for_core(study)
-    steps = explore_step.wanted(_STEPS, given) + inference_steps(given) + diagnostics_steps(given)
-    steps += effects_steps(given["plotted"]) + predict_step.predict_steps(given)
-    return study.cache.need(
-        ("saved", "core", project),
-        "Packing the script",
-        lambda: bundling(program("for_core", steps, given), plots_file(given) | data),
-    )
+    given |= effects_step.for_core(study) | diagnostics_given(study)
+    predicted = Predicted.of(study, new_rows)
+
+    def packing() -> Job[bytes]:
+        asked, files = predicted.written(lambda _, rows: own_cells(rows))
+        steps = explore_step.wanted(_STEPS, given) + inference_steps(given) + diagnostics_steps(given)
+        written = program("for_core", (*steps, "effects", *predict_steps(asked)), given | asked)
+        return bundling(written, plots_file(given) | data | files)
+
+    return study.cache.need(("saved", "core", project, new_rows), "Packing the script", packing)
 
 
 def _source(study: Study, source: Source, stem: str, data: dict[str, bytes]) -> Call:

@@ -1,4 +1,4 @@
-"""What the scripts' step for effects is given: the models with a spline, a cut or a category's product."""
+"""What the scripts' step for the effect plots is given."""
 
 import json
 from collections.abc import Mapping
@@ -6,48 +6,57 @@ from contextlib import suppress
 from typing import Any
 
 import core
+from app.workbench.analysis.effects import MOST_EXPORTED, number_and_category
 from app.workbench.analysis.inference import sound_models
 from app.workbench.analysis.study import Study
+from app.workbench.export.literals import entries
 from app.workbench.export.prepared_rows import prepared_cells
-from core import InputError, Table
+from core import InputError, Job, Table
 from core.data.effect_grid import effect_grid
-from core.data.encoders import BASES
-from core.data.features import operands_of
+
+Plotted = dict[str, dict[str, str | None]]  # by model and column, the `by` that core.effect takes
 
 
-def effects_given(study: Study) -> dict[str, Any]:
-    """`plotted` has those models by name, each with the columns that it reads."""
-    project, table, found = study.project, study.table(), {}
+def plotted_effects(study: Study) -> Plotted:
+    """The report's effect plots. Where Fit draws a line for each group, so does the number's plot."""
+    project, found = study.project, dict[str, dict[str, str | None]]()
     for name, spec in zip(project.names, project.models, strict=True):
         with suppress(InputError):
-            terms = (operands_of(table, feature) for feature in study.pipeline(spec).features)
-            if any(rest or (one.kind == "call" and one.value in BASES) for one, *rest in terms):
-                found[name] = study.inputs(spec)
-    levels = {name: project.level for name in sound_models(study) if name in found}
-    return {"plotted": found, "effect_levels": levels, "effect_by": "" if project.classes else None}
+            study.trusted(spec)
+            found[name] = dict.fromkeys(study.inputs(spec)[:MOST_EXPORTED], "" if project.classes else None)
+            if pair := number_and_category(study, spec):
+                found[name][pair[0]] = pair[1]
+    return found
 
 
-def effects_steps(plotted: Mapping[str, list[str]]) -> tuple[str, ...]:
-    return ("effects",) if plotted else ()
+def for_core(study: Study) -> dict[str, Any]:
+    return {"plotted": entries(plotted_effects(study)), "banded": list(sound_models(study))}
 
 
-def effect_rows(
+def writing_effect_rows(
     models: Mapping[str, core.Pipeline],
-    columns: Mapping[str, list[str]],
+    plotted: Plotted,
     train: Table,
     places: Mapping[tuple[str, bool], str],
-    by: str | None,
-) -> bytes:
-    """Each effect plot's rows as JSON, with formulas worked out and named by `places`, as in data.csv."""
+) -> Job[bytes]:
+    """Each plot's points as JSON. Their formulas are worked out and named by `places`, as in data.csv."""
 
-    def rows(model: core.Pipeline, column: str) -> dict[str, list[object]]:
+    def points(model: core.Pipeline, column: str, by: str | None) -> dict[str, Any]:
         features = list(model.features)
-        grid = effect_grid(train, features, column, by, model.missing).rows
-        return prepared_cells(grid, features, places)
+        grid = effect_grid(train, features, column, by, model.missing)
+        cells = prepared_cells(grid.rows, features, places).items()
+        return {
+            "x": grid.x.ravel()[grid.places].tolist(),
+            "levels": grid.levels,
+            "curves": grid.curve_names[grid.places // grid.x.shape[1]].tolist(),
+            "rows": {name: values if len(set(values)) > 1 else values[0] for name, values in cells},
+        }
 
-    plots: dict[str, dict[str, Any]] = {name: {} for name in columns}
-    for name, plot in plots.items():
-        for column in columns[name]:
+    plots: dict[str, dict[str, Any]] = {}
+    for name in filter(models.__contains__, plotted):
+        plots[name] = {}
+        for column, by in plotted[name].items():
             with suppress(InputError):  # The page has no such plot either.
-                plot[column] = rows(models[name], column)
+                plots[name][column] = points(models[name], column, by)
+            yield (len(plots) - 1) / len(plotted)
     return json.dumps(plots).encode()

@@ -32,8 +32,11 @@ def for_core(study: Study) -> dict[str, Any]:
     return {"explored": entries(calls) if calls else None, "derived": derived} | _drawn(explored, grouping)
 
 
-def for_pandas(study: Study) -> tuple[dict[str, Any], Table | None]:
-    """The same, and the table that it reads: all numbers, with each grouping as a column of codes."""
+def for_pandas(study: Study) -> tuple[dict[str, Any], Table | None, dict[str, tuple[str, ...]]]:
+    """The same, and the table that it reads: all numbers, with each grouping as a column of codes.
+
+    Last come the levels of the categories that it summarises.
+    """
     explored, columns, used = Explored(study), dict[str, Any](), set[str]()
 
     @cache
@@ -46,14 +49,16 @@ def for_pandas(study: Study) -> tuple[dict[str, Any], Table | None]:
         return Call("groups", column, list(groups))
 
     if not (calls := _calls(explored, grouping, used)):
-        return {"explored": None, "drawn": None}, None
+        return {"explored": None, "drawn": None}, None, {}
     drawn = _drawn(explored, grouping)
     for name in filter(used.__contains__, explored.table.columns):
         column = explored.only(name).column(name)
         is_text = column.kind == "category"
         columns[name] = np.where(column.missing, np.nan, column.values) if is_text else column.numbers(name)
     table = Table({unused("row", columns): explored.rows + 1} | columns)
-    return {"explored": entries(calls), "explored_columns": table.columns} | drawn, table
+    summarised = [name for call in calls.values() if call.name == "categories" for name in call.positional[0]]
+    levels = {name: explored.table.column(name).levels or () for name in summarised}
+    return {"explored": entries(calls), "explored_columns": table.columns} | drawn, table, levels
 
 
 def _charts(explored: Explored) -> list[Chart]:
@@ -94,6 +99,13 @@ def _calls(explored: Explored, grouping: Grouping, used: set[str]) -> dict[str, 
         if found := _call(explored, chart, grouping):
             calls[unused(title(chart), calls)] = found[0]
             used.update(found[1])
+        texts = [
+            name for name in explored.paged(chart) if name != chart.group and not explored.is_numeric(name)
+        ]
+        if chart.view == "summary" and texts:
+            by = {"by": grouping(chart.group, MOST_COLOURS)} if chart.group else {}
+            calls[unused(f"{title(chart)}: categories", calls)] = Call("categories", texts, **by)
+            used.update(texts)
     return calls
 
 

@@ -1,4 +1,4 @@
-"""The scripts' step for the diagnostic plots, and `plots.py`, which draws those and what was explored."""
+"""The scripts' step for the diagnostic plots, and `plots.py`, which draws every plot."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,11 +11,11 @@ from app.workbench.export.template import plots_program
 from core import InputError
 
 
-def diagnostics_given(study: Study, with_subsets: bool) -> dict[str, Any]:
+def diagnostics_given(study: Study) -> dict[str, Any]:
     """`with_leverage` names the models whose rows have a leverage and a Cook's distance."""
     project, found = study.project, []
     for name, spec in zip(project.names, project.models, strict=True):
-        if not project.classes and (spec.kind in WITH_FORMULAS or (with_subsets and spec.kind == "subset")):
+        if not project.classes and spec.kind in (*WITH_FORMULAS, "subset"):
             with suppress(InputError):
                 model = study.fit(spec).model_
                 if not (model.no_inference_ if model.classifies else model.inference_.perfect):
@@ -28,6 +28,6 @@ def diagnostics_steps(given: Mapping[str, Any]) -> tuple[str, ...]:
 
 
 def plots_file(given: Mapping[str, Any]) -> dict[str, bytes]:
-    """By its name, if there is anything to draw. It is apart, so that the numbers don't need matplotlib."""
-    steps = (*(("explore",) if given["drawn"] else ()), *diagnostics_steps(given))
-    return {"plots.py": script(plots_program(steps, given)).encode()} if steps else {}
+    """By its name. It is apart, so that the numbers don't need matplotlib."""
+    steps = (*(("explore",) if given["drawn"] else ()), "effects", *diagnostics_steps(given))
+    return {"plots.py": script(plots_program(steps, given)).encode()}

@@ -89,7 +89,7 @@ def report(page: Page) -> str:
 
 def _printed(page: Page, tab: str, model: int) -> Html:
     """A finished section is remembered, since the report is begun again after every job that it waits for."""
-    key = ("printed", page.project, frozenset(page.bench.opened), tab, model)
+    key = ("printed", page.project, frozenset(page.bench.opened), page.bench.new_rows, tab, model)
     results = page.study.cache.value(key, lambda: printed(page, tab, model)[0])
     return join(results, own_notes.printed(page.project, tab, model))
 

@@ -13,7 +13,7 @@ from app.workbench.state.spec import ModelSpec
 from core import Table
 from core.data.formula_parser import quoted
 
-_ORDER = ("encode", "center", "powers", "scale", "select", "constant", "model")
+_ORDER = ("encode", "center", "powers", "scale", "independent", "select", "constant", "model")
 _WIDTH = 84
 _MOST_COMPARED = 1000  # rows whose every distance is looked at for ties
 
@@ -23,9 +23,17 @@ Factor = tuple[
 
 
 def written(
-    spec: ModelSpec, model: core.Pipeline, table: Table, terms: list[list[Factor]], values: Sequence[Any]
+    spec: ModelSpec,
+    model: core.Pipeline,
+    table: Table,
+    terms: list[list[Factor]],
+    values: Sequence[Any],
+    dependent: bool,
 ) -> tuple[Code, Code]:
-    """The pipeline, and the function from values to a grid. `terms` are products of the table's columns."""
+    """The pipeline, and the function from values to a grid. `terms` are products of the table's columns.
+
+    `dependent` is whether the page's fit gives no weight to a feature that others make up.
+    """
     table = table.select([name for term in terms for _, name, _ in term])
     plain = [[("", name, None)] for name in table.columns] == terms
     degrees = values if spec.tune == "degree" else [spec.values.get("degree", 1)]
@@ -43,7 +51,11 @@ def written(
             encode = Call("encoder", Code(literal(table.columns, 4)), Code(f"drop={changed.drop!r}"))
         else:
             encode = _terms(changed, terms)
-        return {"encode": encode} | steps_of(spec, changes, inputs)
+        found = {"encode": encode} | steps_of(spec, changes, inputs)
+        if dependent:
+            intercept = {**spec.values, **changes}.get("intercept") is not False
+            found["independent"] = Call("Independent", intercept=intercept)
+        return found
 
     variants = [steps({spec.tune: value}) for value in values] if spec.tune else [steps({})]
     names = [name for name in _ORDER if any(name in each for each in variants)]

@@ -7,21 +7,24 @@ from typing import Any
 import numpy as np
 
 import core
+from app.workbench.analysis.fitted import ignored
+from app.workbench.analysis.inference import WITH_FORMULAS
 from app.workbench.analysis.rows import Part
 from app.workbench.analysis.study import Study
 from app.workbench.export import explore_step
 from app.workbench.export.bundle import bundling, settings
-from app.workbench.export.effects_step import effect_rows, effects_given, effects_steps
+from app.workbench.export.effects_step import plotted_effects, writing_effect_rows
 from app.workbench.export.inference_step import inference_given, inference_steps
 from app.workbench.export.literals import entries
 from app.workbench.export.plots_step import diagnostics_given, diagnostics_steps, plots_file
-from app.workbench.export.predict_step import bounded, predict_steps, queries_of
+from app.workbench.export.predict_step import Predicted, predict_steps
 from app.workbench.export.prepared_rows import prepared_cells
 from app.workbench.export.sklearn_models import has_weights, lacking
 from app.workbench.export.sklearn_pipelines import Factor, written
 from app.workbench.export.template import program
 from app.workbench.state.names import unused
 from app.workbench.state.project import Project
+from app.workbench.state.sources import Upload
 from app.workbench.state.spec import ModelSpec
 from core import InputError, Job, Table
 from core.data.column import Column
@@ -44,7 +47,7 @@ class Prepared:
     places: dict[tuple[str, bool], str]  # each factor's column, by its name and whether it is a category
 
 
-def sklearn_bundle(study: Study) -> bytes:
+def sklearn_bundle(study: Study, new_rows: Upload | None) -> bytes:
     project = study.project
     if all(map(lacking, project.models)):
         raise InputError("scikit-learn has none of these models. Save the version for core instead.")
@@ -61,17 +64,22 @@ def sklearn_bundle(study: Study) -> bytes:
         except InputError as error:
             refused[name] = str(error)
 
-    inference = inference_given(study, by_position=True) | diagnostics_given(study, with_subsets=False)
-    effects = effects_given(study)
-    queries = queries_of(study)
-    with_intervals = bounded(study, queries)
-    explored, seen = explore_step.for_pandas(study)
+    inference = inference_given(study, by_position=True) | diagnostics_given(study)
+    plotted, predicted = plotted_effects(study), Predicted.of(study, new_rows)
+    dependent = [
+        name
+        for name in plotted
+        if specs[name].kind in WITH_FORMULAS and specs[name].tune != "lam" and ignored(study.fit(specs[name]))
+    ]
+    explored, seen, levels = explore_step.for_pandas(study)
 
     def packing() -> Job[bytes]:
         prepared = yield from part(_preparing(study, table, rows.parts), 0, 20)
         data = {"data.csv": (yield from part(core.writing_csv(prepared.table), 1 / 14, 20 / 14))}
         if seen is not None:
             data["explored.csv"] = yield from between(core.writing_csv(seen), 0.75, 0.75)
+        if levels:
+            data["levels.json"] = json.dumps(levels).encode()
         grids: Grids = {}
         for name in [name for name in pipelines if specs[name].tune]:
             try:
@@ -86,23 +94,21 @@ def sklearn_bundle(study: Study) -> bytes:
         if grids:
             data["grids.json"] = json.dumps(grids).encode()
         given = settings(study) | _reading(prepared.table, rows.train) | {"left_out": refused}
-        given |= _models(project, prepared, pipelines, grids) | inference | explored
-        if plotted := {name: each for name, each in effects["plotted"].items() if name in pipelines}:
-            by = effects["effect_by"]
-            data["effects.json"] = effect_rows(pipelines, plotted, rows.train.table, prepared.places, by)
-        asked = {
-            name: prepared_cells(queries[name], model.features, prepared.places)
-            for name, model in pipelines.items()
-            if name in queries
-        }
-        given |= {"queries": entries(asked) if asked else None, "bounded": with_intervals}
+        given |= _models(project, prepared, pipelines, grids, dependent) | inference | explored
+        job = writing_effect_rows(pipelines, plotted, rows.train.table, prepared.places)
+        data["effects.json"] = yield from part(job, 15, 20)
+        asked, files = predicted.written(
+            lambda name, each: prepared_cells(each, pipelines[name].features, prepared.places), refused
+        )
+        given |= asked
+        data |= files
         if given["diagnosed"]:
             data["training-rows.txt"] = "\n".join(map(str, (rows.train.rows + 1).tolist())).encode()
         steps = explore_step.wanted(_STEPS, given) + inference_steps(given) + diagnostics_steps(given)
-        written_steps = program("for_sklearn", steps + effects_steps(plotted) + predict_steps(given), given)
+        written_steps = program("for_sklearn", (*steps, "effects", *predict_steps(given)), given)
         return (yield from part(bundling(written_steps, plots_file(given) | data), 4, 5))
 
-    return study.cache.need(("saved", "scikit-learn", project), "Packing the script", packing)
+    return study.cache.need(("saved", "scikit-learn", project, new_rows), "Packing the script", packing)
 
 
 def _preparing(study: Study, table: Table, split: dict[str, Part]) -> Job[Prepared]:
@@ -166,7 +172,11 @@ def _reading(table: Table, train: Part) -> dict[str, Any]:
 
 
 def _models(
-    project: Project, prepared: Prepared, pipelines: dict[str, core.Pipeline], grids: Grids
+    project: Project,
+    prepared: Prepared,
+    pipelines: dict[str, core.Pipeline],
+    grids: Grids,
+    dependent: list[str],
 ) -> dict[str, Any]:
     specs = dict(zip(project.names, project.models, strict=True))
     models, tuning, linear = {}, {}, []
@@ -177,7 +187,9 @@ def _models(
             prepared.places[column, True]: level for column, level in (model.baselines or {}).items()
         }
         values = list(dict.fromkeys(value for grid in grids.get(name, ()) for value in grid))
-        models[name], grid = written(spec, model.but(baselines=baselines), prepared.table, terms, values)
+        models[name], grid = written(
+            spec, model.but(baselines=baselines), prepared.table, terms, values, name in dependent
+        )
         if spec.tune:
             simpler = SIMPLER.get(spec.tune, 0) if spec.rule == "one-se" else 0
             tuning[name] = (spec.tune, grid, spec.tune_by, simpler)
@@ -186,6 +198,9 @@ def _models(
     written_specs = [specs[name] for name in pipelines]
     has = {f"has_{kind}": any(spec.kind == kind for spec in written_specs) for kind in ("subset", "lasso")}
     has["has_penalty"] = any(spec.values.get("lam") or spec.tune == "lam" for spec in written_specs)
+    has["has_powers"] = any(
+        spec.values.get("degree", 1) != 1 or spec.tune == "degree" for spec in written_specs
+    )
     return has | {
         "models": entries(models),
         "linear": linear,

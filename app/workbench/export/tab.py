@@ -38,7 +38,7 @@ def draw(page: Page) -> Child:
         h("h3", "Python"),
         note(
             "A script and a notebook that work out the page's numbers again, and a script that draws what "
-            "you explored and the diagnostic plots. The download includes your data."
+            "you explored, the effects and the diagnostic plots. The download includes your data."
         ),
         h(
             "div",
@@ -83,13 +83,13 @@ def _unpredicted(page: Page) -> Child:
 def _for_core(page: Page) -> bytes:
     from app.workbench.export.core_script import core_bundle
 
-    return core_bundle(page.study)
+    return core_bundle(page.study, page.bench.new_rows)
 
 
 def _for_sklearn(page: Page) -> bytes:
     from app.workbench.export.sklearn_script import sklearn_bundle
 
-    return sklearn_bundle(page.study)
+    return sklearn_bundle(page.study, page.bench.new_rows)
 
 
 def _left_out(page: Page) -> Child:

@@ -74,7 +74,7 @@ def _course(page: Page, effect: Effect, x: Array, y: Array) -> str:
     if not len(y):
         return "has no value"
     if np.ptp(y) <= 1e-12 * np.abs(y).max():
-        return f"is {fmt(y[0])} at every {effect.column}"
+        return f"is {fmt(y[0])} at {'every' if np.ptp(x) else 'its only'} {effect.column}"
     is_chance = outcome(page).startswith("Probability")
 
     def height(value: float) -> str:

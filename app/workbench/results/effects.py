@@ -9,17 +9,17 @@ from app.widgets import Choice, Html, Plot, h
 from app.widgets.html import Child
 from app.widgets.plot import PlotOptions
 from app.widgets.theme import series
-from app.workbench.analysis.effects import effect, effect_test, features_with
+from app.workbench.analysis.effects import MOST_EXPORTED, effect, effect_test, features_with
 from app.workbench.analysis.inference import obstacle
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
-from app.workbench.results import curves, no_bands
+from app.workbench.results import curves, no_bands, notices
 from app.workbench.results import effect_words as words
 from app.workbench.results.evidence import percent, verdict
 from core import Effect
 from core.checks import Array
 
-_SHOWN, _PRINTED = 6, 24  # plots at a time
+_SHOWN = 6  # plots at a time
 _MOST_TICKS = 6
 _RUG = 150  # rows
 
@@ -41,6 +41,7 @@ def draw(page: Page) -> Child:
     bands = f"Bands and bars are {percent(page.project)} confidence intervals, point by point."
     return [
         note(words.of_method(effects), " Marks along the bottom show where training rows lie."),
+        notices.ignored_features(study.fit(spec)),
         menu,
         h("div", cards, class_="wb-pair"),
         no_bands.explained(page, "There are no bands or tests.", blocked) if blocked else note(bands),
@@ -51,8 +52,8 @@ def draw(page: Page) -> Child:
 def _some_columns(page: Page, columns: list[str]) -> tuple[list[str], Html | None]:
     """The columns to plot, and a way to reach the others."""
     if isinstance(page.view, PaperView):
-        more = note(f"These are the first {_PRINTED} of {len(columns):,} columns.")
-        return columns[:_PRINTED], more if columns[_PRINTED:] else None
+        more = note(f"These are the first {MOST_EXPORTED} of {len(columns):,} columns.")
+        return columns[:MOST_EXPORTED], more if columns[MOST_EXPORTED:] else None
     if len(columns) <= _SHOWN:
         return columns, None
     sets = {str(i): columns[i : i + _SHOWN] for i in range(0, len(columns), _SHOWN)}

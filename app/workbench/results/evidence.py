@@ -23,6 +23,13 @@ def p_text(p: float) -> str:
     return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
+def digits_for(low: float, high: float) -> int:
+    """Enough to show an interval's width, however narrow it is beside its ends."""
+    if not 0 < high - low < math.inf:
+        return 3
+    return min(max(2 + math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))), 3), 15)
+
+
 def blank(value: float) -> float | str:
     return "" if math.isnan(value) else value
 

@@ -13,6 +13,7 @@ from app.workbench.analysis.inference import inference_of, obstacle
 from app.workbench.analysis.outcomes import date_unit
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.results import conventions, curves, diagnostics, errors, fit_summary, intervals, notices
+from app.workbench.results.evidence import blank
 from app.workbench.results.predicted import against_actual
 from app.workbench.state.sources import Drawn
 from core.data.encoders import BASES
@@ -138,7 +139,7 @@ def _classes(page: Page) -> Child:
 
 
 def _drawn(page: Page, source: Drawn) -> Child:
-    from app.workbench.results.drawing import editor
+    from app.workbench.results.drawn_points import editor
 
     return editor(page, source)
 
@@ -178,7 +179,7 @@ def _more_columns(page: Page, model: Any) -> dict[str, Any]:
     """What else a kind of model knows about each weight, the intercept first."""
     columns: dict[str, Any] = {}
     if obstacle(page.study, page.project.model) is None:
-        columns["Standard error"] = inference_of(page.study, page.project.model).standard_errors
+        columns["Standard error"] = map(blank, inference_of(page.study, page.project.model).standard_errors)
     elif getattr(model, "scale", "none") != "none":
         if hasattr(model, "scaled_weights_"):
             columns["After scaling"] = model.scaled_weights_

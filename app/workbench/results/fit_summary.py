@@ -3,11 +3,15 @@
 from typing import Any
 
 import core
-from app.widgets import fmt, table
+from app.widgets import fmt, h, table
 from app.widgets.html import Child
 from app.workbench.analysis.inference import inference_of, obstacle
 from app.workbench.frame.page import Page, note
 from app.workbench.results.evidence import blank, p_cell
+
+AS_IN_R = (
+    "As in R, AIC and BIC count the residual SD as a parameter. statsmodels' are lower by 2 and by log N."
+)
 
 
 def applies(page: Page) -> bool:
@@ -47,7 +51,8 @@ def draw(page: Page) -> Child:
             "AIC": found.aic,
             "BIC": found.bic,
         }
-    return [table("On the training rows", list(cells), [list(cells.values())], digits=4), note(sentence)]
+    summary = table("On the training rows", list(cells), [list(cells.values())], digits=4)
+    return [h("div", summary, class_="wb-one-row"), note(sentence)]
 
 
 def _share(share: float) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.widgets import Plot
 from app.widgets.theme import series
-from app.workbench.analysis.effects import discrete, effect
+from app.workbench.analysis.effects import effect, number_and_category
 from app.workbench.analysis.fitted import early_stop, gives_probabilities
 from app.workbench.analysis.rows import PARTS, Part
 from app.workbench.frame.page import Page
@@ -12,21 +12,16 @@ from app.workbench.results import curves, effect_words, intervals
 from app.workbench.results.row_points import left_out_points, look, sample_words, thinned
 from core import Effect, Table
 from core.checks import Indices
-from core.data.effect_grid import MOST_GROUPS
 
 
 def columns(page: Page) -> tuple[str, str] | None:
     """The number and the category, if the selected model can be drawn in this way."""
-    project, study = page.project, page.study
-    spec, groups = project.model, discrete(study, project.model)
-    numbers = [name for name in study.inputs(spec) if name not in groups]
-    if len(numbers) != 1 or len(groups) != 1 or not 1 < max(groups.values()) <= MOST_GROUPS:
+    fit = page.study.fit(page.project.model)
+    if page.project.classifies and not gives_probabilities(fit):
         return None
-    if project.classes or (project.classifies and not gives_probabilities(study.fit(spec))):
+    if (trace := early_stop(fit)) and trace.reason == "diverged":
         return None
-    if (trace := early_stop(study.fit(spec))) and trace.reason == "diverged":
-        return None
-    return numbers[0], next(iter(groups))
+    return number_and_category(page.study, page.project.model)
 
 
 def plot_of(page: Page, column: str, by: str) -> Plot:

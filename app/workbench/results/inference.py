@@ -7,11 +7,12 @@ import numpy as np
 import core
 from app.widgets import Choice, Html, fmt, h, table
 from app.widgets.html import Child
+from app.workbench.analysis.effects import features_with
 from app.workbench.analysis.inference import inference_of, obstacle, term_tests, whole_terms
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import conventions, fit_summary, no_bands, resampling
-from app.workbench.results.evidence import blank, p_cell, percent, verdict
+from app.workbench.results.evidence import blank, digits_for, p_cell, percent, verdict
 from app.workbench.results.weight_sentences import sentences
 from core.checks import counted
 
@@ -52,12 +53,12 @@ def _weights(page: Page) -> Child:
     if isinstance(found, core.LogisticInference) and names[1:]:
         low, high = found.odds_ratio_intervals(project.level)[1:].T
         odds = {"Odds ratio": found.odds_ratios[1:], "Low": low, "High": high}
-        tables.append(
-            _by_weight(f"Odds ratios for “{project.positive}”, with {level} intervals", names[1:], odds)
-        )
+        caption = f"Odds ratios for “{project.positive}”, with {level} intervals"
+        tables.append(_by_weight(caption, names[1:], odds, max(4, *map(digits_for, low, high))))
     view.says = f"{project.name} has no feature to test."
     if found.overall.extra:
-        view.says = verdict(project, found.overall, "The model", "one with no features")
+        plainest = "one with no features" if getattr(found, "centered", True) else "always predicting 0"
+        view.says = verdict(project, found.overall, "The model", plainest)
     unfitted = [names[j + 1] for j in fit.dependent_]
     return [
         h("p", view.says, class_="wb-verdict"),
@@ -72,12 +73,13 @@ def _weights(page: Page) -> Child:
         ),
         map(note, _cautions(page, found)),
         None if isinstance(view, PaperView) else fit_summary.draw(page),  # On paper it is with the fit.
+        None if project.classifies else note(fit_summary.AS_IN_R),
     ]
 
 
-def _by_weight(caption: str, names: list[str], columns: dict[str, Any]) -> Html:
+def _by_weight(caption: str, names: list[str], columns: dict[str, Any], digits: int = 4) -> Html:
     cells = (map(p_cell if name == "p" else blank, values.tolist()) for name, values in columns.items())
-    return table(caption, ["Feature", *columns], zip(names, *cells, strict=True), digits=4)
+    return table(caption, ["Feature", *columns], zip(names, *cells, strict=True), digits=digits, pinned="p")
 
 
 def _read_out(page: Page, written: dict[str, str]) -> Child:
@@ -122,23 +124,25 @@ def _terms(page: Page) -> Child:
     if obstacle(study, spec) or not (tests := term_tests(study, spec)):
         return None
     groups = whole_terms(study, spec)
-    lines = [
-        (feature, test.extra, blank(test.statistic), p_cell(test.p_value)) for feature, test in tests.items()
-    ]
-    header = ["Feature", "Weights", next(iter(tests.values())).name, "p"]
+    others = {
+        feature: listed([name for name in group if name != feature]) for feature, group in groups.items()
+    }
+    columns: dict[str, Any] = {"Feature": tests}
+    if any(others.values()):
+        columns["Together with"] = others.values()
+    columns["Weights"] = [test.extra for test in tests.values()]
+    columns[next(iter(tests.values())).name] = [blank(test.statistic) for test in tests.values()]
+    columns["p"] = [p_cell(test.p_value) for test in tests.values()]
+    lines = zip(*columns.values(), strict=True)
+    subjects = {name: " and ".join(filter(None, (name, others[name]))) for name in tests}
     readings = (
-        h("li", verdict(project, test, _with(feature, groups[feature]), "the one without"))
-        for feature, test in tests.items()
+        h("li", verdict(project, test, f"The model with {subjects[name]}", "the one without"))
+        for name, test in tests.items()
     )
     return [
-        table("Each feature tested as a whole", header, lines, digits=4),
+        table("Each feature tested as a whole", list(columns), lines, digits=4, pinned="p"),
         h("ul", readings, class_="wb-readings"),
     ]
-
-
-def _with(feature: str, group: list[str]) -> str:
-    others = [name for name in group if name != feature]
-    return f"The model with {feature}" + (f" and {listed(others, 3)}" if others else "")
 
 
 def _inflation(page: Page) -> Child:
@@ -161,6 +165,9 @@ def _inflation(page: Page) -> Child:
                 f"{names[worst]} overlaps most with the other features, which makes its weight about "
                 f"{fmt(np.sqrt(vif[worst]), 2)} times as uncertain; predictions need not suffer."
             )
+            uses = [len(features_with(study, spec, column)) for column in study.inputs(spec)]
+            if max(*uses, study.settled(spec).values.get("degree", 1)) > 1:
+                sentence += " Products and powers overlap with their own columns by nature."
         else:
             sentence = f"No VIF reaches {_HIGH_VIF}, so no feature is close to being a mix of the others."
         lines = [(names[j], vif[j]) for j in used]

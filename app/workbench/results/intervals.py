@@ -1,5 +1,6 @@
 """Intervals around predictions: bands on a plot, and numbers on Predict."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -7,52 +8,35 @@ import numpy as np
 import core
 from app.widgets import Plot, fmt, h, table
 from app.widgets.html import Child
-from app.workbench.analysis.fitted import predictable
-from app.workbench.analysis.held_out import column_of
 from app.workbench.analysis.inference import obstacle
-from app.workbench.analysis.outcomes import as_outcomes, date_unit
+from app.workbench.analysis.intervals import by_misses, intervals_at, margin_of, misses_of
+from app.workbench.analysis.job_cache import NO_RESULT
+from app.workbench.analysis.outcomes import as_outcomes, date_unit, logarithm_in
+from app.workbench.analysis.query import query_entries
 from app.workbench.frame.page import Page, note
-from app.workbench.results import no_bands
-from app.workbench.results.evidence import percent
-from core import Job, Table
-from core.checks import Array
-from core.jobs import for_each
+from app.workbench.paper.print_view import PaperView
+from app.workbench.results import conventions, no_bands
+from app.workbench.results.evidence import digits_for, percent
+from core import InputError, Table
+from core.checks import Array, counted
 
-_ROWS_AT_ONCE = 5000
-
-
-def _bounding(fit: core.Pipeline, rows: Table, level: float) -> Job[dict[str, Array]]:
-    """Each kind of interval that the fit has, (N, 2), with NaN where an input is missing or unseen."""
-    usable = predictable(rows, fit).rows
-    for name, levels in fit.unseen(rows.take(usable)).items() if len(usable) else ():
-        cells = column_of(rows, name).as_category().cells()
-        usable = usable[~np.isin(cells[usable], levels)]
-    ends = {kind: np.full((len(rows), 2), np.nan) for kind in ("mean", "new")[: 1 if fit.classifies else 2]}
-
-    def bound(start: int) -> Job[None]:
-        some = usable[start : start + _ROWS_AT_ONCE]
-        matrix = yield from fit.transforming(rows.take(some))
-        for kind, each in ends.items():
-            each[some] = fit.model_.predict_interval(matrix, kind, level)
-
-    yield from for_each(range(0, len(usable), _ROWS_AT_ONCE), bound)
-    return ends
+_FOR = {"mean": "The mean of all such rows", "new": "One new row"}
 
 
-def _wanted(page: Page, rows: Table, *key: Any) -> dict[str, Array]:
-    """The intervals of the selected model at these rows, if they are asked for and valid."""
-    project, study = page.project, page.study
-    if not project.bands or obstacle(study, project.model):
+def _wanted(page: Page, rows: Table, *key: Hashable, without: Any = InputError) -> dict[str, Array]:
+    """The selected model's intervals at these rows, if they are asked for.
+
+    There are none while asking for its misses raises `without`. `switch` says why.
+    """
+    study, spec = page.study, page.project.model
+    if not page.project.bands:
         return {}
-    fit, level = study.fit(project.model), project.level
-    return study.need(
-        "intervals",
-        project.model.fixed(),
-        "Finding the intervals of",
-        lambda: _bounding(fit, rows, level),
-        level,
-        *key,
-    )
+    if by_misses(study, spec):
+        try:
+            margin_of(study, spec)
+        except without:
+            return {}
+    return intervals_at(study, spec, rows, *key)
 
 
 def add_bands(
@@ -60,7 +44,8 @@ def add_bands(
 ) -> None:
     """Shade the intervals along a curve through these rows. `key` tells apart curves with the same x."""
     level, subject = percent(page.project), "the probability" if page.project.classifies else "the mean"
-    for kind, ends in reversed(_wanted(page, rows, x.tobytes(), *rows.columns, *key).items()):
+    found = _wanted(page, rows, x.tobytes(), *rows.columns, *key, without=NO_RESULT)
+    for kind, ends in reversed(found.items()):
         known = np.isfinite(ends).all(axis=1)
         label = f"{level} interval for {subject if kind == 'mean' else 'a new row'}"
         plot.band(
@@ -74,28 +59,55 @@ def add_bands(
 
 def switch(page: Page) -> Child:
     """The control that asks for intervals, and what they mean or why there are none."""
-    project, sentence = page.project, ""
-    if not project.model.type.is_linear or project.classes:
+    project, often = page.project, f"{percent(page.project)} of the time"
+    if project.classes or (project.classifies and not project.model.type.is_linear):
         return None
-    if project.bands and (blocked := obstacle(page.study, project.model)):
-        return [page.setting("bands"), no_bands.explained(page, "There are no intervals.", blocked)]
-    if project.bands and project.classifies:
-        sentence = (
-            f"If the model is right, the interval at any one point holds the true probability {_often(page)}."
+    control = page.setting("bands")
+    if not project.bands:
+        return control
+    if blocked := obstacle(page.study, project.model):
+        if not by_misses(page.study, project.model):
+            return [control, no_bands.explained(page, "There are no intervals.", blocked)]
+        section = page.section("misses", lambda: _from_misses(page, blocked.why))
+        return [control, section, no_bands.fixed_copy(page)]
+    holds = f"the interval at any one point holds the true probability {often}"
+    if not project.classifies:
+        holds = (
+            f"the narrow interval at any one point holds the mean {project.target} {often}, "
+            "and the wide one a new row's"
         )
-    elif project.bands:
-        sentence = (
-            f"If the model is right, the narrow interval at any one point holds the mean {project.target} "
-            f"{_often(page)}, and the wide one a new row's."
-        )
-    return [page.setting("bands"), note(sentence) if sentence else None]
+    return [control, note(f"If the model is right, {holds}.")]
 
 
-def _often(page: Page) -> str:
-    return f"{percent(page.project)} of the time"
+def _from_misses(page: Page, why: str) -> Child:
+    """Where such an interval comes from and what it can be trusted for, or why there is none."""
+    project, study, rows = page.project, page.study, page.study.rows()
+    try:
+        margin = margin_of(study, project.model)
+    except InputError as error:
+        return note(f"{why} Nor is there an interval from held-out misses. {error}")
+    size = f"{fmt(margin)} {'years' if date_unit(study) else page.unit(project.target)}".strip()
+    source = {
+        "folds": f"In {conventions.of_folds(project, rows)}",
+        "loo": "In leave-one-out validation",
+        "validation": f"On {counted(len(rows.parts['validation']), 'validation row')}",
+    }[project.compare_by]
+    condition = {
+        "groups": f"they come from a new “{rows.holding.by}” like the others",
+        "time": "they follow soon after the training rows and the misses don't grow, as they do with a drift",
+    }.get(rows.holding.way, "they are like the training rows")
+    return [
+        note(f"{why} This interval comes from held-out misses instead, and is for a new row, not the mean."),
+        note(
+            f"{source}, at least {percent(project)} of the misses were within {size}. So about "
+            f"{percent(project)} of new rows should fall that near their predictions, if {condition}. "
+            "That is an average: where the model misses most, the interval is too narrow."
+        ),
+        map(note, misses_of(study, project.model).notes),
+    ]
 
 
-def columns(page: Page, rows: Table, *key: Any) -> dict[str, Any]:
+def columns(page: Page, rows: Table, *key: Hashable) -> dict[str, Any]:
     """The ends of the intervals for each of these rows, by heading."""
     project, found = page.project, {}
     for kind, ends in _wanted(page, rows, *key).items():
@@ -107,37 +119,60 @@ def columns(page: Page, rows: Table, *key: Any) -> dict[str, Any]:
 
 
 def of_query(page: Page, fit: core.Pipeline, query: Table) -> Child:
+    """Those by formula are always shown. One from misses takes refitting, so it waits to be asked for."""
     project, study = page.project, page.study
-    if not project.model.type.is_linear:
+    if project.classifies and not project.model.type.is_linear:
         return None
-    if blocked := obstacle(study, project.model):
+    if not (blocked := obstacle(study, project.model)):
+        return _at_query(page, fit, query)
+    if not by_misses(study, project.model):
         return no_bands.explained(page, "There is no interval around this prediction.", blocked)
+    if project.bands:
+        section = page.section("misses", lambda: _missed_query(page, fit, query, blocked.why))
+        return [page.setting("bands"), section, no_bands.fixed_copy(page)]
+    offer = None if isinstance(page.view, PaperView) else " Held-out misses can give an interval instead."
+    return [page.setting("bands"), note(blocked.why, offer), no_bands.fixed_copy(page)]
+
+
+def _missed_query(page: Page, fit: core.Pipeline, query: Table, why: str) -> Child:
+    try:
+        margin_of(page.study, page.project.model)
+    except InputError:
+        return [_from_misses(page, why), h("div", page.setting("level"), class_="wb-row")]
+    return [_at_query(page, fit, query), _from_misses(page, why)]
+
+
+def _at_query(page: Page, fit: core.Pipeline, query: Table) -> Child:
+    project, study, spec = page.project, page.study, page.project.model
     if fit.unseen(query):
         return note("There is no interval for a category that training never saw.")
-    ends = {kind: each[0] for kind, each in core.run(_bounding(fit, query, project.level)).items()}
+    found = intervals_at(study, spec, query, *query_entries(study, spec).items())
+    ends = {kind: each[0] for kind, each in found.items()}
+    if np.isnan(list(ends.values())).any():
+        return note("There is no interval here, since no held-out row lay so far from its training rows.")
+    digits = max(digits_for(*each) for each in ends.values())
     if date_unit(study):
         ends = {kind: as_outcomes(study, each) for kind, each in ends.items()}
     spans = {
-        kind: " and ".join(end if isinstance(end, str) else fmt(end) for end in each)
+        kind: " and ".join(end if isinstance(end, str) else fmt(end, digits) for end in each)
         for kind, each in ends.items()
     }
     if project.classifies:
         lines = [(f"The probability of {project.positive}", *ends["mean"])]
-        sentence = (
-            f"the chance of “{project.positive}” for such rows is likely to be between {spans['mean']}."
-        )
+        sentence = f"the chance of “{project.positive}” for such rows is likely to be between {spans['mean']}"
     else:
-        lines = [("The mean of all such rows", *ends["mean"]), ("One new row", *ends["new"])]
-        sentence = (
-            f"the mean {page.axis(project.target)} of such rows is likely to be between {spans['mean']}, "
-            f"and that of a single one between {spans['new']}."
-        )
+        lines = [(_FOR[kind], *each) for kind, each in ends.items()]
+        sentence = ""
+        if "mean" in ends:
+            sentence = (
+                f"the mean {page.axis(project.target)} of such rows is likely to be between {spans['mean']}, "
+                f"and that of a single one between {spans['new']}"
+            )
+    if not project.classifies and (log := logarithm_in(study, project.target)):
+        lines.append((f"One new row's {log.column}", *log.undo(ends["new"])))
+    caption = f"{percent(project)} interval{'s' if sentence else ' from held-out misses'}"
+    numbers = table(caption, ["For", "Low", "High"], lines, digits=max(digits, 4))
     return [
-        h(
-            "div",
-            table(f"{percent(project)} intervals", ["For", "Low", "High"], lines, digits=4),
-            page.setting("level"),
-            class_="wb-intervals",
-        ),
-        note(f"If the model is right, {sentence}"),
+        h("div", numbers, page.setting("level"), class_="wb-intervals"),
+        note(f"If the model is right, {sentence}.") if sentence else None,
     ]

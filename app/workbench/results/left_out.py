@@ -74,7 +74,15 @@ def changes(page: Page) -> Child:
     )
     lines = [(name, weight, after.get(name)) for name, weight in before.items()][:_MOST_WEIGHTS]
     header = ["Feature", "With every row", f"Without {counted(count, 'row')}"]
-    return table(f"How the weights of {page.project.name} change", header, lines, digits=5)
+    return [
+        table(f"How the weights of {page.project.name} change", header, lines, digits=5),
+        note(
+            "The two fits don't have the same features, as when a category has lost its last row. If that "
+            "was the baseline, the other weights are now measured from another."
+        )
+        if before.keys() != after.keys()
+        else None,
+    ]
 
 
 def add_curve(page: Page, plot: Plot, column: str) -> None:

@@ -7,9 +7,11 @@ from app.widgets.html import Child
 from app.workbench.analysis.inference import WITH_FORMULAS, inference_of, nested_tests, obstacle, sound_models
 from app.workbench.frame.page import Page, note
 from app.workbench.results.evidence import p_cell, verdict
+from app.workbench.results.fit_summary import AS_IN_R
 from core import InputError
 
 _READ_OUT = 6
+_SAME = 1e-6  # a gap in AIC that is only rounding
 
 
 def draw(page: Page) -> Child:
@@ -41,7 +43,7 @@ def _tests(page: Page) -> Child:
         h("li", verdict(page.project, test, f"“{big}”", f"“{small}”")) for (small, big), test in tests.items()
     ]
     return [
-        table("Tests of nested models", header, lines, digits=4),
+        table("Tests of nested models", header, lines, digits=4, pinned="p"),
         h("ul", readings[:_READ_OUT], class_="wb-readings"),
     ]
 
@@ -50,7 +52,12 @@ def _criteria(page: Page) -> Child:
     found = {name: inference_of(page.study, spec) for name, spec in sound_models(page.study).items()}
     by_aic, by_bic = min(found, key=lambda n: found[n].aic), min(found, key=lambda n: found[n].bic)
     lowest = f"Both are lowest for “{by_aic}”"
-    if by_aic != by_bic:
+    if (
+        len(level := [n for n in found if abs(found[n].aic - found[by_aic].aic) < _SAME]) > 1
+        and by_bic in level
+    ):
+        lowest = f"Both are lowest for {' and '.join(f'“{name}”' for name in level)} alike"
+    elif by_aic != by_bic:
         lowest = f"AIC is lowest for “{by_aic}” and BIC, which charges more for each weight, for “{by_bic}”"
     lines = [(name, each.count, each.aic, each.bic) for name, each in found.items()]
     return [
@@ -61,4 +68,5 @@ def _criteria(page: Page) -> Child:
             digits=5,
         ),
         note(f"Each is the misfit plus a charge for every weight. {lowest}; a gap under 2 says little."),
+        None if page.project.classifies else note(AS_IN_R),
     ]

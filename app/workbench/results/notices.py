@@ -10,11 +10,11 @@ import core
 from app.widgets import Html, h
 from app.widgets.html import Child
 from app.workbench.analysis.first_choices import usable
-from app.workbench.analysis.fitted import early_stop, with_class_names
+from app.workbench.analysis.fitted import early_stop, ignored, with_class_names
 from app.workbench.files.upload import bring
-from app.workbench.frame.page import Page, listed
+from app.workbench.frame.page import Page, listed, note
 from app.workbench.results.conventions import of_holding, of_rows, of_sign, training_rows
-from app.workbench.results.markers import offers
+from app.workbench.results.missing_markers import offers
 from app.workbench.results.outdated import outdated
 from app.workbench.state.project import HOLD_OUT
 from app.workbench.state.sources import Upload
@@ -50,6 +50,36 @@ def solver_warning(fit: core.Pipeline, name: str) -> Html | None:
             "λ > 0 mends this."
         )
     return h("p", h("strong", heading), message, class_="wb-warning")
+
+
+def unlike_training(page: Page, fit: core.Pipeline, rows: core.Table) -> Child:
+    """Where rows to predict go beyond what the selected model has seen."""
+    train, beyond = page.study.rows().train.table, []
+    for name in page.study.inputs(page.project.model):
+        if train.kind(name) != "category" and rows.kind(name) != "category":
+            seen, asked = train.numbers(name), rows.numbers(name)
+            if (asked < np.fmin.reduce(seen)).any() or (asked > np.fmax.reduce(seen)).any():
+                beyond.append(name)
+    return [
+        note(f"Beyond the training rows' range, where a model is least to be trusted: {listed(beyond, 6)}.")
+        if beyond
+        else None,
+        ignored_features(fit),
+        [
+            note(f"Training never saw {listed(levels, 5)} in “{name}”, so its effect is a guess.")
+            for name, levels in fit.unseen(rows).items()
+        ],
+    ]
+
+
+def ignored_features(fit: core.Pipeline) -> Child:
+    """For where inputs are moved one by one, which the training rows never did with these."""
+    if not (names := ignored(fit)):
+        return None
+    return note(
+        f"The model ignores {listed(names, 6)}: in the training rows, constant or made up by other features. "
+        "What is shown holds only for rows in which that is still so."
+    )
 
 
 def leaks(page: Page) -> Child:
@@ -100,6 +130,10 @@ def _rows(page: Page) -> Child:
     project, rows = page.project, page.study.rows()
     notices = [h("p", sentence) for sentence in of_rows(rows)]
     if any(f"“{name}” is missing" in rows.dropped for name in project.all_features if name != project.target):
+        if len({frozenset(project.features_of(spec)) for spec in project.models}) > 1:
+            notices.append(
+                h("p", "They are left out of every model, so that all are compared on the same rows.")
+            )
         fill = partial(page.change, missing="impute")
         notices.append(page.action("fill-gaps", "Fill in the features' gaps instead", fill, class_="wb-link"))
     if rows.sampled_from:

@@ -32,4 +32,6 @@ def answer(page: Page) -> Child:
         return note(which, f"It has no {project.target}.")
     value = number(actual.values[0], 6) if actual.kind == "number" else cell_texts(actual)[0]
     seen = " The model was fitted to it." if row in study.rows().train.rows else None
+    if row + 1 in project.left_out_rows:
+        seen = " You left it out, so the model has not seen it."
     return note(which, f"Its actual {project.target} is ", value, ".", seen)

@@ -10,8 +10,8 @@ from app.widgets.html import Child
 from app.workbench.analysis.inference import bootstrap_of, inference_of, obstacle
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
-from app.workbench.results.evidence import blank, percent
-from core.checks import counted
+from app.workbench.results.evidence import blank, digits_for, percent
+from core.checks import Array, counted
 
 _FEW_UNITS = 30
 _MUCH_WIDER = 1.5
@@ -37,18 +37,24 @@ def _result(page: Page) -> Child:
     if found.weights.ndim > 1:
         labels = [project.class_names[int(code)] for code in study.fit(project.model).classes_]
         names = [f"{name} ({label})" for label in labels for name in names]
-    usable, (low, high) = found.usable.ravel(), found.intervals(project.level).reshape(-1, 2).T
-    columns: dict[str, Any] = {"Weight": found.weights, "Standard error": found.standard_errors}
-    columns |= {"Low": low, "High": high}
+    usable, scarce = found.usable.ravel(), found.scarce.ravel()
+    errors = np.where(scarce, np.nan, found.standard_errors.ravel())
+    ends = np.where(scarce[:, None], np.nan, found.intervals(project.level).reshape(-1, 2))
+    columns: dict[str, Any] = {"Weight": found.weights, "Standard error": errors}
+    columns |= {"Low": ends[:, 0], "High": ends[:, 1]}
     if (zeros := (found.estimates == 0).sum(axis=0).ravel()).any():
         columns["Used in (%)"] = np.where(usable, 100 - 100 * zeros / np.maximum(usable, 1), np.nan)
     lines = zip(names, *(map(blank, each.ravel().tolist()) for each in columns.values()), strict=True)
     caption = f"The weights in {project.resamples:,} resamples, with {percent(project)} intervals"
-    partly = [name for name, n in zip(names, usable, strict=True) if 0 < n < project.resamples - found.failed]
+    few = [names[j] for j in np.flatnonzero(scarce & (usable > 0))]
+    partly = [names[j] for j in np.flatnonzero(~scarce & (usable < project.resamples - found.failed))]
     return [
         table(caption, ["Feature", *columns], lines, digits=4),
-        _reading(page, found, names),
-        _against_the_formulas(page, found, names),
+        _reading(page, ends, names, found.weights.shape[-1]),
+        _against_the_formulas(page, errors, ends, names),
+        note(f"No interval for {listed(few, 6)}, which so few rows settle that it would be far too narrow.")
+        if few
+        else None,
         [h("p", each, class_="wb-warning") for each in found.notes],
         note(f"Some resamples lack the rows that settle {listed(partly, 6)}, and don't count there.")
         if partly
@@ -57,9 +63,8 @@ def _result(page: Page) -> Child:
     ]
 
 
-def _reading(page: Page, found: "core.Bootstrap", names: list[str]) -> Child:
-    ends = found.intervals(page.project.level).reshape(-1, 2)
-    width = found.weights.shape[-1]
+def _reading(page: Page, ends: Array, names: list[str], width: int) -> Child:
+    """`width` is the number of weights for each class."""
     weights = [j for j in range(len(names)) if j % width and not np.isnan(ends[j, 0])]
     if not weights:
         return None
@@ -67,8 +72,8 @@ def _reading(page: Page, found: "core.Bootstrap", names: list[str]) -> Child:
         return note("A spline's weights shape its curve together, and mean little one at a time.")
     steady = [names[j] for j in weights if ends[j, 0] > 0 or ends[j, 1] < 0]
     j, level = weights[0], percent(page.project)
-    sentence = f"In {level} of the resamples, the weight of {names[j]} lay between {fmt(ends[j, 0])} and "
-    sentence += fmt(ends[j, 1])
+    low, high = (fmt(end, digits_for(*ends[j])) for end in ends[j])
+    sentence = f"In {level} of the resamples, the weight of {names[j]} lay between {low} and {high}"
     if len(weights) > 1:
         sentence += (
             f"; the interval excludes 0 for {listed(steady, 6)}" if steady else "; every interval includes 0"
@@ -76,17 +81,17 @@ def _reading(page: Page, found: "core.Bootstrap", names: list[str]) -> Child:
     return h("p", f"{sentence}.", class_="wb-verdict")
 
 
-def _against_the_formulas(page: Page, found: "core.Bootstrap", names: list[str]) -> Child:
+def _against_the_formulas(page: Page, errors: Array, ends: Array, names: list[str]) -> Child:
     if obstacle(page.study, page.project.model):
         return None
     by_formula, level = inference_of(page.study, page.project.model), page.project.level
     sentences = []
-    if len(wider := np.flatnonzero(found.standard_errors > _MUCH_WIDER * by_formula.standard_errors)):
+    if len(wider := np.flatnonzero(errors > _MUCH_WIDER * by_formula.standard_errors)):
         sentences.append(
             f"The bootstrap finds more doubt than the formulas about {listed([names[j] for j in wider], 6)}. "
             "That suggests that their assumptions fail, as with uneven noise or a few influential rows."
         )
-    signs = [np.sign(each.intervals(level)).prod(axis=1) for each in (found, by_formula)]
+    signs = [np.sign(each).prod(axis=1) for each in (ends, by_formula.intervals(level))]
     if differing := [names[j] for j in np.flatnonzero(signs[0] * signs[1] < 0) if j]:
         sentences.append(
             f"Only one of the two intervals, by formula and by bootstrap, excludes 0 for "

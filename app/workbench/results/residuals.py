@@ -19,11 +19,13 @@ from core.checks import Array, Indices, counted
 from core.data.distribution import finding_normal_quantiles
 from core.data.thinning import largest
 from core.models._inferential import Influence
+from core.textbook.descriptive import binned_means
 from core.textbook.inference import cooks_contour
 
 _NAMED, _LISTED, _KEPT = 3, 5, 10
 _FAR = 3  # standard deviations, beyond which normal noise has 0.27% of its values
 _ENOUGH_TO_COMPARE = 40
+_ROWS_IN_A_BIN, _MOST_BINS = 30, 20
 _HEIGHT = 260
 
 
@@ -43,6 +45,10 @@ def draw(page: Page) -> Child:
         sizes = found.standardized if found else residuals
         if np.isfinite(sizes).any():
             shown += [_normal(page, sizes, found), _spread(page, fitted, sizes, found)]
+    elif found:
+        sizes = found.standardized
+        shown = [_against_chance(page, found), _normal(page, sizes, found)]
+        shown.append(_spread(page, found.fitted, sizes, found))
     if found and np.isfinite(found.cooks_distance).any():
         shown.append(_against_leverage(page, found))
     elif found:
@@ -88,7 +94,7 @@ def _points(page: Page, plot: Plot, x: Array, y: Array, worst: Indices) -> None:
 
 def _against_fitted(page: Page, fitted: Array, residuals: Array) -> tuple[Plot, str]:
     gap = "Actual − predicted (years)" if date_unit(page.study) else "Actual − predicted"
-    across, worst = f"Predicted {page.axis(page.project.target)}", _worst(page, "residuals", residuals)
+    across, worst = _across(page), _worst(page, "residuals", residuals)
     plot = page.view.plot("residuals", across, gap, title="Residuals against fitted", height=_HEIGHT)
     predicted_points(page, plot, lambda predicted, y: y - predicted, worst.tolist())
     plot.hline(0, role="ink", dash="dashed")
@@ -98,6 +104,34 @@ def _against_fitted(page: Page, fitted: Array, residuals: Array) -> tuple[Plot, 
     return plot, (
         "A good fit leaves a shapeless band around zero, and a curve suggests a pattern that it missed."
         + (f" The largest misses in training: {rows}." if rows else "")
+    )
+
+
+def _against_chance(page: Page, found: Influence) -> tuple[Plot, str]:
+    """Single residuals of two classes lie on two lines whatever the fit, so their means are drawn too."""
+    study, fitted, residuals = page.study, found.fitted, found.residuals
+    plot = page.view.plot(
+        "residuals", _across(page), "Actual − predicted", title="Residuals against fitted", height=_HEIGHT
+    )
+    worst, bins = _worst(page, "residuals", residuals), min(max(len(fitted) // _ROWS_IN_A_BIN, 2), _MOST_BINS)
+    _points(page, plot, fitted, residuals, worst)
+    plot.hline(0, role="ink", dash="dashed")
+    key = ("binned residuals", study.examples_key, model_key(study))
+    means = study.cache.one_pass(key, len(fitted), lambda: binned_means(fitted, residuals, bins))
+    plot.line(*means, label="Mean of nearby rows", label_at=None)
+    _name(page, plot, fitted, residuals, worst)
+    return plot, (
+        "Each class makes a line of its own. In a good fit their mean stays near zero, and a steady bend "
+        "suggests a pattern that it missed."
+    )
+
+
+def _across(page: Page) -> str:
+    project = page.project
+    return (
+        f"Probability of {project.positive}"
+        if project.classifies
+        else f"Predicted {page.axis(project.target)}"
     )
 
 
@@ -115,6 +149,8 @@ def _normal(page: Page, sizes: Array, found: Influence | None) -> tuple[Plot, st
     centre, sd = (0, 1) if found else (about.mean, about.sd)
     plot.line(ends, centre + sd * np.array(ends), role="ink", dash="dashed", width=1.25)
     _name(page, plot, quantiles, sizes, worst)
+    if page.project.classifies:
+        return plot, "Residuals of two classes are never normal, so look only for rows that stand apart."
     far = int(np.count_nonzero(np.abs(sizes - centre) > _FAR * sd))
     sentence = "Normal noise would keep the points near the line"
     if about.count < _ENOUGH_TO_COMPARE:
@@ -132,13 +168,14 @@ def _described(page: Page, name: str, values: Callable[[], Array]) -> core.Descr
 
 
 def _spread(page: Page, fitted: Array, sizes: Array, found: Influence | None) -> tuple[Plot, str]:
-    across = f"Predicted {page.axis(page.project.target)}"
     up = "√|standardised residual|" if found else "√|actual − predicted|"
-    plot = page.view.plot("spread", across, up, title="Scale-location", height=_HEIGHT)
+    plot = page.view.plot("spread", _across(page), up, title="Scale-location", height=_HEIGHT)
     roots, worst = np.sqrt(np.abs(sizes)), _worst(page, "sizes", sizes)
     _points(page, plot, fitted, roots, worst)
     label_dates(page, plot, "x")
     _name(page, plot, fitted, roots, worst)
+    if page.project.classifies:
+        return plot, "Two classes always make two crossing curves. The highest rows surprise the model most."
     sentence, about = "Noise of one size would make a level band", _described(page, "fitted", lambda: fitted)
     if about.count < _ENOUGH_TO_COMPARE or about.q1 == about.q3:
         return plot, f"{sentence}, and a slope suggests that its size changes with the prediction."

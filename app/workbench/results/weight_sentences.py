@@ -4,10 +4,14 @@ import math
 from dataclasses import dataclass
 from itertools import product
 
+import numpy as np
+
 import core
 from app.widgets import fmt
+from app.workbench.analysis.held_out import column_of
+from app.workbench.analysis.outcomes import logarithm_in
 from app.workbench.frame.page import Page
-from app.workbench.results.evidence import is_clear, p_text, percent
+from app.workbench.results.evidence import digits_for, is_clear, p_text, percent
 from core.data.encoders import Numeric, OneHot
 from core.data.encoding import Term
 
@@ -22,12 +26,26 @@ class Step:
 
     def words(self, page: Page) -> str:
         if self.level is None:
-            return f"{_amount(page, '1', self.name)} more in {self.name}"
+            log = logarithm_in(page.study, self.name)
+            plainly = f" ({fmt(log.base)} times the {log.column})" if log else ""
+            return f"{_amount(page, '1', self.name)} more in {self.name}{plainly}"
         return f"{self.name} “{self.level}” rather than “{self.baseline}”"
 
     @property
     def start(self) -> str:
         return f"{self.name} is 0" if self.level is None else f"{self.name} is “{self.baseline}”"
+
+    def starts_outside(self, page: Page) -> bool:
+        """Whether the training rows all lie on one side of `start`."""
+        study, train = page.study, page.study.rows().train
+
+        def is_one_sided() -> bool:
+            x = column_of(train.table, self.name).numbers(self.name)
+            return bool(np.fmin.reduce(x) > 0 or np.fmax.reduce(x) < 0)
+
+        return self.level is None and study.cache.value(
+            ("one-sided", study.examples_key, self.name), is_one_sided
+        )
 
 
 def _amount(page: Page, number: str, column: str) -> str:
@@ -56,10 +74,10 @@ def _steps(term: Term, table: core.Table) -> list[tuple[Step, ...]]:
     return list(product(*choices)) if len(choices) <= 2 else []
 
 
-def _readings(fit: core.Pipeline, table: core.Table) -> dict[int, tuple[tuple[Step, ...], list[str]]]:
-    """For each position in coef_ that can be read alone: its steps, and where it holds."""
+def _readings(fit: core.Pipeline, table: core.Table) -> dict[int, tuple[tuple[Step, ...], list[Step]]]:
+    """For each position in coef_ that can be read alone: its steps, and those at whose start it holds."""
     positions = fit.terms()
-    found: dict[int, tuple[tuple[Step, ...], list[str]]] = {}
+    found: dict[int, tuple[tuple[Step, ...], list[Step]]] = {}
     columns = {feature: set(core.columns_used(table, feature)) for feature in positions}
     steps = {term.feature: _steps(term, table) for term in fit.encoding_}
     steps = {feature: each if len(each) == len(positions[feature]) else [] for feature, each in steps.items()}
@@ -78,7 +96,7 @@ def _readings(fit: core.Pipeline, table: core.Table) -> dict[int, tuple[tuple[St
             pairs = zip(others, partners, strict=True)
             if not all(len(partner) == 1 and len(steps[other][0]) == 2 for other, partner in pairs):
                 continue
-            where = [partner.start for (partner,) in partners]
+            where = [partner for (partner,) in partners]
         found |= {j: (each, where) for j, each in zip(positions[feature], own, strict=True)}
     return found
 
@@ -89,6 +107,7 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
     readings, p_values = _readings(fit, page.study.table()), found.p_values
     values, ends = found.estimates, found.intervals(project.level)
     before, after = "an average change of ", f" in {project.target}"
+    log = None if project.classifies else logarithm_in(page.study, project.target)
     if isinstance(found, core.LogisticInference):
         values, ends = found.odds_ratios, found.odds_ratio_intervals(project.level)
         before, after = "", f" times the odds of “{project.positive}”"
@@ -105,7 +124,7 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
             continue
         steps, where = readings[j]
         first, *second = (step.words(page) for step in steps)
-        digits = 5 if project.classifies and abs(values[j + 1] - 1) < 0.05 else 3
+        digits = digits_for(low, high)
         size = fmt(values[j + 1], digits)
         size = size if project.classifies else _amount(page, size, project.target)
         if second and project.classifies:
@@ -114,8 +133,18 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
             claim = f"{second[0]} adds {size} to the change in {project.target} that goes with {first}"
         else:
             claim = f"{first} goes with {before}{size}{after}"
-            claim += f" where {' and '.join(where)}" if where else ""
-        same = "With the other features the same, " if len(fit.features) > 1 + 2 * len(where + second) else ""
+            claim += f" where {' and '.join(step.start for step in where)}" if where else ""
+        same = (
+            "With the other features the same, "
+            if len(fit.features) > 1 + 2 * (len(where) + len(second))
+            else ""
+        )
         interval = f"{percent(project)} interval {fmt(low, digits)} to {fmt(high, digits)}"
         written[name] = f"{same or 'Here, '}{claim} ({interval}), {evidence} ({p_text(p)})."
+        if log and not second:
+            ratios = log.undo([values[j + 1], low, high])
+            ratio, least, most = (fmt(each, digits_for(*ratios[1:])) for each in ratios)
+            written[name] += f" That is {ratio} times the typical {log.column} ({least} to {most})."
+        if outside := [step.name for step in where if step.starts_outside(page)]:
+            written[name] += f" In these rows {outside[0]} never reaches 0, so don't read much into it."
     return written

@@ -27,7 +27,7 @@ CLASSES = STATE | {"target": "sold", "positive": "yes", "features": ["x", "kind"
 @pytest.mark.parametrize("which", ["core", "sklearn"])
 @pytest.mark.parametrize("state", [NUMBER, CLASSES], ids=["number", "classes"])
 def test_the_scripts_diagnose_as_statsmodels_does(state, which, tmp_path):
-    kinds = ["least_squares", "ridge"] if state is NUMBER else ["logistic", "vote"]
+    kinds = ["least_squares", "ridge", "subset"] if state is NUMBER else ["logistic", "vote"]
     student = Student(**state, models=[{"kind": kind} for kind in kinds], tab="export")
     found, *others = run_script(student, which, tmp_path)["diagnostics"].values()
     fit = smf.ols("y ~ x + kind", FRAME) if state is NUMBER else smf.logit("yes ~ x + kind", FRAME)
@@ -36,7 +36,20 @@ def test_the_scripts_diagnose_as_statsmodels_does(state, which, tmp_path):
     assert_allclose(found["leverage"], sway.hat_matrix_diag, 1e-5)
     assert_allclose(found["Cook's distance"], sway.cooks_distance[0], 1e-5)
     assert_allclose(found["quantiles"], stats.norm.ppf((stats.rankdata(found["standardised"]) - 0.5) / 59))
-    assert ["leverage" in each for each in others] == ([False] if state is NUMBER else [])
+    assert ["leverage" in each for each in others] == ([False, True] if state is NUMBER else [])
+    if state is NUMBER:
+        assert_allclose(others[1]["leverage"], smf.ols("y ~ x", FRAME).fit().get_influence().hat_matrix_diag)
+
+
+def test_a_logistic_fit_has_the_four_plots_and_the_mean_of_its_residuals():
+    plots = Student(**CLASSES, open=["residuals"]).view.plots
+    fit = smf.logit("yes ~ x + kind", FRAME).fit()
+    assert {"residuals", "normal", "spread", "leverage"} <= plots.keys()
+    shown = points(plots["residuals"])
+    assert_allclose([shown[row + 1] for row in FRAME.index], np.c_[fit.predict(), fit.resid_response], 1e-6)
+    (means,) = (layer.data["y"] for layer in plots["residuals"].layers if layer.glyph == "Line")
+    ordered = fit.resid_response.to_numpy()[np.argsort(fit.predict())]
+    assert_allclose(means, [ordered[:29].mean(), ordered[29:].mean()], 1e-6)
 
 
 @pytest.mark.parametrize("which", ["core", "sklearn"])
@@ -59,8 +72,8 @@ def test_plots_py_draws_what_was_explored_and_the_diagnostics(which, tmp_path, m
         drawn = runpy.run_path(str(tmp_path / "plots.py"))
     finally:
         sys.modules.pop("analysis", None)
-    histogram, bars, boxes, scatter, matrix, _, diagnostics = drawn["figures"].values()
-    assert len(list((tmp_path / "plots").iterdir())) == 7
+    histogram, bars, boxes, scatter, matrix, _, effects, diagnostics = drawn["figures"].values()
+    assert len(list((tmp_path / "plots").iterdir())) == 8
     assert sum(bar.get_height() for bar in histogram.axes[0].patches) == (FRAME.gappy != "NA").sum()
     heights = [bar.get_height() for bar in bars.axes[0].patches]
     assert heights == pd.crosstab(FRAME.sold, FRAME.kind).to_numpy().ravel().tolist()
@@ -70,9 +83,18 @@ def test_plots_py_draws_what_was_explored_and_the_diagnostics(which, tmp_path, m
     assert_allclose(up, unsold.y)
     assert ["abc"[round(place)] for place in across] == unsold.kind.tolist()
     assert_allclose(matrix.axes[2].collections[0].get_offsets(), FRAME[["x", "y"]])
-    distances = smf.ols("y ~ x + kind", FRAME).fit().get_influence().cooks_distance[0]
+    peer = smf.ols("y ~ x + kind", FRAME).fit()
+    for kind, line, band in zip("abc", effects.axes[0].lines, effects.axes[0].collections, strict=True):
+        at = peer.get_prediction(pd.DataFrame({"x": line.get_xdata(), "kind": kind}))
+        assert_allclose(line.get_ydata(), at.predicted)
+        assert band.get_paths()[0].vertices[:, 1].max() == pytest.approx(at.conf_int().max())
+    distances = peer.get_influence().cooks_distance[0]
     assert len(diagnostics.axes) == 4
     assert int(diagnostics.axes[3].texts[0].get_text()) == FRAME.index[distances.argmax()] + 1
+    diagnostics.axes[3].set_ylim(-9, 9)
+    drawn["draw_cooks_contours"](diagnostics.axes[3], 4)
+    leverage, residual = diagnostics.axes[3].lines[-1].get_data()
+    assert_allclose(residual**2 * leverage / (4 * (1 - leverage)), 1)
     drawn["plt"].close("all")
 
 

@@ -120,6 +120,18 @@ def test_what_was_explored_is_in_the_report_and_both_scripts(tmp_path):
     assert_allclose(ours["Histogram of y"]["All rows"], theirs["Histogram of y"]["All rows"])
 
 
+def test_both_scripts_summarise_categories_by_group(tmp_path):
+    student = Student(**STATE, charts=[{"view": "summary", "group": "sold"}])
+    title = "Summary of the columns, by sold: categories"
+    ours, theirs = (run_script(student, which, tmp_path / which)["explored"] for which in ("core", "sklearn"))
+    for sold, kinds in SEEN.groupby("sold").kind:
+        expected = [len(kinds), kinds.nunique(), kinds.mode()[0], kinds.value_counts().max()]
+        assert theirs[title].loc[("kind", sold)].tolist() == expected
+        assert [
+            ours[title]["kind", sold][key] for key in ("N", "different", "commonest", "its rows")
+        ] == expected
+
+
 def test_names_stay_text_in_the_explored_steps(tmp_path):
     charts = [
         {"view": "histogram", "x": HOSTILE[2], "group": HOSTILE[3]},

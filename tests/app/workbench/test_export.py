@@ -128,11 +128,6 @@ def assert_reproduced(bench, results, library):
             assert name not in results
             continue
         expected = on_page(bench, lambda study, spec=spec: page_numbers(study, spec))
-        if (
-            library == "sklearn"
-            and on_page(bench, lambda s, spec=spec: s.settled(spec).values.get("degree", 1)) != 1
-        ):
-            expected.pop("weights", None)
         assert results[name].keys() == expected.keys(), name
         for key, value in expected.items():
             if key == "chosen":

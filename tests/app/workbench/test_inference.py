@@ -46,6 +46,7 @@ def test_weights_whole_terms_and_vif():
     (summary,) = student.table("On the training rows").values()
     assert_allclose([summary[k] for k in ("R²", "F", "AIC")], [peer.rsquared, peer.fvalue, peer.aic + 2])
     terms = student.table("Each feature tested")
+    assert column(terms, "Together with") == ["x * kind", ""]
     for feature, without in (("kind", "y ~ x"), ("x * kind", "y ~ x + kind")):
         found = [terms[feature][heading] for heading in ("F", "p", "Weights")]
         assert_allclose(found, peer.compare_f_test(smf.ols(without, FRAME).fit()), rtol=1e-8)
@@ -53,7 +54,7 @@ def test_weights_whole_terms_and_vif():
         f"1 more in x goes with an average change of {peer.params['x']:.3g} in y where kind is “a”"
         in student.text
     )
-    assert "in y where x is 0" in student.text
+    assert "in y where x is 0" in student.text and "x never reaches 0" in student.text
     assert "kind “b” rather than “a” adds" in student.text
     vif = student.send("vif", True).table("Variance inflation")["x"]["VIF"]
     assert vif == pytest.approx(
@@ -119,10 +120,53 @@ def test_no_formula_is_printed_where_it_does_not_hold(changes, why):
     for tab in ("inference", "fit", "predict"):
         student.send("tab", tab)
         assert why in student.text
-        assert not {"p", "Standard error", "Low", "AIC"} & {cell.text for cell in student.page.iter("th")}
-        assert not [
-            layer for plot in student.view.plots.values() for layer in plot.layers if layer.glyph == "VArea"
-        ]
+        assert not {"p", "Standard error", "AIC"} & {cell.text for cell in student.page.iter("th")}
+        bands = [x for plot in student.view.plots.values() for x in plot.layers if x.glyph == "VArea"]
+        assert "mean of all" not in student.text
+        if bands or "Low" in student.text:
+            assert "comes from held-out misses" in student.text
+            assert [band.label for band in bands] == ["95% interval for a new row"]
+
+
+def test_without_an_intercept_the_overall_test_is_against_zero():
+    student = Student(**state(features=["x"], models=[{"kind": "least_squares", "intercept": False}]))
+    assert "better than always predicting 0" in student.text
+
+
+def test_odds_ratios_for_a_small_unit_keep_their_digits():
+    student = Student(**state(features=["100000 * x"], **CLASSES))
+    ratio = np.exp(smf.logit("yes ~ x", FRAME).fit().params["x"] / 100000)
+    assert student.text.count(f"{ratio:.7g}") == 2  # in the table and in its sentence
+
+
+def test_a_level_of_one_row_is_named_where_it_spoils_a_result():
+    rare = state(data=as_file(COLUMNS | {"kind": ["z", *COLUMNS["kind"][1:]]}), features=["x", "kind"])
+    assert "rows with kind “z” are all of one class" in Student(**rare | CLASSES).text
+    student = Student(**rare, resamples=200)
+    assert [end == "" for end in column(student.table("The weights in"), "Low")] == [False] * 4 + [True]
+    assert "No interval for kind = z" in student.text and "excludes 0 for x, kind = b." in student.text
+
+
+@pytest.mark.filterwarnings("ignore:.*design matrix")
+def test_scikit_learn_follows_the_page_on_powers_of_a_year_and_on_dependent_columns(tmp_path):
+    data = as_file(COLUMNS | {"year": 2000 + 4 * COLUMNS["x"], "total": COLUMNS["x"] + COLUMNS["rooms"]})
+    models = [{"kind": "least_squares", "degree": degree, "features": ["year"]} for degree in (3, 5)]
+    models.append({"kind": "least_squares", "features": ["x", "rooms", "total"]})
+    work = state(data=data, models=models, query={"x": "2"})
+    script = runpy.run_path(str(unzipped(opened(work), "sklearn", tmp_path)))
+    for i, name in enumerate(script["fits"]):
+        student = Student(**work, selected=i)
+        shown = student.table("Weights, with")
+        assert_allclose(script["results"][name]["weights"], column(shown, "Weight"), 1e-6, 1e-12)
+        assert_allclose(script["inference"][name]["p"], list(filter(None, column(shown, "p"))), 1e-6)
+    assert "The model ignores total" in student.send("tab", "predict").text
+    assert script["predictions"][name]["predicted"] == pytest.approx(student.readout("Predicted y"))
+
+
+def test_compare_says_when_models_are_the_same_fit_and_share_their_gaps():
+    models = [{"kind": "least_squares", "features": f} for f in (["x", "gappy"], ["2 * x", "gappy"])]
+    text = Student(**state(models=models, tab="compare")).text
+    assert "” alike; a gap under 2" in text and "left out of every model" in text
 
 
 def test_the_bootstrap_draws_whole_groups():
@@ -194,6 +238,12 @@ def test_the_report_holds_it_all():
             "hold_out": "time",
             "hold_out_by": "day",
         },
+        {
+            "data": as_file(COLUMNS | {"kind": ["_rare", "_rare", *COLUMNS["kind"][2:]]}),  # a rare baseline
+            "models": [{"kind": "least_squares", "degree": 2}],
+            "features": ["x", "kind"],
+            "resamples": 200,
+        },
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*(design matrix|separable)")
@@ -206,13 +256,13 @@ def test_both_scripts_give_the_pages_numbers(changes, tmp_path):
         ("bootstraps", "The weights in") if "resamples" in changes else ("inference", "Weights, with")
     )
     assert list(ours[kept]) == list(theirs[kept]) == student.project.names
-    on_page = column(student.table(caption), "High")
+    on_page = [end or np.nan for end in column(student.table(caption), "High")]
     assert_allclose(ours[kept][student.project.name]["intervals"][:, 1], on_page)
     for name, results in ours[kept].items():
         assert results.keys() == theirs[kept][name].keys()
         for what, numbers in results.items():
             numbers, other = np.ravel(numbers), np.ravel(theirs[kept][name][what])
-            numbers = numbers[~np.isnan(numbers)]
+            numbers, other = numbers[~np.isnan(numbers)], other[~np.isnan(other)]
             assert_allclose(numbers[np.isfinite(numbers)], other[np.isfinite(numbers)], 1e-6, err_msg=what)
 
 

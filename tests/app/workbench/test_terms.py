@@ -117,10 +117,11 @@ def test_scripts_reproduce_the_page(name, library, tmp_path, monkeypatch):
     bench = opened(TERMS[name])
     names = runpy.run_path(str(unzipped(bench, library, tmp_path)))
     assert_reproduced(bench, names["results"], library)
-    by = "" if name == "many classes" else None
+    usual = "" if name == "many classes" else None
     for name, spec in zip(bench.project.names, bench.project.models, strict=True):
         assert list(names["effects"][name]) == on_page(bench, lambda study, spec=spec: study.inputs(spec))
         for column, found in names["effects"][name].items():
+            by = "kind" if (spec.features, column) == (("spline(x)", "kind"), "x") else usual
             shown = on_page(bench, partial(effect, spec=spec, column=column, level=None, by=by)).predicted
             assert_allclose(found["predicted"].ravel(), shown[np.isfinite(shown)], rtol=1e-6, err_msg=column)
 

@@ -6,6 +6,7 @@ FOLDS, SHUFFLE, SEED = given.folds, given.shuffle, given.seed
 INNER_FOLDS = given.inner_folds  # for tuning inside each fold
 COMPARE_BY = given.compare_by  # "folds", "loo" or "validation"
 LOSS = given.loss
+LEVEL = given.level  # of every interval
 SHOW_TEST = given.revealed  # Look at the test error once, after choosing your model.
 CLASSES = given.classifies
 if given.classes:

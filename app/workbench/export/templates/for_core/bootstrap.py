@@ -1,9 +1,11 @@
 """Resample the linear models, with tuned values held fixed. The numbers are left in `bootstraps`."""
 
+import numpy as np
+
 import core
 
 from .. import given
-from ..settings import SEED
+from ..settings import LEVEL, SEED
 from .data import table
 from .fit import results
 from .models import models, tuning
@@ -21,6 +23,8 @@ for name in given.resampled:
     except core.InputError as error:
         print(f"  could not be resampled. {error}")
         continue
-    bootstraps[name] = {"standard errors": drawn.standard_errors, "intervals": drawn.intervals(given.level)}
+    bootstraps[name] = {"standard errors": drawn.standard_errors, "intervals": drawn.intervals(LEVEL)}
+    for numbers in bootstraps[name].values():
+        numbers[drawn.scarce] = np.nan  # These rest on too few rows to resample.
     for what, numbers in bootstraps[name].items():
         print(f"  {what}: {numbers.tolist()}")

@@ -27,7 +27,7 @@ for name, fit in fits.items():
     print(f"  {name} on its own rows: {training_errors[name]:.10g}")
 
 print(f"\nHeld-out {LOSS}")
-scored = {}
+scored, compared = {}, {}
 for name, model in {BASELINE: core.Baseline(CLASSES), **models}.items():
     if name in tuning:
         parameter, values, by, rule = tuning[name]
@@ -39,7 +39,7 @@ for name, model in {BASELINE: core.Baseline(CLASSES), **models}.items():
         print(f"  {name} could not be scored. {error}")
         continue
     if found.usable:
-        scored[name] = found
+        scored[name], compared[name] = found, model
         results.setdefault(name, {}).update(folds=found.errors, cv=found.mean)
     else:
         print(f"  {name} could not be scored.", *found.notes)

@@ -1,32 +1,30 @@
-"""Each column's effect, with the others at typical values. The curves are left in `effects`."""
+"""Each column's effect, with the others at typical values. The curves are left in `effects`, for plots.py."""
 
 import numpy as np
 
 import core
 
 from .. import given
+from ..settings import LEVEL
 from .data import table
-from .fit import results
-from .models import models, tuning
-from .split import train, y
+from .fit import fits
+from .split import train
 
-plotted = given.plotted  # each model's columns
-levels = given.effect_levels  # of the bands, for the models whose usual formulas hold
+plotted = given.plotted  # each model's columns, with any column that gets a curve for each group
+banded = given.banded  # the models whose usual formulas hold
 effects = {}
-for name in filter(results.__contains__, plotted):
-    chosen = {tuning[name][0]: results[name]["chosen"]} if name in tuning else {}
-    fit, effects[name] = models[name].but(**chosen).fit(table[train], y[train]), {}
+for name in filter(fits.__contains__, plotted):
+    effects[name] = {}
     print(f"\nEffects in {name}")
-    for column in plotted[name]:
+    for column, by in plotted[name].items():
         try:
-            effect = core.effect(fit, table[train], column, given.effect_by, levels.get(name))
+            effect = core.effect(fits[name], table[train], column, by, LEVEL if name in banded else None)
         except core.InputError as error:
             print(f"  {column!r} has no plot. {error}")
             continue
-        known = np.isfinite(effect.predicted).reshape(*effect.x.shape, -1).all(axis=2)
-        predicted = effect.predicted[known]
-        effects[name][column] = {"x": effect.x[known], "predicted": predicted}
-        if name in levels:
-            effects[name][column]["band"] = effect.band[known]
-        low, high = np.fmin.reduce(effect.predicted, None), np.fmax.reduce(effect.predicted, None)
+        at = np.unravel_index(effect.places, effect.x.shape)  # each point's curve, and its place along it
+        found = {"x": effect.x[at], "levels": effect.levels, "curves": effect.curve_names[at[0]]}
+        found["predicted"] = predicted = effect.predicted[at]
+        effects[name][column] = found | ({"band": effect.band[at]} if name in banded else {})
+        low, high = np.fmin.reduce(predicted, None), np.fmax.reduce(predicted, None)
         print(f"  {column!r}: from {low:.10g} to {high:.10g}")

@@ -40,6 +40,19 @@ def summary(names, by=EVERY_ROW):
     return {(name, label): core.describe(values_of(name)[by[label]]) for name in names for label in by}
 
 
+def categories(names, by=EVERY_ROW):
+    def describe(name, rows):
+        about = core.summarize(seen.select([name]).take(rows), name)
+        commonest = {"commonest": about.labels[0], "its rows": about.counts[0]} if about.distinct else {}
+        return {
+            "N": len(rows) - about.missing,
+            "missing": about.missing,
+            "different": about.distinct,
+        } | commonest
+
+    return {(name, label): describe(name, by[label]) for name in names for label in by}
+
+
 def histogram(name, edges, by=EVERY_ROW):
     return {label: np.histogram(values_of(name)[rows], edges)[0] for label, rows in by.items()}
 

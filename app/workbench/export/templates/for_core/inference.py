@@ -7,13 +7,17 @@ import numpy as np
 import core
 
 from .. import given
-from ..settings import CLASSES
+from ..settings import CLASSES, LEVEL
 from .data import table
 from .models import models
 from .split import train, y
 
-LEVEL = given.level
 tested = given.tested  # each model, with the groups of features to test as a whole
+
+
+def intervals(name, rows):
+    kinds = ["mean"] if CLASSES else ["mean", "new"]
+    return {f"{kind} interval": sound_fits[name].predict_interval(rows, kind, LEVEL) for kind in kinds}
 
 
 def infer(fit, groups):
@@ -22,7 +26,11 @@ def infer(fit, groups):
     result |= {"intervals": found.intervals(LEVEL), "VIF": found.vif, "AIC": found.aic, "BIC": found.bic}
     result["overall test"] = found.overall[:2]
     if CLASSES:
-        result["odds ratios"] = found.odds_ratios
+        result |= {
+            "odds ratios": found.odds_ratios,
+            "odds ratio intervals": found.odds_ratio_intervals(LEVEL),
+        }
+        result["McFadden's R²"] = found.pseudo_r_squared
     else:
         result |= {"R²": found.r_squared, "adjusted R²": found.adjusted_r_squared}
     for feature, group in groups.items():

@@ -11,7 +11,7 @@ from .fit import fits, results, weights
 side_by_side = {}
 for name, fit in fits.items():
     if "weights" in results[name]:
-        for feature, weight in zip(*weights(fit), strict=True):
+        for feature, weight in zip(*weights(fit, fit["encode"].transform(train)), strict=True):
             side_by_side.setdefault(feature, {})[name] = weight
 print("\nWeights side by side", pd.DataFrame(side_by_side).T.to_string(na_rep=""), sep="\n")
 

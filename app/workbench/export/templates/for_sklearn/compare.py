@@ -24,13 +24,10 @@ def fold_errors(model, folds):
     return -cross_val_score(model, compared, compared[TARGET], scoring=SCORING, cv=folds, error_score="raise")
 
 
-def nested_errors(name, folds):
-    errors = []
-    for fold, values in zip(folds, grids[name][1:], strict=True):
-        rows = train.iloc[fold[0]]
-        _, _, model = tune(name, values, rows, tuning_folds(name, rows, INNER_FOLDS))
-        errors.extend(fold_errors(model, [fold]))
-    return errors
+def tuned_in_each_fold(name):
+    for (training, _), values in zip(folds, grids[name][1:], strict=True):
+        rows = train.iloc[training]
+        yield tune(name, values, rows, tuning_folds(name, rows, INNER_FOLDS))[2]
 
 
 print(f"\nTraining {LOSS}")
@@ -41,12 +38,18 @@ for name, fit in fits.items():
         print(f"  {name} on its own rows: {training_errors[name]:.10g}")
 
 print(f"\nHeld-out {LOSS}")
+fold_models = {}
 for name, model in {BASELINE: baseline, **models}.items():
     try:
-        errors = nested_errors(name, folds) if name in tuning else fold_errors(model, folds)
+        if name in tuning:
+            each = list(tuned_in_each_fold(name))
+            errors = [fold_errors(tuned, [fold])[0] for tuned, fold in zip(each, folds, strict=True)]
+        else:
+            each, errors = [model] * len(folds), fold_errors(model, folds)
     except ValueError as error:
         print(f"  {name} could not be scored. {reason(error)}")
         continue
+    fold_models[name] = each
     mean, se = mean_and_se(errors, folds)
     results.setdefault(name, {}).update(folds=errors, cv=mean)
     print(f"  {name}: {mean:.10g} (standard error {se:.10g})")

@@ -1,27 +1,27 @@
-"""Each column's effect, with the others at typical values. The curves are left in `effects`."""
+"""Each column's effect, with the others at typical values. The curves are left in `effects`, for plots.py."""
 
 import json
 
 import numpy as np
-import pandas as pd
-from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid
 
+from .. import given
 from ..opening import FOLDER
 from ..settings import CLASSES
-from .data import TARGET, TEXT, train
-from .fit import results
-from .models import models, tuning
+from .conventions.features import frame
+from .fit import fits
+from .inference import intervals, sound_fits
 
-plotted = json.loads((FOLDER / "effects.json").read_text())  # the rows of each model's plots
-effects = {}
-for name in filter(results.__contains__, plotted):
-    chosen = ParameterGrid(tuning[name][1]([results[name]["chosen"]]))[0] if name in tuning else {}
-    fit, effects[name] = clone(models[name]).set_params(**chosen).fit(train, train[TARGET]), {}
+plotted = json.loads((FOLDER / "effects.json").read_text())  # the points of each model's plots
+effects = {name: plotted[name] for name in fits if name in plotted}
+for name, plots in effects.items():
     print(f"\nEffects in {name}")
-    for column, cells in plotted[name].items():
-        rows = pd.DataFrame(cells).astype({each: object if each in TEXT else float for each in cells})
-        predicted = fit.predict_proba(rows) if CLASSES else fit.predict(rows)
-        predicted = predicted[:, 1] if predicted.shape[1:] == (2,) else predicted
-        effects[name][column] = {"rows": rows, "predicted": predicted}
-        print(f"  {column!r}: from {np.nanmin(predicted):.10g} to {np.nanmax(predicted):.10g}")
+    for column, found in plots.items():
+        rows = found["rows"] = frame(found["rows"], len(found["x"]))
+        predicted = fits[name].predict_proba(rows) if CLASSES else fits[name].predict(rows)
+        predicted = found["predicted"] = predicted[:, 1] if predicted.shape[1:] == (2,) else predicted
+        low, high = np.fmin.reduce(predicted, None), np.fmax.reduce(predicted, None)
+        print(f"  {column!r}: from {low:.10g} to {high:.10g}")
+if given.tests:
+    for name in filter(effects.__contains__, sound_fits):
+        for found in effects[name].values():
+            found["band"] = intervals(name, found["rows"])["mean interval"]

@@ -3,6 +3,8 @@
 Dates are decimal years, and categories and groups are numbered in order.
 """
 
+import json
+
 import numpy as np
 import pandas as pd
 
@@ -28,6 +30,13 @@ def sorted_rows(name, descending, start, stop):
 
 def summary(names, by=EVERY_ROW):
     return pd.DataFrame({(n, label): seen.loc[by[label], n].describe() for n in names for label in by}).T
+
+
+def categories(names, by=EVERY_ROW):
+    levels = json.loads((FOLDER / "levels.json").read_text())  # what each column's numbers stand for
+    named = {n: pd.Categorical.from_codes(seen[n].fillna(-1).astype(int), levels[n]) for n in names}
+    texts = pd.DataFrame(named, seen.index)
+    return pd.DataFrame({(n, label): texts.loc[by[label], n].describe() for n in names for label in by}).T
 
 
 def histogram(name, edges, by=EVERY_ROW):

@@ -1,14 +1,22 @@
-"""Tune, fit and score each model. Weights are printed for models without powers."""
+"""Tune, fit and score each model."""
+# ruff: noqa: SIM108
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import mean_absolute_error, mean_squared_error, zero_one_loss
 from sklearn.model_selection import PredefinedSplit
 
+from .. import given
 from ..settings import CLASSES, FOLDS, LOSS, SHOW_TEST, THRESHOLD
+from .conventions.weights import linear_weights, power_weights
 from .data import TARGET, parts, train
 from .models import grids, linear, models, tuning
 from .validation import rss, tune, tuning_folds
+
+if given.has_powers:
+    weights = power_weights
+else:
+    weights = linear_weights
 
 
 def choose(name, result):
@@ -23,16 +31,6 @@ def choose(name, result):
         print(f"  {parameter} = {value}: validation {LOSS} {error:.10g}")
     print(f"  chosen {parameter} = {result['chosen']}")
     return model
-
-
-def weights(model):
-    """The intercept and weights in the data's own units. The last step's coef_ is for scaled inputs."""
-    sizes = np.abs(model["encode"].transform(train)).max(axis=0)
-    sizes[sizes == 0] = 1
-    rest = model[1:]
-    scores = (rest.decision_function if CLASSES else rest.predict)(np.vstack([0 * sizes, np.diag(sizes)]))
-    names = [name.partition("__")[2] for name in model["encode"].get_feature_names_out()]
-    return ["(intercept)", *names], [scores[0], *((scores[1:] - scores[0]).T / sizes).T]
 
 
 def measures(model, rows):
@@ -50,8 +48,8 @@ def measures(model, rows):
 
 
 def describe(name, model, result):
-    if name in linear and model.get_params().get("powers__degree", 1) == 1:
-        features, result["weights"] = weights(model)
+    if name in linear:
+        features, result["weights"] = weights(model, model["encode"].transform(train))
         for feature, weight in zip(features, result["weights"], strict=True):
             print(f"  weight of {feature!r}:", *(f"{each:.10g}" for each in np.ravel(weight)))
     for part, rows in parts.items():

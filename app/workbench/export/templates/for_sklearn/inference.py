@@ -9,44 +9,56 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 from scipy import stats
-from sklearn.base import clone
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from .. import given
-from ..settings import CLASSES
+from ..settings import CLASSES, LEVEL
+from .conventions.features import independent
+from .conventions.weights import expanded, plain_powers, power_terms
 from .data import TARGET, train
-from .models import models
+from .fit import fits
 
-LEVEL = given.level
 tested = given.tested  # for each model, the groups of columns to test as a whole
 
 
-def design(model):
+def features(model, rows):
     """The constant, which is all zeros if there is no intercept, then the features."""
-    encode = clone(model["encode"])
-    X = encode.fit_transform(train)
-    constant = np.full(len(X), float(model["model"].fit_intercept))
-    if "powers" not in model.named_steps:
-        names = [name.partition("__")[2] for name in encode.get_feature_names_out()]
-        return pd.DataFrame(np.column_stack([constant, X]), columns=["(intercept)", *names])
-    powers = clone(model["powers"])
-    if "stable" in powers.get_params():  # the weights to test are those of the plain powers
-        powers.set_params(stable=False)
-    return pd.DataFrame(np.column_stack([constant, powers.fit_transform(X)]))
+    H = expanded(model, model["encode"].transform(rows))[0]
+    return np.column_stack([np.full(len(H), float(model["model"].fit_intercept)), H])
 
 
-def independent(H):
-    """The positions of the columns that are not combinations of earlier ones."""
-    R, kept = np.linalg.qr(H / np.maximum(np.linalg.norm(H, axis=0), 1e-300), mode="r"), []
-    for j in range(R.shape[1]):
-        if np.linalg.matrix_rank(R[:, [*kept, j]], tol=1e-11) > len(kept):
-            kept.append(j)
-    return kept
+def standardising(H):
+    """S, such that H @ S is centred and scaled. On a year and its cube, statsmodels loses every digit."""
+    means = np.append(0, H[0, 0] * H[:, 1:].mean(axis=0))
+    sizes = np.abs(H - means).max(axis=0)
+    S = np.eye(len(means))
+    S[0] -= means
+    return S / np.where(sizes > 0, sizes, 1)
 
 
 def regress(H):
-    H, y = H.iloc[:, independent(H)], train[TARGET].to_numpy()
-    return sm.GLM(y, H, sm.families.Binomial()).fit(tol=1e-13) if CLASSES else sm.OLS(y, H).fit(method="qr")
+    """The labels of its `params` are the columns of H that it uses."""
+    H, y = pd.DataFrame(H).iloc[:, independent(H)], train[TARGET].to_numpy()
+    return sm.GLM(y, H, sm.families.Binomial()).fit(tol=1e-13) if CLASSES else sm.OLS(y, H).fit()
+
+
+def weight_table(model, fit):
+    """Each weight in the data's own units is a mix of the fitted ones, which is what `t_test` takes."""
+    (names, matrix), kept = plain_powers(model), fit.params.index
+    S = standardising(features(model, train))[: len(names), : len(names)]
+    test = fit.t_test((matrix @ S)[np.ix_(kept, kept)])
+    low, high = test.conf_int(1 - LEVEL).T
+    columns = {"weight": test.effect, "standard error": test.sd, "t": test.tvalue, "p": test.pvalue}
+    columns |= {"low": low, "high": high}
+    return pd.DataFrame({what: np.ravel(each) for what, each in columns.items()}, np.array(names)[kept])
+
+
+def inflation(model):
+    """The VIF of each feature, with powers as they are written: x, x², and so on."""
+    inputs = zip(model["encode"].transform(train).T, power_terms(model), strict=True)
+    columns = [x**power for x, (own, _, _) in inputs for power in range(1, len(own) + 1)]
+    H = np.column_stack([np.ones(len(train)), *columns])
+    return [variance_inflation_factor(H @ standardising(H), j) for j in range(1, H.shape[1])]
 
 
 def against(small, big):
@@ -57,15 +69,15 @@ def against(small, big):
     return big.compare_f_test(small)[:2]
 
 
-def infer(H, fit, groups):
-    count = len(fit.params) + (not CLASSES)
-    result = {"standard errors": fit.bse, "t": fit.tvalues, "p": fit.pvalues}
-    result["intervals"] = fit.conf_int(1 - LEVEL)
-    features = np.column_stack([np.ones(len(H)), H.iloc[:, 1:]])
-    result["VIF"] = [variance_inflation_factor(features, j) for j in range(1, H.shape[1])]
+def infer(model, H, fit, groups):
+    count, table = len(fit.params) + (not CLASSES), weight_table(model, fit)
+    result = {"standard errors": table["standard error"], "t": table["t"], "p": table["p"]}
+    result |= {"intervals": table[["low", "high"]], "VIF": inflation(model)}
     result |= {"AIC": 2 * count - 2 * fit.llf, "BIC": np.log(len(H)) * count - 2 * fit.llf}
     if CLASSES:
-        result |= {"overall test": against(regress(H.iloc[:, :1]), fit), "odds ratios": np.exp(fit.params)}
+        result |= {"overall test": against(regress(H[:, :1]), fit), "odds ratios": np.exp(table["weight"])}
+        result["odds ratio intervals"] = np.exp(result["intervals"])
+        result["McFadden's R²"] = fit.pseudo_rsquared("mcf")
     else:
         result |= {
             "overall test": (fit.fvalue, fit.f_pvalue),
@@ -73,25 +85,35 @@ def infer(H, fit, groups):
             "adjusted R²": fit.rsquared_adj,
         }
     for feature, columns in groups.items():
-        rest = H.iloc[:, np.delete(np.arange(H.shape[1]), columns)]
+        rest = np.delete(H, columns, axis=1)
         is_all = rest.shape[1] == 1
         result[f"test of {feature}"] = result["overall test"] if is_all else against(regress(rest), fit)
     first = fit.get_prediction(fit.model.exog[:3])
     result["mean intervals of the first rows"] = first.conf_int(alpha=1 - LEVEL)
     if not CLASSES:
         result["new intervals of the first rows"] = first.conf_int(obs=True, alpha=1 - LEVEL)
-    result["largest Cook's distance"] = np.fmax.reduce(np.asarray(fit.get_influence().cooks_distance[0]))
+    sway = fit.get_influence()  # A row with leverage 1 has no distance.
+    result["largest Cook's distance"] = sway.cooks_distance[0][sway.hat_matrix_diag < 1 - 1e-9].max()
     return result
+
+
+def intervals(name, rows):
+    model, fit = fits[name], sound_fits[name]
+    H = features(model, rows) @ standardising(features(model, train))
+    at = fit.get_prediction(H[:, fit.params.index])
+    found = {"mean interval": at.conf_int(alpha=1 - LEVEL)}
+    return found if CLASSES else found | {"new interval": at.conf_int(obs=True, alpha=1 - LEVEL)}
 
 
 inference, sound_fits = {}, {}
 for name, wholes in tested.items():
-    if name in models:
-        H = design(models[name])
+    if name in fits:
+        H = features(fits[name], train)
+        H = H @ standardising(H)
         sound_fits[name] = regress(H)
-        inference[name] = infer(H, sound_fits[name], wholes)
-        print(f"\nInference for {name}:", list(sound_fits[name].params.index))
-        for what, numbers in inference[name].items():
+        inference[name] = infer(fits[name], H, sound_fits[name], wholes)
+        print(f"\nInference for {name}", weight_table(fits[name], sound_fits[name]).to_string(), sep="\n")
+        for what, numbers in list(inference[name].items())[4:]:
             print(f"  {what}: {np.asarray(numbers).tolist()}")
 
 for small, big in permutations(sound_fits, 2):

@@ -1,29 +1,47 @@
-"""Predict for the inputs on the Predict tab. The numbers are left in `predictions`."""
+"""Predict as on the Predict tab: `predictions` has the typed inputs', and `file_predictions` a file's.
+
+Their formulas are worked out, as in data.csv.
+"""
+
+import json
 
 import numpy as np
-import pandas as pd
 
 from .. import given
-from ..settings import CLASSES
-from .data import TEXT, train
+from ..opening import FOLDER
+from .conventions.features import frame
 from .fit import fits
-from .inference import LEVEL, independent, regress
+from .inference import intervals, sound_fits
+from .misses import intervals_from_misses, margins
 
-queries = given.queries  # each model's inputs, with formulas worked out as in data.csv
-asked, predictions = {}, {}
-for name in filter(fits.__contains__, queries):
-    cells = queries[name]
-    query = asked[name] = pd.DataFrame(cells).astype({n: object if n in TEXT else float for n in cells})
-    found = predictions[name] = {"predicted": fits[name].predict(query)[0]}
-    if hasattr(fits[name], "predict_proba"):
-        found["probabilities"] = fits[name].predict_proba(query)[0]
-if given.bounded:
-    for name in filter(asked.__contains__, given.bounded):  # the models whose usual intervals hold
-        features = np.vstack([fits[name][:-1].transform(each) for each in (train, asked[name])])
-        H = np.column_stack([np.full(len(features), float(fits[name]["model"].fit_intercept)), features])
-        at = regress(pd.DataFrame(H[:-1])).get_prediction(H[-1:, independent(H[:-1])])
-        predictions[name]["mean interval"] = at.conf_int(alpha=1 - LEVEL)[0]
-        if not CLASSES:
-            predictions[name]["new interval"] = at.conf_int(obs=True, alpha=1 - LEVEL)[0]
-for name, found in predictions.items():
-    print(f"\n{name} at {queries[name]}:", {what: np.asarray(each).tolist() for what, each in found.items()})
+bounders = {}  # for each model that has intervals, the function that gives them
+if given.tests:
+    bounders |= dict.fromkeys(sound_fits, intervals)
+if given.missed:
+    bounders |= dict.fromkeys(margins, intervals_from_misses)
+
+
+def predict(name, cells, bounded):
+    """Rows that are not `bounded` get NaN for their intervals."""
+    rows, fit = frame(cells, len(bounded)), fits[name]
+    found = {"predicted": fit.predict(rows)}
+    if hasattr(fit, "predict_proba"):
+        found["probabilities"] = fit.predict_proba(rows)
+    ends = bounders[name](name, rows) if name in bounders else {}
+    return found | {what: np.where(np.c_[bounded], each, np.nan) for what, each in ends.items()}
+
+
+predictions, file_predictions = {}, {}
+if given.queries:
+    queries = given.queries
+    unbounded = given.unbounded  # the models that were never tried on such inputs
+    for name in filter(fits.__contains__, queries):
+        found = predict(name, queries[name], [name not in unbounded])
+        predictions[name] = {what: values[0] for what, values in found.items()}
+        print(f"\n{name} at {queries[name]}:", {what: each[0].tolist() for what, each in found.items()})
+if given.new_rows:
+    new_rows = json.loads((FOLDER / "new-rows.json").read_text())  # those that each model can predict
+    for name in filter(fits.__contains__, new_rows):
+        found = predict(name, new_rows[name]["cells"], new_rows[name]["bounded"])
+        file_predictions[name] = {"rows": new_rows[name]["rows"]} | found
+        print(f"\n{name} predicts for the new file:", found["predicted"])

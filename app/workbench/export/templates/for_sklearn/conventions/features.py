@@ -3,6 +3,7 @@
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import make_column_transformer
 from sklearn.feature_selection import SequentialFeatureSelector
@@ -11,7 +12,12 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from ..data import CATEGORIES
+from ..data import CATEGORIES, TEXT
+
+
+def frame(cells, count):
+    """Rows to predict, with the types of data.csv. A single value stands for a whole column."""
+    return pd.DataFrame(cells, range(count)).astype({n: object if n in TEXT else float for n in cells})
 
 
 def encoder(features, drop):
@@ -72,6 +78,30 @@ class NormScaler(TransformerMixin, BaseEstimator):
 
     def transform(self, X):
         return (X - self.center * self.mean_) / self.scale_
+
+
+def independent(H):
+    """The positions of the columns that are not combinations of earlier ones."""
+    R, kept = np.linalg.qr(H / np.maximum(np.linalg.norm(H, axis=0), 1e-300), mode="r"), []
+    for j in range(R.shape[1]):
+        if np.linalg.matrix_rank(R[:, [*kept, j]], tol=1e-11) > len(kept):
+            kept.append(j)
+    return kept
+
+
+class Independent(TransformerMixin, BaseEstimator):
+    """Gives no weight to a feature that earlier ones make up, as R does, rather than a share of theirs."""
+
+    def __init__(self, intercept):
+        self.intercept = intercept
+
+    def fit(self, X, y=None):
+        kept = independent(np.column_stack([np.full(len(X), float(self.intercept)), X]))
+        self.support_ = np.isin(np.arange(X.shape[1]) + 1, kept)
+        return self
+
+    def transform(self, X):
+        return X * self.support_
 
 
 class Stepwise(TransformerMixin, BaseEstimator):

@@ -5,8 +5,8 @@ from sklearn.compose import TransformedTargetRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, lars_path
 
 from ..data import train
-from ..fit import weights
 from ..validation import rss
+from .weights import input_names
 
 
 def innermost(model):
@@ -33,7 +33,7 @@ def stepwise(X, y, direction):
 
 def subset_sizes(model, y, separate):
     """Mallows' Cp takes σ² from the fit to every feature. As in R, AIC and BIC count σ as a parameter."""
-    X, N, names = model[:2].transform(train), len(y), weights(model)[0][1:]
+    X, N, names = model[:2].transform(train), len(y), input_names(model)
     each = stepwise(X, y, model["select"].direction)[: np.linalg.matrix_rank(X) + 1]
     variance = each[-1][1] / (N - len(each)) if len(each) < N else np.nan
     for p, (subset, error) in enumerate(each, 1):
