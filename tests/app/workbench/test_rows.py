@@ -148,7 +148,7 @@ def test_the_diagnostic_plots_agree_with_statsmodels():
             {"residuals"},
             "through every row",
         ),
-        ({"data": "cancer"}, {"leverage"}, "sways the fit most"),
+        ({"data": "cancer"}, {"residuals", "normal", "spread", "leverage"}, "sways the fit most"),
     ],
 )
 def test_each_model_gets_the_diagnostics_that_hold_for_it(state, plots, words):
