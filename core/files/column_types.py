@@ -74,7 +74,7 @@ class ColumnReader:
             "number",
             form.unit,
             abbreviated=form.abbreviated,
-            decimal=form.mark if shown or np.any(column.values % 1 > 0) else None,
+            decimal=form.mark if shown or np.any(column.values > np.floor(column.values)) else None,
             doubtful_mark=cells.survey.doubtful_mark,
             dash="zero" if form.dash_is_zero else cells.rules.get("dash"),
             suggested_missing=suggested,

@@ -10,6 +10,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -19,6 +20,9 @@ from core.errors import InputError
 _MOST_UNPACKED = 5  # times the largest file
 MAX_SHEET_COLUMNS = 16_384
 _PIECE = 2**20
+# A search is quickest when its pattern starts with a letter, so these look behind it for the word's start.
+_PLACE = re.compile(rb"""r(?<!\wr)\s*+=\s*+["']([A-Za-z]++)(\d++)["'][^<>]*+(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"""t(?<!\wt)\s*+=\s*+["']s["'][^<>]*+>\s*<(?:\w+:)?v>\s*(\d+)""")
 
 
 @dataclass
@@ -112,16 +116,16 @@ class Archive:
     def _survey(self, path: str) -> SheetSurvey:
         survey, cells = SheetSurvey(), 0
         for text in self._elements(path, b"row"):
-            places = re.findall(rb"""\br\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""", text)
+            places = _PLACE.findall(text)
             if places:
-                letters, rows = zip(*places, strict=True)
-                survey.columns = max(survey.columns, *map(_column_number, set(letters)))
-                survey.rows = max(survey.rows, *map(int, set(rows)))
-            used = Counter(re.findall(rb"""\bt\s*=\s*["']s["'][^<>]*+>\s*<(?:\w+:)?v>\s*(\d+)""", text))
+                letters, rows = ({*map(itemgetter(i), places)} for i in (0, 1))
+                survey.columns = max(survey.columns, *map(_column_number, letters))
+                survey.rows = max(survey.rows, *map(int, rows))
+            used = Counter(_SHARED_TEXT.findall(text))
             survey.text += sum(self.lengths[int(index)] * count for index, count in used.items())
             survey.text += max(len(text) - 100 * text.count(b"<"), 0)  # long texts in the cells themselves
             cells += text.count(b"</c>")
-            for column in re.findall(rb"<(?:\w+:)?col\s[^<>]*+>", text):
+            for column in re.findall(rb"<(?:\w+:)?col\s[^<>]*+>", text) if b"col" in text else ():
                 given = dict(re.findall(rb"""(\w+)=["'](\w+)""", column))
                 if given.get(b"hidden") in (b"1", b"true"):
                     survey.hidden.update(

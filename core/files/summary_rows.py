@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from core.checks import Array, Mask
 from core.data.column import Column
 from core.jobs import Job
+from core.linalg import median
 
 MOST_COLUMNS = 12  # that are examined
 LONGEST_BLOCK = 12  # of summaries, one under another
@@ -24,6 +25,7 @@ MOST_TRIED = 12  # of the rows that might end one group
 CERTAIN, POSSIBLE = 1e-4, 1e-2
 STANDING_OUT = 30  # how many times likelier a summary is in a row that stands out
 _ALSO_VALUES = ("median", "minimum", "maximum", "count")  # which ordinary rows equal all the time
+_TENS = np.array([[10.0**places] for places in range(9)])
 _NAMES = re.compile(r"(?i)\b((sub)?totals?|sum|mean|average|median|min(imum)?|max(imum)?|count|sd)\b")
 
 
@@ -135,10 +137,11 @@ class _Rows:
             window = self.values[start : start + 8 * seen]
             filled = ~np.isnan(window)
             with np.errstate(all="ignore"):
-                sums = np.nancumsum(window, axis=0)[:-1]
+                sums = np.where(filled, window, 0.0).cumsum(axis=0)[:-1]
+                counts = np.arange(1.0, len(window))[:, None] if filled.all() else filled.cumsum(axis=0)[:-1]
                 near = 0.005 * np.abs(window[1:])
                 summed = np.sum(np.abs(window[1:] - sums) < near, axis=1)
-                averaged = np.sum(np.abs(window[1:] - sums / filled.cumsum(axis=0)[:-1]) < near, axis=1)
+                averaged = np.sum(np.abs(window[1:] - sums / counts) < near, axis=1)
             cells = np.maximum(filled[1:].sum(axis=1), 1)
             likely = (2 * summed >= cells) | (averaged >= np.maximum(cells, 2))
             ends: NDArray[np.intp] = 1 + np.flatnonzero(likely | self.odd[start + 1 : start + len(window)])
@@ -201,15 +204,20 @@ def _joint(block: list[Summary]) -> float:
 
 def _chances(value: float, column: Array) -> dict[str, float]:
     """The statistics of the column that round to this value, each with the chance of that by accident."""
-    others = column[~np.isnan(column)]
-    count = len(others)
-    if count < 2 or max(abs(value), np.max(np.abs(others))) > 1e150:
+    gaps = np.isnan(column)
+    others = column[~gaps] if gaps.any() else column
+    if (count := len(others)) < 2:
         return {}
-    total, low, high, sd = float(others.sum()), float(others.min()), float(others.max()), float(others.std())
-    step = max(_last_place(np.append(others[:30], value)), 1e-9 * abs(value))
-    steps = np.diff(np.append(others[-3:], value))
-    if steps[0] and np.ptp(steps) < 1e-6 * abs(steps[0]):  # 0, 1, 2, 3 ends in its sum and its count.
+    low, high = float(others.min()), float(others.max())
+    if max(abs(value), -low, high) > 1e150:
         return {}
+    steps = [after - before for before, after in pairwise([*others[-3:].tolist(), value])]
+    if steps[0] and max(steps) - min(steps) < 1e-6 * abs(steps[0]):  # 0, 1, 2, 3 ends in its sum and count.
+        return {}
+    total = float(others.sum())
+    deviations = others - total / count
+    sd = math.sqrt(deviations @ deviations / count)
+    step = max(_last_place(np.array([*others[:30].tolist(), value])), 1e-9 * abs(value))
     middle = (
         2 * max(np.count_nonzero(others < value - step), np.count_nonzero(others > value + step)) <= count
     )
@@ -217,7 +225,7 @@ def _chances(value: float, column: Array) -> dict[str, float]:
         "sum": [total],
         "mean": [total / count],
         "standard deviation": [sd * math.sqrt(count / (count - 1)), sd],
-        "median": [float(np.median(others))] if middle else [],
+        "median": [median(others)] if middle else [],
         "minimum": [low],
         "maximum": [high],
         "count": [count],
@@ -238,7 +246,6 @@ def _chances(value: float, column: Array) -> dict[str, float]:
 
 def _last_place(numbers: Array) -> float:
     """1 for whole numbers, 0.1 for those with one decimal, and so on."""
-    for places in range(9):
-        if np.all(np.abs(np.round(numbers, places) - numbers) <= 1e-13 * np.abs(numbers)):
-            return 10.0**-places
-    return 1e-9 * float(np.max(np.abs(numbers)))
+    sizes = np.abs(numbers)
+    exact = (np.abs(np.rint(numbers * _TENS) / _TENS - numbers) <= 1e-13 * sizes).all(axis=1).tolist()
+    return 10.0 ** -exact.index(True) if any(exact) else 1e-9 * float(sizes.max())

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
@@ -99,7 +98,7 @@ def _as_csv(page: "CalamineSheet", merged: list[tuple[int, int, int]]) -> Job[st
     out, width = io.StringIO(), page.end[1] + 1
     writer, step = csv.writer(out, lineterminator="\r\n"), max(CELLS_PER_STEP // width, 1)
     for i, row in enumerate(page.iter_rows()):
-        cells = [""] * (width - len(row)) + [_text(value) for value in row]
+        cells = [""] * (width - len(row)) + [*map(_text, row)]
         if filling or i in spans:
             filling = {j: span for j, span in filling.items() if span[1] >= i and any(cells)}
             filling |= {j: (cells[j], bottom) for j, bottom in spans.pop(i, ()) if j < width}
@@ -113,11 +112,11 @@ def _as_csv(page: "CalamineSheet", merged: list[tuple[int, int, int]]) -> Job[st
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
-        return text + "0" if re.search(r"\.\d{3}$", text) else text  # 1.2340 can't be taken for thousands.
+        return text + "0" if text[-4:-3] == "." else text  # 1.2340 can't be taken for thousands.
+    if isinstance(value, str):
+        return value
     if isinstance(value, timedelta):
         minutes, seconds = divmod(value.total_seconds(), 60)
         return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")

@@ -37,6 +37,20 @@ def no_bootstrap_shortcut(original):
     return whitening
 
 
+def k_errors(X, y):
+    return core.tune(core.NearestNeighbors(scale="none"), "k", range(1, 21), X, y).mean
+
+
+def kernel_errors(X, y):
+    return core.cross_validate(core.KernelRegression(1.0), X, y).errors
+
+
+def pieces_errors(X, y):
+    table = core.Table({f"x{j}": x for j, x in enumerate(X.T)})
+    model = core.Pipeline([f"spline({name})" for name in table.columns], core.LeastSquares())
+    return core.tune(model, "pieces", range(1, 11), table, y).mean
+
+
 ONE_FIT = "core.numerics.linear.fold_summaries:Trial._suits_one_fit"
 SHORTCUTS = [
     Shortcut(
@@ -64,6 +78,65 @@ SHORTCUTS = [
         lambda X, y: core.bootstrap(core.LeastSquares(), X, y, 300).standard_errors,
         "core.validation.resampling:_whitening",
         no_bootstrap_shortcut,
+    ),
+    Shortcut(
+        "Neighbours: one tree for all folds",
+        20_000,
+        2,
+        k_errors,
+        "core.numerics.neighbors.fold_search:suits_tree",
+        never,
+    ),
+    Shortcut(
+        "Neighbours: one tree for all folds",
+        100_000,
+        2,
+        k_errors,
+        "core.numerics.neighbors.fold_search:suits_tree",
+        never,
+    ),
+    Shortcut(
+        "Neighbours: each pair measured once",
+        5000,
+        16,
+        k_errors,
+        "core.numerics.neighbors.fold_search:suits_pairs",
+        never,
+    ),
+    Shortcut(
+        "Gaussian distances by one product",
+        3000,
+        16,
+        kernel_errors,
+        "core.numerics.local.kernel_sums:KernelSmoother.may_expand",
+        never,
+    ),
+    Shortcut(
+        "Gaussian fits by the Gauss transform",
+        5000,
+        1,
+        kernel_errors,
+        "core.numerics.local.gauss_transform:suits_series",
+        never,
+    ),
+    Shortcut(
+        "LOWESS by running totals",
+        4000,
+        1,
+        lambda X, y: core.Lowess(0.3).fit(X, y).fitted_,
+        "core.numerics.local.lowess_windows:WORTH_POWERS",
+        lambda original: np.inf,
+    ),
+    Shortcut(
+        "Splines: all folds from sums", 200, 3, pieces_errors, "core.models.pipeline:suits_spline_sums", never
+    ),
+    Shortcut(
+        "Splines: sums of powers between knots",
+        20_000,
+        1,
+        pieces_errors,
+        "core.numerics.linear.spline_folds:cell_edges",
+        lambda original: lambda *arguments: None,
     ),
 ]
 
