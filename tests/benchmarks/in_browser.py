@@ -1,4 +1,4 @@
-"""The tuning jobs inside the page's worker, against the peers running natively.
+"""The tuning and reading jobs inside the page's worker, against the peers running natively.
 
 python -m tests.benchmarks.in_browser [WORD ...]
 """
@@ -32,6 +32,10 @@ class InBrowser:
         return getattr(self.job, name)
 
     def ours(self):
+        if self.job.task == "read workbook":
+            python(
+                self.site, f"as_xlsx = lambda X, y: bytes.fromhex('{jobs.as_xlsx(*self.job.data()).hex()}')"
+            )
         python(self.site, f"call = JOBS[{jobs.JOBS.index(self.job)}].ours()")
         return self
 
@@ -44,7 +48,7 @@ class InBrowser:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    chosen = [job for job in jobs.JOBS if job.kind == "tuning" and all(w in job.name for w in sys.argv[1:])]
+    chosen = [job for job in jobs.JOBS if all(w in job.name for w in sys.argv[1:])]
     with (
         tempfile.TemporaryDirectory() as scratch,
         serve(built_site(Path(scratch))) as origin,
@@ -54,8 +58,9 @@ if __name__ == "__main__":
     ):
         site = Site(browser, f"{origin}/").open()
         python(site, inspect.getsource(jobs) + "\nimport json")
-        if chosen:
-            print_races("Tuning in the browser", [InBrowser(site, job) for job in chosen], time.perf_counter)
+        for kind in ("tuning", "reading"):
+            if some := [InBrowser(site, job) for job in chosen if job.kind == kind]:
+                print_races(f"{kind.capitalize()} in the browser", some, time.perf_counter)
         if all(word in NESTED for word in sys.argv[1:]):
             python(site, "call = houses_comparison()")
             first, later = python(site, "seconds(call)"), python(site, "median_seconds(call)")

@@ -7,6 +7,7 @@ The inputs come standardised and shuffled, and the models use scale="none" and u
 peers' fastest routes can't learn a scaling inside each fold.
 """
 
+import io
 import statistics
 import time
 from collections.abc import Callable
@@ -104,6 +105,18 @@ def as_csv(X, y):
     return "\n".join(lines).encode()
 
 
+def as_xlsx(X, y):
+    """The same table as a workbook. The page can't write one, so in_browser.py hands it over."""
+    import openpyxl
+
+    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet, table = book.create_sheet(), core.read_table(as_csv(X, y))
+    for row in [table.columns, *zip(*(table[name].tolist() for name in table.columns), strict=True)]:
+        sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
 def fitted(make, target=lambda y: y, method="predict"):
     """The task of fitting make(X, y), then predicting the queries."""
 
@@ -176,9 +189,8 @@ def logistic_summary(X, y):
     return np.concatenate([found.z, found.p_values, found.intervals().ravel(), overall])
 
 
-def reading(X, y):
-    text = as_csv(X, y)
-    return lambda: core.read_table(text)["y"]
+def reading(content):
+    return lambda: core.read_table(content)["y"]
 
 
 TASKS = {
@@ -224,7 +236,8 @@ TASKS = {
     "logistic with its summary": lambda X, y: lambda: logistic_summary(X, y),
     "VIF": lambda X, y: lambda: core.LeastSquares().fit(X, y).inference_.vif,
     "bootstrap": lambda X, y: lambda: core.bootstrap(core.LeastSquares(), X, y, RESAMPLES).standard_errors,
-    "read CSV": reading,
+    "read CSV": lambda X, y: reading(as_csv(X, y)),
+    "read workbook": lambda X, y: reading(as_xlsx(X, y)),
 }
 
 
@@ -300,7 +313,7 @@ JOBS = [
             (["bootstrap"], [SMALL, ("concrete", 1030, 8), HOUSES]),
         ],
     ),
-    *_jobs("reading", [(["read CSV"], [SMALL, HOUSES, TALL])]),
+    *_jobs("reading", [(["read CSV"], [SMALL, HOUSES, TALL]), (["read workbook"], [SMALL, HOUSES])]),
 ]
 
 # Each job at a size and at ten times the rows, with how much longer the algorithm says that should take.

@@ -345,6 +345,11 @@ def reading(X, y):
     return lambda: pd.read_csv(io.BytesIO(text))["y"].to_numpy()
 
 
+def reading_workbook(engine, X, y):
+    content = jobs.as_xlsx(X, y)
+    return lambda: pd.read_excel(io.BytesIO(content), engine=engine)["y"].to_numpy()
+
+
 def nearest(kind, k, target=lambda y: y):
     def route(algorithm, when):
         return only(when, fitted(lambda X, y: kind(k, algorithm=algorithm), target))
@@ -467,4 +472,7 @@ PEERS = {
         }
     ),
     "read CSV": Peers({"pandas read_csv": reading}),
+    "read workbook": Peers(
+        {f"pandas read_excel, {each}": partial(reading_workbook, each) for each in ("calamine", "openpyxl")}
+    ),
 }

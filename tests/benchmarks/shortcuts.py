@@ -37,8 +37,8 @@ def no_bootstrap_shortcut(original):
     return whitening
 
 
-def k_errors(X, y):
-    return core.tune(core.NearestNeighbors(scale="none"), "k", range(1, 21), X, y).mean
+def k_errors(folds):
+    return lambda X, y: core.tune(core.NearestNeighbors(scale="none"), "k", range(1, 21), X, y, folds).mean
 
 
 def kernel_errors(X, y):
@@ -80,18 +80,18 @@ SHORTCUTS = [
         no_bootstrap_shortcut,
     ),
     Shortcut(
-        "Neighbours: one tree for all folds",
+        "Neighbours: one tree for 20 folds",
         20_000,
         2,
-        k_errors,
+        k_errors(20),
         "core.numerics.neighbors.fold_search:suits_tree",
         never,
     ),
     Shortcut(
-        "Neighbours: one tree for all folds",
+        "Neighbours: one tree for 10 folds",
         100_000,
         2,
-        k_errors,
+        k_errors(10),
         "core.numerics.neighbors.fold_search:suits_tree",
         never,
     ),
@@ -99,7 +99,7 @@ SHORTCUTS = [
         "Neighbours: each pair measured once",
         5000,
         16,
-        k_errors,
+        k_errors(10),
         "core.numerics.neighbors.fold_search:suits_pairs",
         never,
     ),
