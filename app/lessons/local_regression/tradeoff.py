@@ -21,7 +21,8 @@ def parts(seed: int) -> core.Decomposition:
 
 
 def example(tau: float, seed: int) -> dict[str, object]:
-    def temperature(hour: Array) -> Array:  # the made-up truth: a warm day, less a shower at 15:00
+    # The made-up truth: a warm day, less a shower at 15:00.
+    def temperature(hour: Array) -> Array:
         return 7 + 17 * np.sin(np.pi * (hour - 6) / 17) - 7 * np.exp(-((hour - 15) ** 2) / 2)
 
     def predict(x: Array, y: Array, x_new: Array) -> Array:

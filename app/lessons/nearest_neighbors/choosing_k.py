@@ -27,7 +27,8 @@ def cross_validated(seed: int) -> int:
 
 
 def example(k: int, seed: int) -> dict[str, object]:
-    def price(x: Array) -> Array:  # the true average price at mile x, which we made up
+    # The true average price at mile x, which we made up.
+    def price(x: Array) -> Array:
         centre = 520 * np.exp(-x / 2.2)  # a premium at mile 0, which fades with distance
         lake = 190 * (np.tanh((x - 12) / 0.3) - np.tanh((x - 15) / 0.3))  # a step up at 12, and down at 15
         return 280 + centre + lake

@@ -56,7 +56,8 @@ def example(pieces: int) -> dict[str, float]:
     typical = np.tile(np.median(X, axis=0), (3, 1))
     typical[:, 0] = [28, 90, 365]  # the same mix, at three ages
 
-    def features(rows: Array) -> Array:  # one spline's columns for each input, side by side
+    # One spline's columns for each input, side by side.
+    def features(rows: Array) -> Array:
         knots = [textbook.even_knots(X[:, j], pieces) for j in range(4)]
         return np.column_stack([textbook.natural_spline_basis(rows[:, j], knots[j]) for j in range(4)])
 
