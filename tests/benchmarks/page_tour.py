@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from app.publish.course import all_lessons
 from tests.benchmarks.conditions import renderer_megabytes, slowed
-from tests.benchmarks.page_use import STOPWATCH, spread
-from tests.site.browser import launch
-from tests.site.driver import Site
-from tests.site.hosting import serve
+from tests.benchmarks.page_builds import Timings, each_build, lessons_of, side_by_side
+from tests.benchmarks.page_use import STOPWATCH
 from tests.site.tour import figure_names, tour
 
 FEW, MOVES, SLOWEST = 5, 20, 6
@@ -27,14 +24,6 @@ _RESULT = """async () => {
   if (!times.length) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return times[0];
 }"""
-
-
-def each_build(playwright, builds, measure):
-    results = []
-    for folder in builds:
-        with serve(folder) as origin, launch(playwright) as browser, Site(browser, f"{origin}/") as site:
-            results.append(measure(site.open()))
-    return results
 
 
 def memory(playwright, builds):
@@ -60,13 +49,13 @@ def keys(playwright, builds):
 
     def percentiles(site, figures):
         times = {f"{route}/{name}": key_times(site.open(route), name, MOVES) for route, name in figures}
-        return spread({figure: np.percentile(each, 95) for figure, each in times.items()}, "ms", max)
+        return Timings({figure: np.percentile(each, 95) for figure, each in times.items()})
 
     def measure(site):
         site.page.evaluate(STOPWATCH)
         typical = {
             (route, name): np.percentile(times, 75)
-            for route in all_lessons()
+            for route in lessons_of(site)
             for name in figure_names(site.open(route))
             if (times := key_times(site, name, FEW))
         }
@@ -74,11 +63,12 @@ def keys(playwright, builds):
         at_full_speed = percentiles(site, slowest)
         with slowed(site, 4):
             held_back = percentiles(site, slowest)
-        return f"median {np.median([*typical.values()]):.0f} ms of {len(typical)}", at_full_speed, held_back
+        return {
+            "Key press to repaint, each figure's upper quartile": Timings(
+                {"/".join(figure): time for figure, time in typical.items()}
+            ),
+            f"The 95th percentile of the {SLOWEST} slowest figures": at_full_speed,
+            "The same with the processor slowed four times": held_back,
+        }
 
-    titles = (
-        "Key press to repaint, each figure's upper quartile",
-        f"The 95th percentile of the {SLOWEST} slowest figures",
-        "The same with the processor slowed four times",
-    )
-    yield from zip(titles, *each_build(playwright, builds, measure), strict=True)
+    yield from side_by_side(playwright, builds, measure)

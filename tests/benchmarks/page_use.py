@@ -6,6 +6,7 @@ from statistics import median
 import numpy as np
 
 from app.publish.links import link
+from tests.benchmarks.page_builds import Timings, lessons_of
 from tests.site.tour import figure_names
 
 MOVES = 20
@@ -86,27 +87,33 @@ def opening_times(site, routes):
     return {route: timed(site, lambda route=route: site.open(route)) for route in routes}
 
 
-def first_lessons(site, routes):
-    opening = {route: opening_times(site, [route])[route] for route in routes}
-    yield "Opening a lesson straight from the home page", spread(opening, "ms", max)
+def opening(site, routes):
+    routes = [route for route in lessons_of(site) if route in routes]
+    first = {route: opening_times(site, [route])[route] for route in routes}
+    return {
+        "Opening a lesson straight from the home page": Timings(first),
+        "Opening another lesson": Timings(opening_times(site, routes)),
+    }
 
 
-def lessons(site, routes):
-    yield "Opening another lesson", spread(opening_times(site, routes), "ms", max)
+def figures(site, routes):
+    site.page.evaluate(STOPWATCH)
     drags, plays, buttons = {}, {}, {}
-    for route in routes:
+    for route in filter(routes.__contains__, lessons_of(site)):
         for name in figure_names(site.open(route)):
             figure, key = site.figure(name), f"{route}/{name}"
             site.page.wait_for_timeout(300)
             drags[key], plays[key] = drag_rate(site, figure), play_rate(site, figure)
             buttons[key] = slowest_button(site, figure)
-    yield "New sample and Try this, each figure's slowest", spread(buttons, "ms", max)
-    yield "Dragging", spread(drags, "redraws a second", min)
-    yield "Playing", spread(plays, "frames a second", min)
+    return {
+        "New sample and Try this, each figure's slowest": Timings(buttons),
+        "Dragging": Timings(drags, "redraws a second"),
+        "Playing": Timings(plays, "frames a second"),
+    }
 
 
 def workbench(site):
-    site.open().page.evaluate(STOPWATCH)
+    site.page.evaluate(STOPWATCH)
     features = [
         "bedrooms",
         "bathrooms",
@@ -123,6 +130,7 @@ def workbench(site):
         states = {"workbench": {"data": "houses", "test": 0, **state}}
         return site.open(link("workbench", states).removeprefix("#/")).figure("workbench")
 
+    results = {}
     for kind, chosen, label in (
         ("least_squares", ["sqft_living"], "Degree"),
         ("ridge", features, "Penalty λ"),
@@ -132,7 +140,8 @@ def workbench(site):
         slider.focus()
         keys = ["ArrowRight"] * (MOVES // 2) + ["ArrowLeft"] * (MOVES // 2)
         times = [t for key in keys if (t := timed(site, lambda key=key: site.page.keyboard.press(key)))]
-        yield f"Houses, {kind}, {len(chosen)} features: 95th percentile", f"{np.percentile(times, 95):.0f} ms"
+        title = f"Houses, {kind}, {len(chosen)} features: 95th percentile"
+        results[title] = Timings({kind: np.percentile(times, 95)})
 
     models = [{"kind": "ridge", "tune": "lam"}, {"kind": "lasso", "tune": "lam"}]
     models.append({"kind": "subset", "search": "forward", "tune": "size"})
@@ -141,10 +150,5 @@ def workbench(site):
         figure = open_with(features=features, models=models, seed=seed, tab="data")
         runs.append(timed(site, lambda figure=figure: figure.click("Compare")))
         figure.element.get_by_role("table", name="Cross-validation error").wait_for(timeout=1000)
-    yield "Ridge, lasso and forward selection tuned and compared, 15 features", f"{median(runs) / 1000:.2f} s"
-
-
-def spread(values, unit, worst):
-    values = {key: value for key, value in values.items() if value is not None}
-    key = worst(values, key=values.get, default=None)
-    return key and f"median {median(values.values()):.0f} {unit}, worst {values[key]:.0f} ({key})"
+    title = "Ridge, lasso and forward selection tuned and compared, 15 features"
+    return results | {title: Timings({"compare": median(runs)})}
