@@ -1,5 +1,6 @@
 """Imports code on demand: a figure by its id, such as `simple-regression/your-line`, or the rest of core."""
 
+import sys
 from importlib import import_module
 from types import ModuleType
 
@@ -33,6 +34,15 @@ def figures_in(module: ModuleType) -> list[type[Figure]]:
         for item in vars(module).values()
         if isinstance(item, type) and issubclass(item, Figure) and item.__module__ == module.__name__
     ]
+
+
+def empty_caches(route: str) -> None:
+    """Those of the functions in a lesson's modules, which keep simulations and fits between draws."""
+    package = f"{package_of(route)}."
+    for name in [name for name in sys.modules if name.startswith(package)]:
+        for item in vars(sys.modules[name]).values():
+            if hasattr(item, "cache_clear") and item.__module__ == name:
+                item.cache_clear()
 
 
 def import_all_of_core() -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 import core
-from app.catalog import figure_class, import_all_of_core
+from app.catalog import empty_caches, figure_class, import_all_of_core
 from app.runtime.dispatcher import Dispatcher, Key, Message
 from app.runtime.session import Session
 from core import InputError
@@ -25,6 +25,9 @@ class Server(Dispatcher):
             lambda: core.read_table(b"x,y\n1,2.5\n2,3.5\n3,1.5", encoding="utf-8", separator=","),
             lambda: core.Simulation().sample(10, 0),
         ]
+        self._routes: set[str] = (
+            set()
+        )  # those whose figures have been mounted since their caches were emptied
         gc.freeze()  # the libraries stay for good, so collections need not look through them
 
     def receive(self, text: str, data: bytes | None = None) -> None:
@@ -45,6 +48,7 @@ class Server(Dispatcher):
         self._post(text, data)
 
     def _mount(self, message: Message) -> Message:
+        self._turn_to(message["figure"].partition("/")[0])
         kind = figure_class(message["figure"])
         figure = kind()
         refused = None
@@ -61,6 +65,14 @@ class Server(Dispatcher):
         view = figure.settle(_FIRST_DRAW) if message.get("previewed") else figure.render()
         session = self._sessions[message["id"]] = Session(figure, view)
         return {"document": session.document(), "refused": refused}
+
+    def _turn_to(self, route: str) -> None:
+        """A page's first figure frees what other lessons have cached, since memory that grows stays grown."""
+        if not self._sessions:
+            for other in self._routes - {route, "workbench"}:
+                empty_caches(other)
+            self._routes.clear()
+        self._routes.add(route)
 
     def _advance(self, session: Session) -> Message:
         return session.redraw(session.figure.render()) if session.figure.advance(_SLICE) else {}
