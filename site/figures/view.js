@@ -102,10 +102,13 @@ export class FigureView {
     this.#fire("removed");
     this.#drawing.then(() => this.plots?.remove());
     this.#removed = true;
-    this.#mounted?.then(() => {
+    const unmount = () => {
       this.host.listen(this.#id);
       this.ask({ kind: "unmount" });
-    });
+    };
+    // At once if possible, so that Python tidies up while the browser lays out the next page.
+    if ("live" in this.element.dataset) unmount();
+    else this.#mounted?.then(unmount);
     this.host.setBusy(this, false);
   }
 

@@ -72,7 +72,7 @@ export function listen(id, listener) {
 
 /** Send a message, with a file's bytes if any, and resolve to its reply. */
 export async function ask(message, data) {
-  await started;
+  if (!isStarted) await started;
   const request = ++requests;
   worker.postMessage({ text: JSON.stringify({ ...message, request }), data }, data ? [data.buffer] : []);
   return new Promise((resolve) => waiting.set(request, resolve));

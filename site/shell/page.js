@@ -23,6 +23,7 @@ function inviteCollection() {
 
 export class Page {
   #observer;
+  #pause;
   #lastInput = -Infinity;
   #closed = new AbortController();
   #woken = Promise.withResolvers();
@@ -66,17 +67,19 @@ export class Page {
     if (!isAsleep) await started;
     for (const figure of figures) {
       await this.#lull();
-      if (this.signal.aborted) return;
       // One that a link has set up has no pre-rendered plots, so it takes Python.
       await (figure.entry.preview || !isStarted ? figure.preview() : figure.mount());
     }
     do await this.#lull();
-    while (isStarted && !this.signal.aborted && (await warmUp()));
+    while (isStarted && (await warmUp()));
   }
 
-  /** Resolves when there has been no input for a while. Work done any sooner would make a drag stutter. */
+  /**
+   * Resolves when there has been no input for a while. Work done any sooner would make a drag stutter.
+   * Once the page is closed it never does, since its timer would keep the whole article in memory.
+   */
   async #lull() {
-    do await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    do await new Promise((resolve) => this.signal.aborted || (this.#pause = setTimeout(resolve, PAUSE)));
     while (performance.now() - this.#lastInput < PAUSE);
   }
 
@@ -101,6 +104,7 @@ export class Page {
 
   close() {
     this.#closed.abort();
+    clearTimeout(this.#pause);
     this.#observer?.disconnect();
     for (const figure of this.figures) {
       figure.remove();
