@@ -8,6 +8,10 @@ export const typedIn = new WeakSet();
 
 const parser = document.createElement("template");
 
+/** What the student has done to a control is not in its markup, so equal markup may still have to replace it. */
+const CONTROLS = "input, select, option, textarea";
+const hasControls = (node) => Boolean(node.matches?.(CONTROLS) || node.querySelector?.(CONTROLS));
+
 /** `isPending(name)` is true while the page has a newer value for that input than this markup shows. */
 export function morph(body, markup, isPending) {
   const isOwn = (node) => node.classList?.contains("canvas");
@@ -16,7 +20,7 @@ export function morph(body, markup, isPending) {
     morphStyle: "innerHTML",
     callbacks: {
       beforeNodeMorphed(old, next) {
-        if (!isOwn(old) || !isOwn(next)) return true;
+        if (!isOwn(old) || !isOwn(next)) return !old.isEqualNode(next) || hasControls(old);
         old.setAttribute("aria-label", next.getAttribute("aria-label"));
         return false;
       },

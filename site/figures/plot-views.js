@@ -14,7 +14,7 @@ export class Plots {
   #toLight;
   #enlarged = new WeakMap(); // by Bokeh property: the value that Python gave, and the one set in its place
 
-  /** `host` has buildPlotView(model), isDark(), darkColours by their light ones, and optionally onPainted(). */
+  /** `host` has buildPlotView(model), whose view may have paintIfDue(); isDark(), darkColours by their light ones, and optionally onPainted(). */
   constructor(json, host) {
     this.#host = host;
     this.#toDark = new Map(Object.entries(host.darkColours));
@@ -78,6 +78,7 @@ export class Plots {
       }
     }
     await Promise.all([...this.#views.values()].map((view) => view.ready));
+    for (const view of this.#views.values()) view.paintIfDue?.();
     if (slots.size) this.#host.onPainted?.();
   }
 

@@ -42,6 +42,8 @@ SWITCH = """(leftOut) => {
     ["_get_css_value", Bokeh.require("core/visuals/visual").VisualProperties.prototype],
     ["_apply_stylesheets", Bokeh.require("models/renderers/renderer").RendererView.prototype],
     ["_apply_stylesheets", Bokeh.require("models/canvas/canvas_panel").CanvasPanelView.prototype],
+    ["_apply_stylesheets", Bokeh.require("models/ui/panel").PanelView.prototype],
+    ["stylesheets", Bokeh.require("models/canvas/canvas").CanvasView.prototype],
   ];
   for (const [name, owner] of owners) {
     const patched = (owner[`patched ${name}`] ??= owner[name]);
@@ -56,7 +58,7 @@ DRAG = """async () => {
     slider.value = i % 2 ? slider.min : (+slider.min + +slider.max) / 2;
     slider.dispatchEvent(new Event("input", { bubbles: true }));
     await drawn;
-    await Promise.all(Bokeh.index.roots.map((view) => view.ready));
+    await element.figure.caughtUp();
   }
 }"""
 
