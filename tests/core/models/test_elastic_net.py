@@ -50,7 +50,7 @@ def test_the_lassos_solver_gives_the_same_weights_as_the_guess(seed, shape, mix)
     X, y = sample(seed, *shape)
     guessed = core.elastic_net_path(X, y, [0.01, 30, 1], mix).coef
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("core.numerics.linear.elastic_net_solvers.ROUNDS", 1)
+        patch.setattr("core.numerics.linear.active_set_guess.ROUNDS", 0)
         np.testing.assert_allclose(core.elastic_net_path(X, y, [0.01, 30, 1], mix).coef, guessed, atol=1e-7)
 
 
