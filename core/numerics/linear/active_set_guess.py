@@ -48,7 +48,8 @@ class ActiveSets:
         A, start = self.columns[feature] * active[:, :, None], near.take(at) * active
         slope = each_times(A, self.z[k] - mixed(start, A)) - c * start - pull
         w.put(at, found := (start + _newton_step(A, c, slope)) * active)
-        return w, mixed(self.z[k] - mixed(found, A), self.Z[k])
+        residuals = self.z[k] - mixed(found, A)
+        return w, np.array([residual @ self.Z[each] for each, residual in zip(k, residuals, strict=True)])
 
 
 def guess_active_set(
