@@ -13,6 +13,17 @@ class Plain(SimpleHTTPRequestHandler):
         pass
 
 
+def listener(heard):
+    """A handler that adds each path that it is asked for to the list."""
+
+    class Listener(Plain):
+        def do_GET(self):
+            heard.append(self.path)
+            super().do_GET()
+
+    return Listener
+
+
 def built_site(folder, *arguments):
     main(["build", *map(str, arguments), "--out", str(folder)])
     return folder

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import core
 from app.publish.exercises import all_exercises, figure_id_of
 from tests.site.access import violations
-from tests.site.hosting import Plain, serve
+from tests.site.hosting import listener, serve
 from tests.site.pad import Pad
 
 RIGHT = "def rss(y, y_hat):\n    return np.sum((y - y_hat) ** 2)"
@@ -106,13 +106,7 @@ def test_an_endless_loop_a_flood_and_a_memory_leak_are_stopped_and_work_goes_on(
 
 def test_code_cannot_send_anything(site, pad, tmp_path):
     heard = []
-
-    class Listener(Plain):
-        def do_GET(self):
-            heard.append(self.path)
-            super().do_GET()
-
-    with serve(tmp_path, Listener) as other:
+    with serve(tmp_path, listener(heard)) as other:
         assert "can't use the network" in pad.write(
             f"from urllib.request import urlopen\nurlopen('{other}/a')"
         ).press("Run")

@@ -19,7 +19,7 @@ from tests.app.marking.classroom import (
 )
 from tests.site.access import violations
 from tests.site.driver import Site
-from tests.site.hosting import Plain, built_site, serve
+from tests.site.hosting import built_site, listener, serve
 from tests.site.pad import Pad
 
 
@@ -149,14 +149,8 @@ UNSEALED = """(url) => new Promise((resolve) => {
 
 def test_hostile_code_is_stopped_and_costs_no_one_else(course, browser, tmp_path):
     heard = []
-
-    class Listener(Plain):
-        def do_GET(self):
-            heard.append(self.path)
-            super().do_GET()
-
     with (
-        serve(tmp_path, Listener) as url,
+        serve(tmp_path, listener(heard)) as url,
         marking(course, seconds=6) as server,
         MarkingPage(browser, server) as site,
     ):
