@@ -15,17 +15,11 @@ def table(
     *,
     digits: int = 3,
     highlight: int | None = None,
-    pinned: str | None = None,
 ) -> Html:
-    """A table that scrolls by itself when it is too wide. Numbers are rounded and set flush right.
-
-    The column of numbers with the heading `pinned` stays in sight while those before it scroll.
-    """
+    """A table that scrolls by itself when it is too wide. Numbers are rounded and set flush right."""
     body = [list(row) for row in rows]
     numeric = [any(isinstance(row[j], Real) for row in body) for j in range(len(header))]
     align = ["numeric" if flag else None for flag in numeric]
-    if pinned in header:
-        align[header.index(pinned)] = "numeric pinned"
 
     def cell(value: Any, j: int) -> Html:
         return h("td", number(float(value), digits) if isinstance(value, Real) else value, class_=align[j])

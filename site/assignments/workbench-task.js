@@ -1,7 +1,7 @@
 // A question that is answered in the workbench. The tab's history entry says which task the workbench is open for.
 
 import { element } from "../shell/dialog.js";
-import { writeFragment } from "../shell/links.js";
+import { readFragment, writeFragment } from "../shell/links.js";
 import { hold } from "../shell/status.js";
 import { recall, remember } from "../storage/values.js";
 import { readAnswer, writeAnswer } from "./answers.js";
@@ -16,6 +16,11 @@ export const draftName = (id) => `device:draft:${id}`;
 /** A state without what is only on view, or how it holds its files. */
 const substance = ({ tab, open, selected, ...state } = {}) => JSON.stringify(state, (_, value) => (value?.file ? [value.file, value.read] : value));
 
+function go(state, fragment) {
+  history.pushState(state, "", fragment);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 /** A report, shown where it can run nothing and reach nothing. */
 export function reportFrame(report) {
   const frame = element("iframe", { title: "The attached report", srcdoc: report });
@@ -28,6 +33,7 @@ export class WorkbenchTask extends Question {
     this.part(".open").onclick = () => this.#open().catch(() => this.say("This work is too large to open from here.", "wrong"));
     const attached = this.part(".attached");
     attached.ontoggle = () => attached.replaceChildren(attached.firstChild, attached.open ? reportFrame(this.stored.report) : "");
+    if (history.state?.backFrom === this.id) this.root.scrollIntoView();
     return super.start();
   }
 
@@ -50,8 +56,10 @@ export class WorkbenchTask extends Question {
       state = { data: { file: this.data.fileName, text: this.data.csv, read: this.data.reading }, ...setUp };
     }
     const task = { id: this.id, route: this.page.route, name: this.name, title: `${this.page.content.title}: ${label}`, ask: this.part(".ask").innerHTML, stamp: this.stamp };
-    history.pushState({ task }, "", await writeFragment("workbench", { workbench: state ?? setUp }));
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    const { keys } = readFragment(location.hash);
+    const framing = keys.get("embed") === "1" ? { embed: "1", theme: keys.get("theme") } : {};
+    if (framing.embed) task.embeddedAt = location.hash;
+    go({ task }, await writeFragment("workbench", { workbench: state ?? setUp }, framing));
   }
 
   show() {
@@ -72,7 +80,14 @@ export function attach(page) {
   const button = element("button", { type: "button", className: "primary", onclick: () => (say("Attaching…"), figure.send("attach")) }, "Attach to my answer");
   const back = element("a", { href: `#/${task.route}?v=1&at=question-${task.name}` }, "Back to the assignment");
   const parts = [element("p", { className: "eyebrow" }, task.title), element("div", { className: "ask", innerHTML: task.ask })];
-  figure.element.before(element("div", { className: "question bench-task" }, ...parts, element("div", { className: "reply" }, button, back), status));
+  const box = element("div", { className: "question bench-task" }, ...parts, element("div", { className: "reply" }, button, back), status);
+  figure.element.before(box);
+  if (task.embeddedAt) {
+    // An embed's other links open a new tab, where the frame's answers are not.
+    back.onclick = (event) => (event.preventDefault(), go({ backFrom: task.id }, task.embeddedAt));
+    // The student has asked for the workbench already, so it doesn't wait for Start.
+    queueMicrotask(() => (page.element.querySelector(".embed-foot .primary").click(), box.scrollIntoView()));
+  }
 
   let isChanged = false;
   on("input", ({ name }) => (isChanged ||= !/^(attach|scratch-|stored-|save-failed)/.test(name)));

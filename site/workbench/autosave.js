@@ -20,7 +20,8 @@ let saving = Promise.resolve(); // the saves so far, those of a page that has be
 export async function attach(page) {
   const figure = page.figures.find(({ element }) => element.matches(".workbench"));
   const on = (kind, act) => figure.element.addEventListener(`fitlab:${kind}`, ({ detail }) => act(detail));
-  const isEmbed = readFragment(location.hash).keys.get("embed") === "1";
+  const isFramed = readFragment(location.hash).keys.get("embed") === "1";
+  const isEmbed = isFramed && !history.state?.task; // An assignment's task keeps its own work, in a frame too.
   const scope = isEmbed ? location.hash : page.route;
   const files = new Map(); // by digest: those that the present work uses
   const held = new Set(); // the records that this page may write to
@@ -81,7 +82,7 @@ export async function attach(page) {
       return saving;
     }
     function open(work) {
-      history.replaceState({ work }, "", isEmbed ? scope : `#/${scope}`);
+      history.replaceState({ work }, "", isFramed ? location.hash : `#/${scope}`);
       dispatchEvent(new HashChangeEvent("hashchange"));
     }
     if (!page.signal.aborted && !document.querySelector("dialog[open]")) await showKept({ current: id, forget, open });

@@ -44,6 +44,27 @@ _USED_BLIND = f"""(scope, [pinned, controls]) => {{
 }}"""
 _CONTROLS = ":is(button, input:not([type=file]), select, .handles):not(.figure-foot *, .monitor *)"
 
+_OUT_OF_REACH = f"""(scope) => {{
+  const isSeen = {_IS_SEEN};
+  const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+  const name = (part) => part.ariaLabel ?? part.dataset.send ?? part.textContent;
+  for (const cell of [...scope.querySelectorAll("th")].filter((each) => each.textContent === "p")) {{
+    const table = cell.closest(".table");
+    table.scrollIntoView({{ block: "center" }});
+    if (!isSeen(cell)) faults.push(`${{name(table)}}: p is out of sight`);
+  }}
+  const controls = [...scope.querySelectorAll("button, input, select, textarea, summary")];
+  for (const control of [...controls, ...controls.toReversed()].filter((each) => each.checkVisibility())) {{
+    const target = control.closest("label") ?? control;
+    const shown = control.type === "file" ? target : control;
+    shown.scrollIntoView({{ block: "nearest", inline: "nearest" }});
+    const {{ width, height }} = target.getBoundingClientRect();
+    if (!isSeen(shown, target)) faults.push(`${{name(control)}} is covered`);
+    if (Math.min(width, height) < 23.5) faults.push(`${{name(control)}} is too small to tap`);
+  }}
+  return [...new Set(faults)];
+}}"""
+
 _CUT_OFF = """(figure) => {
   const body = figure.querySelector(".figure-body");
   const faults = [];
@@ -85,6 +106,11 @@ def used_blind(scopes, pinned=".display"):
     """Scroll to each control, down and then up. Its plot and first readout must be in view with it."""
     each = f"(all, options) => all.flatMap((scope) => ({_USED_BLIND})(scope, options))"
     return scopes.evaluate_all(each, [pinned, _CONTROLS])
+
+
+def out_of_reach(scope):
+    """Scroll to each control, down and then up. Each must show and fit a finger, and any p must show."""
+    return scope.evaluate(_OUT_OF_REACH)
 
 
 def cut_off(page):

@@ -223,6 +223,24 @@ def test_a_hand_in_of_version_1_is_reopened_on_another_device(course, new_site):
     expect(page.get_by_text("That is a hand-in for “Homework 1")).to_be_visible()
 
 
+def test_an_embedded_assignments_workbench_stays_an_embed(course, new_site):
+    site = new_site(course[2])
+    page = site.page
+    page.goto(f"{site.url}#/homework-1?embed=1&theme=dark&prompt=Due+soon")
+    give_id(site, "ab123")
+    press(page, "Open the workbench")
+    bench = bench_on(site)  # with no press of Start
+    expect(page.locator("#top")).to_be_hidden()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    press(page, "Attach to my answer")
+    bench.site.settle()
+    expect(page.get_by_text("Attached: your settings")).to_be_in_viewport()
+    page.get_by_role("link", name="Back to the assignment").click()
+    expect(page.get_by_text("Your work is attached")).to_be_in_viewport()
+    expect(page.get_by_text("Due soon")).to_be_visible()
+    expect(page.locator("#top")).to_be_hidden()
+
+
 def test_practice_needs_no_python_and_its_answers_are_kept_and_backed_up(course, new_site):
     site = new_site(course[2], service_workers="block")
     page = site.page

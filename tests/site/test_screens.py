@@ -4,9 +4,19 @@ import pytest
 from playwright.sync_api import expect
 
 from app.publish.course import all_lessons
+from app.workbench.state.chart import VIEWS
+from app.workbench.state.tabs import TABS
 from tests.site.bench import open_bench
 from tests.site.framing import frame_of
-from tests.site.screens import PHONES, PROJECTORS, cut_off_when_presented, resize, screen, used_blind
+from tests.site.screens import (
+    PHONES,
+    PROJECTORS,
+    cut_off_when_presented,
+    out_of_reach,
+    resize,
+    screen,
+    used_blind,
+)
 
 PIXELS = "canvas => canvas.toDataURL()"
 
@@ -96,6 +106,30 @@ def test_the_workbenchs_steps_keep_a_live_copy_of_the_plot_and_the_error(site):
             resize(page, *size)
             assert used_blind(page.locator(".wb-step > details[open] > .wb-body"), ".monitor") == [], size
     expect(page.locator(".monitor")).to_have_count(0)
+
+
+def test_every_control_in_the_workbenchs_tabs_is_in_reach_on_a_phone_and_p_is_in_sight(site):
+    flipper = "flipper_length_mm"
+    bench = open_bench(
+        site,
+        data="penguins",
+        target="body_mass_g",
+        features=[flipper, "species", f"{flipper} * species"],
+        models=[{"kind": "least_squares"}, {"kind": "least_squares", "features": [flipper]}],
+        folds=3,
+        hold_out="rows",
+        bands=True,
+        open=["effects", "residuals", "vif", "side-by-side", "add-note", "explore-ticks", "explore-report"],
+    )
+    faults, steps = [], [*(tab.label for tab in TABS.values()), "Explore", *VIEWS.values()]
+    with screen(site.page, *PHONES[0]):
+        for label in steps:
+            site.page.locator(".wb-results").get_by_role("button", name=label, exact=True).first.click()
+            bench.site.settle()
+            for size in PHONES[::-1]:
+                resize(site.page, *size)
+                faults += [f"{label}, {size}: {x}" for x in out_of_reach(site.page.locator(".wb-results"))]
+    assert not faults, "\n".join(faults)
 
 
 def test_code_keeps_its_lines_and_indentation_on_a_phone(site):

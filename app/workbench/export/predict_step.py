@@ -87,4 +87,5 @@ def own_cells(rows: Table) -> dict[str, list[object]]:
 
 
 def predict_steps(given: Mapping[str, Any]) -> tuple[str, ...]:
-    return ("predict",) if given["queries"] or given["new_rows"] else ()
+    """The second is the same for both libraries."""
+    return ("predict", "../predictions") if given["queries"] or given["new_rows"] else ()

@@ -3,7 +3,7 @@
 import math
 
 import core
-from app.widgets import fmt
+from app.widgets import Html, fmt, h
 from app.workbench.state.project import Project
 
 _SMALLEST_P = 1e-300
@@ -32,6 +32,11 @@ def digits_for(low: float, high: float) -> int:
 
 def blank(value: float) -> float | str:
     return "" if math.isnan(value) else value
+
+
+def stacking(numbers: Html) -> Html:
+    """A table of names and then numbers, all of which stay in sight on a phone."""
+    return h("div", numbers, class_="wb-stacked")
 
 
 def is_clear(project: Project, p: float) -> bool:

@@ -9,10 +9,11 @@ from app.widgets import Choice, Html, fmt, h, table
 from app.widgets.html import Child
 from app.workbench.analysis.effects import features_with
 from app.workbench.analysis.inference import inference_of, obstacle, term_tests, whole_terms
+from app.workbench.analysis.intervals import by_misses
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import conventions, fit_summary, no_bands, resampling
-from app.workbench.results.evidence import blank, digits_for, p_cell, percent, verdict
+from app.workbench.results.evidence import blank, digits_for, p_cell, percent, stacking, verdict
 from app.workbench.results.weight_sentences import sentences
 from core.checks import counted
 
@@ -37,7 +38,12 @@ def _weights(page: Page) -> Child:
     project, study, view = page.project, page.study, page.view
     if blocked := obstacle(study, project.model):
         view.says = f"{blocked.why} {blocked.instead}"
-        return [h("p", view.says, class_="wb-verdict"), no_bands.fixed_copy(page)]
+        offered = by_misses(study, project.model) and not isinstance(view, PaperView)
+        return [
+            h("p", view.says, class_="wb-verdict"),
+            note("Predict offers an interval for a new row, from held-out misses.") if offered else None,
+            no_bands.fixed_copy(page),
+        ]
     fit, found = study.fit(project.model), inference_of(study, project.model)
     names, level = ["(intercept)", *fit.feature_names()], percent(project)
     columns: dict[str, Any] = {"Weight": found.estimates, "Standard error": found.standard_errors}
@@ -79,7 +85,7 @@ def _weights(page: Page) -> Child:
 
 def _by_weight(caption: str, names: list[str], columns: dict[str, Any], digits: int = 4) -> Html:
     cells = (map(p_cell if name == "p" else blank, values.tolist()) for name, values in columns.items())
-    return table(caption, ["Feature", *columns], zip(names, *cells, strict=True), digits=digits, pinned="p")
+    return stacking(table(caption, ["Feature", *columns], zip(names, *cells, strict=True), digits=digits))
 
 
 def _read_out(page: Page, written: dict[str, str]) -> Child:
@@ -140,7 +146,7 @@ def _terms(page: Page) -> Child:
         for name, test in tests.items()
     )
     return [
-        table("Each feature tested as a whole", list(columns), lines, digits=4, pinned="p"),
+        stacking(table("Each feature tested as a whole", list(columns), lines, digits=4)),
         h("ul", readings, class_="wb-readings"),
     ]
 

@@ -6,7 +6,7 @@ from app.widgets import h, table
 from app.widgets.html import Child
 from app.workbench.analysis.inference import WITH_FORMULAS, inference_of, nested_tests, obstacle, sound_models
 from app.workbench.frame.page import Page, note
-from app.workbench.results.evidence import p_cell, verdict
+from app.workbench.results.evidence import p_cell, stacking, verdict
 from app.workbench.results.fit_summary import AS_IN_R
 from core import InputError
 
@@ -43,7 +43,7 @@ def _tests(page: Page) -> Child:
         h("li", verdict(page.project, test, f"“{big}”", f"“{small}”")) for (small, big), test in tests.items()
     ]
     return [
-        table("Tests of nested models", header, lines, digits=4, pinned="p"),
+        stacking(table("Tests of nested models", header, lines, digits=4)),
         h("ul", readings[:_READ_OUT], class_="wb-readings"),
     ]
 
@@ -61,12 +61,7 @@ def _criteria(page: Page) -> Child:
         lowest = f"AIC is lowest for “{by_aic}” and BIC, which charges more for each weight, for “{by_bic}”"
     lines = [(name, each.count, each.aic, each.bic) for name, each in found.items()]
     return [
-        table(
-            "AIC and BIC",
-            ["Model", "Weights", "AIC", "BIC"],
-            lines,
-            digits=5,
-        ),
+        stacking(table("AIC and BIC", ["Model", "Weights", "AIC", "BIC"], lines, digits=5)),
         note(f"Each is the misfit plus a charge for every weight. {lowest}; a gap under 2 says little."),
         None if page.project.classifies else note(AS_IN_R),
     ]

@@ -15,12 +15,12 @@ from app.workbench.analysis.intervals import by_misses
 from app.workbench.analysis.other_tables import conformed, other_spellings
 from app.workbench.analysis.outcomes import as_outcomes, by_class, decided, logarithm_in
 from app.workbench.files.upload import NEW_ROWS, bring, read_new_rows
-from app.workbench.frame.page import Page, note
+from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import intervals, notices
 from app.workbench.state.names import beside
 from app.workbench.state.sources import Upload
-from core import Job, Table
+from core import InputError, Job, Table
 from core.checks import Array, counted
 
 _SHOWN_ROWS, _PRINTED_ROWS = 20, 200
@@ -38,13 +38,21 @@ def draw(page: Page) -> Child:
             else None
         )
     opener = page.file_button("new-rows", "Open a file to predict…", take)
-    return [h("h3", "For every row of a new file"), h("div", opener, class_="wb-row"), results]
+    closer = None
+    if file := page.bench.new_rows:
+        close = partial(setattr, page.bench, "new_rows", None)
+        closer = page.action("close-new-rows", f"Close {file.name}", close, class_="wb-link")
+    return [h("h3", "For every row of a new file"), h("div", opener, closer, class_="wb-row"), results]
 
 
 def _predicted(page: Page, file: Upload) -> tuple[Table, dict[str, Any]]:
     """The file's rows, and the columns to add to them. A row that lacks an input gets no prediction."""
     project, study = page.project, page.study
     rows, fit = read_new_rows(study, file), study.trusted(project.model)
+    if lacking := [name for name in study.inputs(project.model) if name not in rows]:
+        raise InputError(
+            f"“{file.name}” has no column called {listed(lacking, 6)}, which {project.name} needs."
+        )
 
     def predicting() -> Job[tuple[Array, Array | None]]:
         typed_rows = conformed(study.table(), fit, rows)

@@ -10,7 +10,7 @@ from app.widgets.html import Child
 from app.workbench.analysis.inference import bootstrap_of, inference_of, obstacle
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
-from app.workbench.results.evidence import blank, digits_for, percent
+from app.workbench.results.evidence import blank, digits_for, percent, stacking
 from core.checks import Array, counted
 
 _FEW_UNITS = 30
@@ -49,7 +49,7 @@ def _result(page: Page) -> Child:
     few = [names[j] for j in np.flatnonzero(scarce & (usable > 0))]
     partly = [names[j] for j in np.flatnonzero(~scarce & (usable < project.resamples - found.failed))]
     return [
-        table(caption, ["Feature", *columns], lines, digits=4),
+        stacking(table(caption, ["Feature", *columns], lines, digits=4)),
         _reading(page, ends, names, found.weights.shape[-1]),
         _against_the_formulas(page, errors, ends, names),
         note(f"No interval for {listed(few, 6)}, which so few rows settle that it would be far too narrow.")

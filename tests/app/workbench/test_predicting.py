@@ -84,6 +84,15 @@ def test_the_exports_hold_a_new_files_predictions_and_intervals(changes, tmp_pat
         assert_allclose(found["new interval"], ends, 1e-6)
 
 
+def test_a_file_serves_the_models_whose_columns_it_has_until_it_is_closed():
+    models = [{"kind": "least_squares", "name": name, "features": [name]} for name in ("x", "rooms")]
+    student = Student(**state(models=models, tab="predict")).upload("x\n2\n", to="new-rows")
+    report = student.send("tab", "export").send("export-report").downloaded().data.decode()
+    assert report.count("<caption>Predictions for") == report.count("has no column called rooms") == 1
+    student.send("tab", "predict").send("close-new-rows").send("tab", "export")
+    assert b"predictions by" not in student.send("export-report").downloaded().data
+
+
 def test_a_logged_target_is_also_read_in_its_own_terms():
     student = Student(**state(target="log10(y)", features=["log2(x)"], query={"x": "2"}))
     peer = smf.ols("np.log10(y) ~ np.log2(x)", FRAME).fit()

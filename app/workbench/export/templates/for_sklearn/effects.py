@@ -16,7 +16,7 @@ effects = {name: plotted[name] for name in fits if name in plotted}
 for name, plots in effects.items():
     print(f"\nEffects in {name}")
     for column, found in plots.items():
-        rows = found["rows"] = frame(found["rows"], len(found["x"]))
+        rows = found["rows"] = frame(found["rows"], range(len(found["x"])))
         predicted = fits[name].predict_proba(rows) if CLASSES else fits[name].predict(rows)
         predicted = found["predicted"] = predicted[:, 1] if predicted.shape[1:] == (2,) else predicted
         low, high = np.fmin.reduce(predicted, None), np.fmax.reduce(predicted, None)

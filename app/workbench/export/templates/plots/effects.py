@@ -33,6 +33,7 @@ def draw_effect(axes, found):
                 axes.fill_between(x, *band.T, color=marks[-1].get_color(), alpha=0.2, linewidth=0)
     if found["levels"]:
         axes.set_xticks(range(len(found["levels"])), found["levels"], rotation=30, ha="right")
+        axes.set_xlim(-0.5, len(found["levels"]) - 0.5)
     if len(each) > 1:
         axes.legend(marks, [name for name, *_ in each])
 

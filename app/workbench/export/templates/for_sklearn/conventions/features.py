@@ -15,9 +15,9 @@ from sklearn.preprocessing import OneHotEncoder
 from ..data import CATEGORIES, TEXT
 
 
-def frame(cells, count):
-    """Rows to predict, with the types of data.csv. A single value stands for a whole column."""
-    return pd.DataFrame(cells, range(count)).astype({n: object if n in TEXT else float for n in cells})
+def frame(cells, index=None):
+    """Rows to predict, with the types of data.csv. Given an index, one value can fill a column."""
+    return pd.DataFrame(cells, index).astype({n: object if n in TEXT else float for n in cells})
 
 
 def encoder(features, drop):
