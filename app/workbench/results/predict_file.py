@@ -49,7 +49,7 @@ def _predicted(page: Page, file: Upload) -> tuple[Table, dict[str, Any]]:
     """The file's rows, and the columns to add to them. A row that lacks an input gets no prediction."""
     project, study = page.project, page.study
     rows, fit = read_new_rows(study, file), study.trusted(project.model)
-    if lacking := [name for name in study.inputs(project.model) if name not in rows]:
+    if lacking := [f"“{name}”" for name in study.inputs(project.model) if name not in rows]:
         raise InputError(
             f"“{file.name}” has no column called {listed(lacking, 6)}, which {project.name} needs."
         )

@@ -88,7 +88,7 @@ def test_a_file_serves_the_models_whose_columns_it_has_until_it_is_closed():
     models = [{"kind": "least_squares", "name": name, "features": [name]} for name in ("x", "rooms")]
     student = Student(**state(models=models, tab="predict")).upload("x\n2\n", to="new-rows")
     report = student.send("tab", "export").send("export-report").downloaded().data.decode()
-    assert report.count("<caption>Predictions for") == report.count("has no column called rooms") == 1
+    assert report.count("<caption>Predictions for") == report.count("has no column called “rooms”") == 1
     student.send("tab", "predict").send("close-new-rows").send("tab", "export")
     assert b"predictions by" not in student.send("export-report").downloaded().data
 
