@@ -14,9 +14,16 @@ from core.checks import Array, Indices
 from core.data.column import Column
 from core.data.spline_basis import SplineBases, quantile_knots
 from core.folds import Folds
-from core.jobs import Job, for_each, silently
-from core.linalg import HAS_BLAS, WELL_CONDITIONED, each_times, lengths
-from core.numerics.linear.spline_points import CHUNK, Points, at_rows, cell_edges, summing_powers
+from core.jobs import Job, for_each, mapping, silently
+from core.linalg import HAS_BLAS, WELL_CONDITIONED, each_times, gram, lengths
+from core.numerics.linear.spline_points import (
+    CHUNK,
+    Points,
+    at_rows,
+    cell_edges,
+    summing_powers,
+    training_and_held,
+)
 
 BATCH = 10  # folds at a time
 WIDEST = 64  # With more features, these sums cost as much as plain fits.
@@ -31,24 +38,28 @@ def held_out_rss(
 
     The features are the constant, `others`, (N, m), and a spline of each input.
     """
-    columns, units = _standardised(np.column_stack([others, y]))
-    fixed, y, unit = np.vstack([np.ones(len(y)), columns.T[:-1]]), columns[:, -1], units[-1]
-    tried = [pieces for pieces in tried if len(fixed) + sum(pieces) <= WIDEST]
-    held_squares = folds.sums(y[folds.order] ** 2)
-    squares = np.array([y @ y - held_squares, held_squares])
+    tried = [pieces for pieces in tried if 1 + others.shape[1] + sum(pieces) <= WIDEST]
+    if not tried:
+        return {}
+    columns, units = _standardised(np.vstack([others.T, y]).T)
+    A = np.vstack([np.ones(len(y)), columns.T])
+    fixed, y, unit = A[:-1], A[-1], units[-1]
 
     def batch(start: int) -> Job[dict[Pieces, Array]]:
         count, fold = min(BATCH, len(folds) - start), folds.fold_of - start
-        fold[(fold < 0) | (fold >= count)] = count
-        bases = yield from silently(_placing_knots(inputs, tried, fold, count))
-        if not bases:
+        fold[(fold < 0) | (fold >= count)] = count  # the rows that all of these folds train on
+        members = [*map(folds.held_out, range(start, start + count)), np.flatnonzero(fold == count)]
+        by_fold = yield from silently(mapping(members, lambda rows: gram(A.take(rows, axis=1).T)))
+        shared = training_and_held(np.array(by_fold))
+        if _inverse_root(shared[0, :, :-1, :-1]) is None:
             return {}
-        chunks: Iterable[Points] = at_rows(inputs, fixed, y, fold, count)
+        bases = yield from silently(_placing_knots(inputs, tried, fold, count))
+        chunks: Iterable[Points] = at_rows(inputs, fixed, y, fold, members) if bases else ()
         knots = [splines[0].knots for splines in bases.values()]
-        if len(inputs) == len(fixed) == 1 and (edges := cell_edges(inputs[0], knots)) is not None:
+        if knots and len(inputs) == len(fixed) == 1 and (edges := cell_edges(inputs[0], knots)) is not None:
             chunks = yield from silently(summing_powers(inputs[0], edges, y, fold, count))
         sums = yield from _summing(bases, chunks, len(y))
-        solved = {pieces: _solve(each, squares[:, start : start + count]) for pieces, each in sums.items()}
+        solved = {pieces: _solve(shared, each) for pieces, each in sums.items()}
         return {pieces: rss * unit * unit for pieces, rss in solved.items() if rss is not None}
 
     batches = yield from for_each(range(0, len(folds), BATCH), batch)
@@ -87,21 +98,16 @@ def _placing_knots(
 def _summing(
     bases: dict[Pieces, list[SplineBases]], chunks: Iterable[Points], rows: int
 ) -> Job[dict[Pieces, Array]]:
-    """Hᵀ[H y] over each fold's training rows, then its held-out rows: (2, B, D, D + 1). Costs O(BnD²)."""
-    shared, own = np.zeros(1), dict.fromkeys(bases, np.zeros(1))
+    """Sᵀ[H y] for the splines' columns S of H, over training and held-out rows: (2, B, p, D + 1)."""
+    sums = dict.fromkeys(bases, np.zeros(1))
     for done, points in enumerate(chunks):
         fixed = np.broadcast_to(points.fixed, (points.weights.shape[1], *points.fixed.shape))
-        shared = shared + _products(fixed, fixed, points)
         for pieces, splines in bases.items():
             blocks = (basis.at(x).swapaxes(0, 1) for basis, x in zip(splines, points.x, strict=True))
             H = np.concatenate([fixed, *blocks], axis=1)
-            own[pieces] = own[pieces] + _products(H[:, len(points.fixed) :], H, points)
+            sums[pieces] = sums[pieces] + _products(H[:, len(points.fixed) :], H, points)
             yield done * CHUNK / rows
-    m = shared.shape[2]
-    return {
-        pieces: np.block([[shared[..., :m], sums[..., :m].mT, shared[..., m:]], [sums]])
-        for pieces, sums in own.items()
-    }
+    return sums
 
 
 @np.errstate(all="ignore")
@@ -118,20 +124,29 @@ def _products(some: Array, H: Array, points: Points) -> Array:
 
 
 @np.errstate(all="ignore")
-def _solve(sums: Array, squares: Array) -> Array | None:
+def _solve(shared: Array, splines: Array) -> Array | None:
     """‖y − Hw‖² on each fold's held-out rows, (B,), where HᵀHw = Hᵀy on its training rows. None if unsure.
 
-    `squares`, (2, B), holds yᵀy. Every feature is of size 1 at most, so a sum errs by about ε × its rows.
+    `shared`, (2, B, m + 1, m + 1), has the sums of the m fixed features and y, and `splines` the others.
     """
-    (G, held_G), (b, held_b), (rows, held_rows) = sums[..., :-1], sums[..., -1], sums[:, :, 0, 0]
-    try:
-        inverse = np.linalg.inv(np.linalg.cholesky(G))
-    except np.linalg.LinAlgError:
+    m, rows, held_rows, squares = shared.shape[2] - 1, *shared[:, :, 0, 0], shared[:, :, -1, -1]
+    upper = np.concatenate([shared[:, :, :m, :m], splines[..., :m].mT, shared[:, :, :m, m:]], axis=3)
+    sums = np.concatenate([upper, splines], axis=2)
+    (G, held_G), (b, held_b) = sums[..., :-1], sums[..., -1]
+    if (inverse := _inverse_root(G)) is None:
         return None
     w = each_times(inverse.mT, each_times(inverse, b))
     rss = squares[1] - np.vecdot(w, 2 * held_b - each_times(held_G, w))
     expected = (squares[0] - np.vecdot(w, b)) * held_rows / rows
     terms = squares[1] + np.vecdot(w * w, held_G.diagonal(axis1=1, axis2=2) + held_rows[:, None])
-    solvable = rows * np.einsum("bij,bij->b", inverse, inverse) < WELL_CONDITIONED
-    no_cancelling = terms < WELL_CONDITIONED * np.maximum(rss, expected)
-    return np.maximum(rss, 0) if (solvable & no_cancelling).all() else None
+    return np.maximum(rss, 0) if (terms < WELL_CONDITIONED * np.maximum(rss, expected)).all() else None
+
+
+@np.errstate(all="ignore")
+def _inverse_root(G: Array) -> Array | None:
+    """L⁻¹ for each HᵀH = LLᵀ, (B, D, D), if all are well conditioned. Every feature is about 1 in size."""
+    try:
+        inverse = np.asarray(np.linalg.inv(np.linalg.cholesky(G)), dtype=float)
+    except np.linalg.LinAlgError:
+        return None
+    return inverse if (G[:, 0, 0] * np.square(inverse).sum(axis=(1, 2)) < WELL_CONDITIONED).all() else None

@@ -27,9 +27,17 @@ class Points(NamedTuple):
     targets: Array  # (2, B, n)
 
 
-def at_rows(inputs: Sequence[Column], fixed: Array, y: Array, fold: Indices, count: int) -> Iterator[Points]:
-    """The rows themselves, fold by fold. `fold`, (N,), is `count` for a row that none of them holds out."""
-    order = np.argsort(fold.astype(np.uint8), kind="stable")
+def training_and_held(by_fold: Array) -> Array:
+    """From sums over each of B folds and the other rows, (B + 1, ...), those of each side: (2, B, ...)."""
+    count = len(by_fold) - 1
+    return np.array([np.tensordot(1 - np.eye(count, count + 1), by_fold, 1), by_fold[:count]])
+
+
+def at_rows(
+    inputs: Sequence[Column], fixed: Array, y: Array, fold: Indices, members: list[Indices]
+) -> Iterator[Points]:
+    """The rows themselves. `members` lists each fold's, then the other rows; `fold`, (N,), says which."""
+    order, count = np.concatenate(members), len(members) - 1
     for start in range(0, len(y), CHUNK):
         rows = order[start : start + CHUNK]
         held = fold[rows] == np.arange(count)[:, None]
@@ -64,8 +72,7 @@ def summing_powers(x: Column, edges: Array, y: Array, fold: Indices, count: int)
         sums[:, :, power] = [np.bincount(group, each, sums.shape[1]) for each in terms]
         terms *= t
         yield power / len(NODES)
-    by_fold = (sums @ FROM_POWERS).reshape(2, count + 1, -1)
-    weights, targets = np.stack([(1 - np.eye(count, count + 1)) @ by_fold, by_fold[:, :count]], axis=1)
+    weights, targets = map(training_and_held, (sums @ FROM_POWERS).reshape(2, count + 1, -1))
     nodes = (middle[:, None] + half[:, None] * NODES).reshape(1, -1)
     chunks = (np.s_[..., start : start + CHUNK] for start in range(0, nodes.size, CHUNK))
     return [Points(nodes[some], np.ones_like(nodes[some]), weights[some], targets[some]) for some in chunks]

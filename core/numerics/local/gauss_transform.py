@@ -75,7 +75,8 @@ def expanding(smoother: KernelSmoother, asked: QueryBlock, bandwidth: float) -> 
         if asked.own is not None:  # Query i is point i, and one of that point's rows doesn't count.
             sums -= products(at, smoother.means[some], np.ones(len(a)))
         fits[0, some], fits[1, some], trusted = fit_from_sums(sums, at)
-        done[some] = trusted & (sums[0] > 0.5)  # With less weight, the points beyond reach might matter.
+        # With little weight around a query, the points beyond reach might matter, and so might rounding.
+        done[some] = trusted & (fits[1, some] < 2)
 
     yield from lastly(mapping(range(first, last, CHUNK), fit))
     return fits, done
