@@ -1,14 +1,17 @@
-"""How the encoding that some training rows teach can differ from the whole table's."""
+"""Cross-validating on encoded rows, where a fold's encoding can differ from the whole table's."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.checks import Mask
-from core.data.encoding import Encoding, Inputs, factors_in, names_of
+from core.checks import Array, Mask
+from core.data.encoding import Encoding, Inputs, Rules, applying, factors_in, learn_encoding, names_of
 from core.folds import Folds
+from core.jobs import Job, for_each, silently
+from core.losses import Loss
 from core.model import Model
 
 
@@ -42,6 +45,43 @@ def narrowed(model: Model, room: Room) -> Model:
     if isinstance(params.get("model"), Model):
         changes["model"] = narrowed(params["model"], room)
     return model.but(**changes)
+
+
+def validating_encoded(
+    model: Model,
+    inputs: Inputs,
+    rules: Rules,
+    y: NDArray[Any],
+    folds: Folds,
+    loss: Loss,
+    name: str | None,
+    values: Sequence[Any],
+) -> Job[Array]:
+    """The errors, (V, K), from handing encoded rows to the model's own shortcut.
+
+    Folds that would learn the same encoding as the whole table share one matrix. Any other fold gets
+    a matrix encoded from its training rows, and is passed on as a single validation set.
+    """
+    alone = learn_differently(inputs, folds, rules.max_categories)
+    if 2 * alone.sum() > len(folds):
+        alone[:] = True
+
+    def scored(fold: int | None) -> Job[Array]:
+        rows, some = (slice(None), folds) if fold is None else (folds.training(fold), folds.only(fold))
+        encoding = learn_encoding(inputs, rows, rules)
+        matrix, room = (yield from silently(applying(encoding, inputs))), Room.of(encoding)
+        return (
+            yield from narrowed(model, room).validating(matrix, y, some, loss, name, room.fit(name, values))
+        )
+
+    own = np.flatnonzero(alone).tolist()
+    if alone.all():
+        return np.hstack((yield from for_each(own, scored)))
+    sizes = [1 if folds.leave_one_out else len(folds)] + [1] * len(own)
+    errors, *apart = yield from for_each([None, *own], scored, sizes)
+    if apart:
+        errors[:, alone] = np.hstack(apart)
+    return errors
 
 
 def learn_differently(inputs: Inputs, folds: Folds, max_categories: int) -> Mask:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import wraps
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,15 +27,13 @@ from core.data.limits import MAX_CATEGORIES
 from core.data.table import Table, as_table
 from core.errors import InputError
 from core.folds import Folds
-from core.jobs import Job, between, for_each, lastly, mostly, run, silently
+from core.jobs import Job, run, silently
 from core.losses import Loss
 from core.model import Model, Search
-from core.models._fold_encoding import Room, learn_differently, narrowed
-from core.models._spline_folds import spline_errors, suits_spline_sums
+from core.models._fold_encoding import Room, learn_differently, narrowed, validating_encoded
+from core.models._spline_folds import validating_pieces
 from core.models._terms import check_tunable, encoding_notes, pieces_to_try, positions_by_feature
 
-T = TypeVar("T")
-ENCODING_SHARE = 0.02  # of a job's progress
 TAKE_ROWS = (
     *("predict_proba", "decision_function", "predict_interval"),
     *("influence", "influencing", "leverage", "cooks_distance"),
@@ -103,9 +101,9 @@ class Pipeline(Model):
         table = as_table(X)
         inputs = yield from silently(gathering(table, self.features, self.missing))
         encoding = self._learn(table, inputs)
-        matrix = yield from between(applying(encoding, inputs), 0, ENCODING_SHARE)
+        matrix = yield from silently(applying(encoding, inputs))
         inner = narrowed(self._inner(), Room.of(encoding))
-        model = yield from _after_encoding(inner.fitting(matrix, y))
+        model = yield from inner.fitting(matrix, y)
         return self._keep(model, table, inputs, encoding)
 
     def _keep(self, model: Model, table: Table, inputs: Inputs, encoding: Encoding) -> Self:
@@ -128,76 +126,27 @@ class Pipeline(Model):
         return run(self.transforming(X))
 
     def predicting(self, X: Any) -> Job[NDArray[Any]]:
-        matrix = yield from between(self.transforming(X), 0, ENCODING_SHARE)
-        return (yield from _after_encoding(self.model_.predicting(matrix)))
+        matrix = yield from silently(self.transforming(X))
+        return (yield from self.model_.predicting(matrix))
 
     def scoring(self, X: Any, y: NDArray[Any], loss: Loss) -> Job[float]:
-        matrix = yield from between(self.transforming(X), 0, ENCODING_SHARE)
-        return (yield from _after_encoding(self.model_.scoring(matrix, y, loss)))
+        matrix = yield from silently(self.transforming(X))
+        return (yield from self.model_.scoring(matrix, y, loss))
 
     def validating(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
     ) -> Job[Array]:
-        """The errors of plain refits. Least squares on splines has a shortcut, which settles most fits."""
+        """The errors of plain refits, with the features computed only once."""
         table = as_table(X)
         if name == "pieces":
             check_tunable(table, self.features)
         elif self._changes_encoding(name):
             return (yield from self.validating_each(X, y, folds, loss, name, values))
         inputs = yield from silently(gathering(table, self.features, self.missing))
-        if name not in (None, "pieces"):
-            return (yield from self._validating_encoded(table, inputs, y, folds, loss, name, values))
-        models = self.variants(name, values)
-        known: list[Array | None] = [None] * len(models)
-        if shortcut := suits_spline_sums(self._inner(), inputs, folds, loss, self.max_categories):
-            job = spline_errors(
-                inputs, self._rules(table, inputs), y, folds, loss, [m.pieces for m in models]
-            )
-            known = yield from mostly(job)
-        rest = for_each(
-            [model for model, errors in zip(models, known, strict=True) if errors is None],
-            lambda model: model._validating_encoded(table, inputs, y, folds, loss, None, [None]),
-        )
-        refitted = iter((yield from lastly(rest) if shortcut else rest))
-        return np.vstack([next(refitted) if errors is None else errors for errors in known])
-
-    def _validating_encoded(
-        self,
-        table: Table,
-        inputs: Inputs,
-        y: NDArray[Any],
-        folds: Folds,
-        loss: Loss,
-        name: str | None,
-        values: Sequence[Any],
-    ) -> Job[Array]:
-        """Hand encoded rows to the inner model's own shortcut.
-
-        Folds that would learn the same encoding as the whole table share one matrix. Any other fold gets
-        a matrix encoded from its training rows, and is passed on as a single validation set.
-        """
-        inner, name = self._inner(), name and name.removeprefix("model__")
-        alone = learn_differently(inputs, folds, self.max_categories)
-        if 2 * alone.sum() > len(folds):
-            alone[:] = True
-        rules = self._rules(table, inputs)
-
-        def scored(rows: Any, some: Folds) -> Job[Array]:
-            encoding = learn_encoding(inputs, rows, rules)
-            matrix = yield from between(applying(encoding, inputs), 0, ENCODING_SHARE)
-            room = Room.of(encoding)
-            job = narrowed(inner, room).validating(matrix, y, some, loss, name, room.fit(name, values))
-            return (yield from _after_encoding(job))
-
-        errors = np.empty((len(values), len(folds)))
-        shared = 0 if alone.all() else 1 if folds.leave_one_out else len(folds)
-        share = shared / (shared + int(alone.sum()))
-        if shared:
-            errors[:] = yield from between(scored(slice(None), folds), 0, share)
-        if alone.any():
-            job = for_each(np.flatnonzero(alone).tolist(), lambda i: scored(folds.training(i), folds.only(i)))
-            errors[:, alone] = np.hstack((yield from between(job, share, 1)))
-        return errors
+        given = self._inner(), inputs, self._rules(table, inputs), y, folds, loss
+        if name is None or name == "pieces":
+            return (yield from validating_pieces(*given, [self.pieces] if name is None else values))
+        return (yield from validating_encoded(*given, name.removeprefix("model__"), values))
 
     def searching(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str, values: list[Any] | None
@@ -210,11 +159,10 @@ class Pipeline(Model):
         if learn_differently(inputs, folds, self.max_categories).any():
             return (yield from super().searching(X, y, folds, loss, name, values))
         encoding = self._learn(table, inputs)
-        matrix = yield from between(applying(encoding, inputs), 0, ENCODING_SHARE)
+        matrix = yield from silently(applying(encoding, inputs))
         room, inner_name = Room.of(encoding), name.removeprefix("model__")
         tried = values and room.fit(name, values)
-        job = narrowed(self._inner(), room).searching(matrix, y, folds, loss, inner_name, tried)
-        search = yield from _after_encoding(job)
+        search = yield from narrowed(self._inner(), room).searching(matrix, y, folds, loss, inner_name, tried)
 
         def fitting(value: Any) -> Job[Model]:
             model = yield from search.fitting(room.fit(name, [value])[0])
@@ -328,7 +276,3 @@ class Pipeline(Model):
         while model is not None and not hasattr(model, method):
             model = getattr(model, "model_", None)
         return model
-
-
-def _after_encoding(job: Job[T]) -> Job[T]:
-    return between(job, ENCODING_SHARE, 1)

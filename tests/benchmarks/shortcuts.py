@@ -128,7 +128,12 @@ SHORTCUTS = [
         lambda original: np.inf,
     ),
     Shortcut(
-        "Splines: all folds from sums", 200, 3, pieces_errors, "core.models.pipeline:suits_spline_sums", never
+        "Splines: all folds from sums",
+        200,
+        3,
+        pieces_errors,
+        "core.models._spline_folds:suits_spline_sums",
+        never,
     ),
     Shortcut(
         "Splines: sums of powers between knots",
