@@ -32,7 +32,7 @@ from core.models._logistic_folds import building_cost, probabilities, validating
 from core.models._logistic_inference import LogisticInferential
 from core.models.descent import GradientModel
 from core.numerics.iterative.costs import LogisticCost
-from core.numerics.iterative.logistic_path import finding_start
+from core.numerics.iterative.logistic_path import from_baseline, improving_on_sample
 from core.numerics.iterative.newton import newton_stepping
 from core.numerics.iterative.separability import check_separable
 from core.numerics.iterative.softmax_cost import contrasts
@@ -123,6 +123,11 @@ class Logistic(LogisticModel, LogisticInferential):
         """Whether a start or a tolerance ties the solver to the scaled features exactly as they are."""
         return self.start is not None or self.tolerance is not None
 
+    @property
+    def _free(self) -> bool:
+        """Whether only the optimum is asked for, and not the steps to it, so that any start will do."""
+        return not self._literal and self.step == 1 and self.max_iterations >= 100
+
     def is_penalized(self) -> bool:
         return self.lam > 0 or self._literal
 
@@ -181,7 +186,9 @@ class Logistic(LogisticModel, LogisticInferential):
         if self.start is not None:
             start = self._given_start(summary, len(cost.lam) // frame.width + 1)
         elif not self._literal:
-            start, guess = yield from silently(finding_start(cost, frame.stand_in(summary)[0]))
+            start, guess = from_baseline(cost, frame.stand_in(summary)[0])
+        if guess is not None and self._free:
+            start, guess = yield from silently(improving_on_sample(cost, start, guess))
         return (
             yield from newton_stepping(cost, start, self.step, self.tolerance, self.max_iterations, guess)
         )
@@ -205,8 +212,7 @@ class Logistic(LogisticModel, LogisticInferential):
         for model in models:
             model.check(X.shape[1])
         shared = sorted((v for v, model in enumerate(models) if model.lam), key=lambda v: -models[v].lam)
-        converges = not self._literal and self.step == 1 and self.max_iterations >= 100
-        if not (shared and converges and name in ("lam", None)):
+        if not (shared and self._free and name in ("lam", None)):
             return (yield from super().validating(X, y, folds, loss, name, values))
         errors, share = np.empty((len(models), len(folds))), len(shared) / len(models)
         lams = [float(models[v].lam) for v in shared]

@@ -51,6 +51,26 @@ def pieces_errors(X, y):
     return core.tune(model, "pieces", range(1, 11), table, y).mean
 
 
+def classes(y, count):
+    return np.searchsorted(np.quantile(y, np.arange(1, count) / count), y)
+
+
+def logistic_weights(count):
+    return lambda X, y: core.Logistic(1).fit(X, classes(y, count)).coef_
+
+
+def logistic_errors(X, y):
+    return core.tune(core.Logistic(), "lam", None, X, classes(y, 2), loss="log-loss").mean
+
+
+def lam_errors(model, folds=10):
+    return lambda X, y: core.tune(model, "lam", None, X, y, folds).mean
+
+
+def infinite(original):
+    return np.inf
+
+
 ONE_FIT = "core.numerics.linear.fold_summaries:Trial._suits_one_fit"
 SHORTCUTS = [
     Shortcut(
@@ -78,6 +98,62 @@ SHORTCUTS = [
         lambda X, y: core.bootstrap(core.LeastSquares(), X, y, 300).standard_errors,
         "core.validation.resampling:_whitening",
         no_bootstrap_shortcut,
+    ),
+    Shortcut(
+        "Solvers: the elastic net by guessing its active set",
+        1000,
+        16,
+        lam_errors(core.ElasticNet()),
+        "core.numerics.linear.active_set_guess:ROUNDS",
+        lambda original: 0,
+    ),
+    Shortcut(
+        "Solvers: coordinate descent by leaps",
+        1000,
+        8,
+        lambda X, y: core.CoordinateDescent(scale="norm").fit(X + 5, y).coef_,
+        "core.numerics.iterative.leaps:WORK_PER_STEP",
+        lambda original: 0,
+    ),
+    Shortcut(
+        "Solvers: coordinate descent on all folds and λ at once",
+        1000,
+        16,
+        lam_errors(core.CoordinateDescent()),
+        "core.models.descent:MANY",
+        infinite,
+    ),
+    Shortcut(
+        "Solvers: Newton's Hessian corrected by BFGS",
+        10_000,
+        60,
+        logistic_weights(4),
+        "core.numerics.iterative.logistic_path:LARGE",
+        infinite,
+    ),
+    Shortcut(
+        "Solvers: Newton's start from a sample",
+        30_000,
+        60,
+        logistic_weights(4),
+        "core.numerics.iterative.logistic_path:ENOUGH",
+        infinite,
+    ),
+    Shortcut(
+        "Solvers: logistic folds fitted together",
+        1000,
+        8,
+        logistic_errors,
+        "core.models._logistic_folds:MOST_CELLS",
+        lambda original: 0,
+    ),
+    Shortcut(
+        "Solvers: logistic fits started from the λ before",
+        100,
+        120,
+        logistic_errors,
+        "core.models.logistic:Logistic._free",
+        lambda original: False,
     ),
     Shortcut(
         "Neighbours: one tree for 20 folds",

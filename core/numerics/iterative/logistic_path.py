@@ -17,17 +17,19 @@ SAMPLED = 8  # One row in so many is a sample,
 ENOUGH = 50  # if that leaves so many for each feature, and is still large.
 
 
-def finding_start(cost: LogisticCost, rows: Array) -> Job[tuple[Array, Array | None]]:
-    """Weights to start from and, if it is worth reusing, roughly the Hessian there.
+def from_baseline(cost: LogisticCost, rows: Array) -> tuple[Array, Array | None]:
+    """The best fit with no features and, if it is worth reusing, the Hessian there.
 
-    That is the best fit with no features. All the rows curve alike at that fit, so any few `rows` with the
-    same HᵀH give its Hessian. If there are very many rows, it is then improved on a sample of them.
+    All the rows curve alike at that fit, so any few `rows` with the same HᵀH give its Hessian.
     """
-    (N, D), start, (intercepts, curvature) = cost.H.shape, np.zeros(len(cost.lam)), cost.baseline()
-    start[::D] = intercepts
-    if not _is_large(cost):
-        return start, None
-    guess = np.kron(curvature, rows.T @ rows) + np.diag(2 * cost.lam)
+    start, (intercepts, curvature) = np.zeros(len(cost.lam)), cost.baseline()
+    start[:: rows.shape[1]] = intercepts
+    return start, np.kron(curvature, rows.T @ rows) + np.diag(2 * cost.lam) if _is_large(cost) else None
+
+
+def improving_on_sample(cost: LogisticCost, start: Array, guess: Array) -> Job[tuple[Array, Array]]:
+    """A better start and guess at the Hessian, from a rough fit to a sample, if there are rows enough."""
+    N, D = cost.H.shape
     if max(ENOUGH * D, LARGE / len(start)) > N // SAMPLED:
         return start, guess
     # A slight penalty gives the sample an optimum, even if it is separable or misses a rare category.
