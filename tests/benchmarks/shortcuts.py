@@ -133,8 +133,8 @@ SHORTCUTS = [
     ),
     Shortcut(
         "Solvers: Newton's start from a sample",
-        30_000,
-        60,
+        50_000,
+        100,
         logistic_weights(4),
         "core.numerics.iterative.logistic_path:ENOUGH",
         infinite,
