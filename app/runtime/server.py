@@ -101,21 +101,3 @@ class Server(Dispatcher):
         if not self._sessions:
             gc.collect()  # WebAssembly's memory never shrinks, so free a page's figures before the next's
         return {}
-
-
-def rehearse() -> None:
-    """Do all that is slow only the first time, ahead of a snapshot of this Python's memory."""
-
-    def check(text: str, data: bytes | None) -> None:
-        reply = json.loads(text)
-        if problem := reply.get("fault") or reply.get("missing"):
-            raise RuntimeError(problem)
-
-    server = Server(check)
-    for figure in ("home/opening", "workbench"):
-        for kind in ("mount", "unmount"):
-            server.receive(json.dumps({"kind": kind, "figure": figure, "id": 0, "request": 0}))
-            while server.work():  # such as reading the houses, which core then keeps
-                pass
-    while server._cold:
-        server._warm({})

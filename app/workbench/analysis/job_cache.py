@@ -22,6 +22,7 @@ _MANY_ROWS = 50_000
 _KEPT = {"file": 6, "table": 2, "rows": 3, "plotted": 6, "fit": 12, "saved": 1}
 _KEPT |= {"influence": 3, "quantiles": 2, "explored rows": 2, "groups": 6, "sorted": 2, "misses": 8}
 _KEPT_OTHERWISE = 40
+_left: list[dict[Hashable, OrderedDict[Key, Any]]] = []  # results that the next JobCache starts with
 
 
 class Pending(Exception):
@@ -49,13 +50,18 @@ class JobCache:
         self.crashed = False  # no job starts until the student says so
         self.insisting = False  # the student asked for this very result, so an earlier stop doesn't count
         self.awaiting_files = False  # the page is about to hand over stored files
-        self._results: dict[Hashable, OrderedDict[Key, Any]] = {}
+        self._results: dict[Hashable, OrderedDict[Key, Any]] = _left.pop() if _left else {}
         self._running: Key | None = None
         self._wanted = False
         self._deadline = 0.0
         self._cancelled: set[Key] = set()
         self._long: dict[Key, float] = {}  # jobs that were stopped to ask first, and their seconds
         self._approved: set[Key] = set()
+
+    def leave_to_next(self) -> None:
+        """Hand the results to the next workbench. That is how a snapshot of Python comes to hold them."""
+        _left[:] = [self._results]
+        self._results = {}
 
     def begin_draw(self) -> None:
         self._wanted = False
