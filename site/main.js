@@ -25,7 +25,7 @@ import { workOffline } from "./shell/offline.js";
 import { Page } from "./shell/page.js";
 import { downloadBokeh, loadBokeh } from "./figures/plots.js";
 import "./shell/printing.js";
-import { isStarted, prepareWorker, startPython } from "./python/client.js";
+import { isStarted, startPython } from "./python/client.js";
 import { hasSnapshot, keepSnapshots } from "./python/snapshots.js";
 import { reportProgress } from "./scorm/reporting.js";
 import { share } from "./sharing/share.js";
@@ -67,7 +67,6 @@ async function open() {
   fixTheme(["light", "dark"].find((theme) => theme === keys.get("theme")));
   if (!isEmbed) {
     if (hasSnapshot()) startPython();
-    else prepareWorker();
     loadBokeh().catch(cannotLoad);
   }
   const content = await (await download(base + manifest.pages[route])).json();

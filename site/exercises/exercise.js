@@ -7,7 +7,7 @@ import { started, startPython } from "../python/client.js";
 import { hintsIn } from "./hints.js";
 import { Pad } from "./pad.js";
 import { handIn, standing } from "./progress.js";
-import { LIMITS, readyInView } from "./runner.js";
+import { LIMITS } from "./runner.js";
 
 export function attach(page) {
   const isEmbed = "embed" in document.documentElement.dataset;
@@ -27,7 +27,6 @@ export function attach(page) {
     observer.observe(root);
     started.then(() => {
       if (page.signal.aborted) return;
-      readyInView(pad.part(".editor"), page.signal);
       const timer = setTimeout(() => plot.preview(), 4000 + 800 * i); // for printing
       page.signal.addEventListener("abort", () => clearTimeout(timer));
     });

@@ -1,10 +1,11 @@
 // An editor with its buttons and results, whose code is saved as it is typed. Exercises and the scratchpad use it.
 
+import { started } from "../python/client.js";
 import { element, openDialog } from "../shell/dialog.js";
 import { base, manifest } from "../shell/manifest.js";
 import { hold } from "../shell/status.js";
 import { details, verdictOf } from "./report.js";
-import { run, stop, warmUp } from "./runner.js";
+import { readyInView, run, stop, warmUp } from "./runner.js";
 import { isUnsaved, readWork, watchWork, writeWork } from "./work.js";
 
 const UNSAVED = "This browser is not saving your code: its storage is unavailable or full. Download your work before you close the page.";
@@ -34,6 +35,7 @@ export class Pad {
     };
     this.part(".editor").addEventListener("keydown", onKey, true);
     this.part(".editor").addEventListener("focusin", warmUp);
+    started.then(() => signal.aborted || readyInView(this.part(".editor"), signal)); // the figures come first
     this.part(".run").onclick = () => start(false);
     this.part(".stop").onclick = () => stop();
     this.part(".download").onclick = download;

@@ -1,15 +1,15 @@
 // The page's end of the student's worker: starts it, gives it one run at a time, and ends it when it must.
 
-import { hasSnapshot, settingsFor } from "../python/snapshots.js";
+import { hasSnapshot, settings } from "../python/snapshots.js";
 import { base, manifest } from "../shell/manifest.js";
 import { offerUpdate } from "../shell/status.js";
 
 export const LIMITS = { seconds: 10, megabytes: 400 }; // of an exercise
 
-const LONG = 100; // milliseconds: of a run that may yet be stopped, and of an editor's stay in view
+const MOMENT = 100; // milliseconds, in which most runs end and most scrolling passes an editor by
 
 let python; // { worker, ready }, while there is a worker
-let spare; // another, begun ahead of need. It costs memory, so it ends when the need has passed
+let spare; // the next, for the first run or the one after Stop. It costs memory, so it lasts only while an editor is in view
 let current; // the run under way: { hear, end, isSent }
 const inView = new Set(); // editors
 
@@ -38,7 +38,7 @@ function startWorker() {
     else if (message.started) resolve((isStarted = true));
     else if (python?.worker === worker) current?.hear(message);
   };
-  worker.postMessage(settingsFor("student"));
+  worker.postMessage(settings);
   return { worker, ready, end: () => (worker.terminate(), URL.revokeObjectURL(address)) };
 }
 
@@ -54,7 +54,7 @@ function discard() {
 
 /** Only from a snapshot is a start cheap enough to risk. */
 function startSpare() {
-  if (hasSnapshot()) spare ??= startWorker();
+  if (inView.size && hasSnapshot()) spare ??= startWorker();
 }
 
 function dropSpare() {
@@ -64,12 +64,10 @@ function dropSpare() {
 
 /** Have Python ready for as long as this editor is in view. */
 export function readyInView(editor, signal) {
-  let timer;
   function see(isInView) {
-    clearTimeout(timer);
     inView[isInView ? "add" : "delete"](editor);
-    if (isInView) timer = setTimeout(() => python || startSpare(), LONG);
-    else if (!inView.size && !python) dropSpare();
+    if (isInView) setTimeout(() => python || startSpare(), MOMENT);
+    else if (!inView.size) dropSpare();
   }
   const observer = new IntersectionObserver((entries) => see(entries.at(-1).isIntersecting));
   observer.observe(editor);
@@ -93,12 +91,11 @@ export function run(request, { seconds, megabytes, prepare, listen }) {
   stop("Stopped, because other code was run.");
   warmUp();
   const { promise, resolve } = Promise.withResolvers();
-  const timers = [];
+  let timer;
   let calling;
   const job = (current = {
     end(report) {
-      timers.forEach(clearTimeout);
-      dropSpare(); // unless Stop has just put it to use
+      clearTimeout(timer);
       current = undefined;
       resolve({ ...calling, ...report });
     },
@@ -106,7 +103,8 @@ export function run(request, { seconds, megabytes, prepare, listen }) {
       calling = message.calling ?? calling;
       if (message.running) {
         const why = `Your code was stopped after ${seconds} seconds. Look for a loop that never ends.`;
-        timers.push(setTimeout(startSpare, LONG), setTimeout(() => stop(why), 1000 * seconds));
+        timer = setTimeout(() => stop(why), 1000 * seconds);
+        setTimeout(startSpare, MOMENT);
       }
       if (message.report?.spent) discard(); // a worker never gives memory back
       if (message.report) job.end(message.report);

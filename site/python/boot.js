@@ -22,14 +22,14 @@ function fetchNow(address) {
   return request.status === 200 ? new Uint8Array(request.response) : undefined;
 }
 
-/** The page's settings, with the means to get the site's files. `needs` are addresses to fetch ahead of their use. */
+/** The page's settings, with the means to get the site's files. `needs` are addresses to fetch ahead of their use, or a promise of them. */
 export function sourceOf({ needs = [], ...settings }) {
   const { base, runtime } = settings;
   const channel = new BroadcastChannel(base); // offline.js saves what it hears of
   const noted = (path) => (channel.postMessage(base + path), base + path);
   const ahead = new Map();
-  function fetchAhead() {
-    for (const path of new Set(needs.splice(0))) {
+  async function fetchAhead() {
+    for (const path of new Set((await needs).splice(0))) {
       bytes(downloadAsIs(noted(path))).then((content) => ahead.set(path, content), () => {}); // fetchNow tries again, and reports
     }
   }
@@ -61,9 +61,10 @@ export async function startAfresh(source, { packs: extra = [], imports = "" }, o
   return pyodide;
 }
 
-/** Resolves to Pyodide, with the packs and imports of `program`, which is one of programs.js. */
+/** Resolves to Pyodide, with the packs and imports of `program`. It downloads no pack until it has `settings.needs`. */
 export async function boot(settings, program) {
   const source = sourceOf(settings);
-  const restored = settings.snapshot && (await restoreSnapshot(source));
+  const restored = program.name && (await restoreSnapshot(source, program.name));
+  await settings.needs;
   return restored || startAfresh(source, program);
 }

@@ -2,7 +2,7 @@
 
 import { base, manifest } from "../shell/manifest.js";
 import { fail, showLoading } from "../shell/status.js";
-import { hasSnapshot, settingsFor } from "./snapshots.js";
+import { hasSnapshot, settings } from "./snapshots.js";
 
 const START_UP = ["wasm", "stdlib", "glue", "index", "numpy", "fitlab", "panel"];
 const waiting = new Map();
@@ -17,11 +17,10 @@ let isCold = true;
 export const started = new Promise((resolve) => (announceStart = resolve));
 export let isStarted = false;
 
-/** Have the worker's script ready. It downloads nothing more until `startPython`. */
-export function prepareWorker() {
-  if (worker) return;
-  worker = new Worker(base + manifest.bundles.worker, { type: "module" });
-  worker.onerror = (event) => stop(event.message ?? "its script did not load");
+function newWorker() {
+  const made = new Worker(base + manifest.bundles.worker, { type: "module" });
+  made.postMessage(settings);
+  return made;
 }
 
 async function stop(cause) {
@@ -37,7 +36,8 @@ export function startPython(needs = []) {
   if (isStarting) return;
   isStarting = true;
   if (!globalThis.WebAssembly) return fail("Python could not start: WebAssembly is turned off in this browser. On an iPhone or a Mac, exclude this site from Lockdown Mode.");
-  prepareWorker();
+  worker = globalThis.earlyWorker ?? newWorker(); // see index.html
+  worker.onerror = (event) => stop(event.message ?? "its script did not load");
   const total = START_UP.reduce((sum, name) => sum + manifest.sizes[manifest.runtime[name]], 0);
   let loaded = 0;
   showLoading(hasSnapshot() ? total : 0, total);
@@ -49,7 +49,7 @@ export function startPython(needs = []) {
       announceStart();
     } else route({ ...JSON.parse(message.text), data: message.data });
   };
-  worker.postMessage({ ...settingsFor("figures"), needs });
+  worker.postMessage(needs);
 }
 
 function route(reply) {

@@ -12,7 +12,7 @@ async function make({ program: name, ...settings }) {
   const beforePython = (module) => (layout = install(module, modules));
   const pyodide = await startAfresh(source, program, { beforePython, _makeSnapshot: true });
   pyodide.runPython(`${program.rehearsal}; import gc; gc.collect(); gc.freeze()`);
-  await saveSnapshot(source, pyodide, layout);
+  await saveSnapshot(source, name, pyodide, layout);
 }
 
 onmessage = ({ data }) => make(data).then(() => postMessage({}), (error) => postMessage({ failure: error.message }));

@@ -1,10 +1,11 @@
 // Python's memory and files after its imports, kept in Cache Storage so that later starts can skip them.
-// This rests on Pyodide's private snapshot options. snapshots.js decides when one is made, and where it is kept.
+// This rests on Pyodide's private snapshot options. snapshots.js decides when one is made.
 
 import { checkedParts, withChecksums } from "./checksums.js";
 import { clearFreeBlocks, fillRanges, usedRanges } from "./heap.js";
 import { startInterpreter } from "./interpreter.js";
 import { fetchWith } from "./packs.js";
+import { addressOf, cacheOf } from "./snapshot-place.js";
 import { downloadZstd } from "./zstd.js";
 
 const FOLDER = "/lib";
@@ -42,7 +43,7 @@ export function install(module, files, isRestoring) {
 }
 
 /** `layout` is what `install` returned for this Pyodide. */
-export async function saveSnapshot({ snapshot, address }, pyodide, layout) {
+export async function saveSnapshot(source, program, pyodide, layout) {
   const module = pyodide._module;
   for (let slot = layout.tables.at(-1); slot < module.wasmTable.length; slot++) {
     if (module.wasmTable.get(slot)) throw new Error("Python linked a module that a snapshot would lack");
@@ -56,37 +57,41 @@ export async function saveSnapshot({ snapshot, address }, pyodide, layout) {
   const sizes = files.map(([path, { length }]) => [path, length]);
   const index = { browser: navigator.userAgent, header: [...header], layout, size, ranges, files: sizes };
   const parts = [
-    [await (await downloadZstd(address("wasm"))).arrayBuffer()],
+    [await (await downloadZstd(source.address("wasm"))).arrayBuffer()],
     [JSON.stringify(index)],
     files.map(([, content]) => content),
     ranges.map((range) => heap.subarray(...range)),
   ];
-  await (await caches.open(snapshot.cache)).put(snapshot.address, await withChecksums(parts));
+  await (await caches.open(cacheOf(source))).put(addressOf(source, program), await withChecksums(parts));
 }
 
-function unpack([indexText, contents, memory]) {
-  const index = JSON.parse(new TextDecoder().decode(indexText));
+function readIndex(text) {
+  const index = JSON.parse(new TextDecoder().decode(text));
   if (index.browser !== navigator.userAgent) throw new Error("The snapshot is another browser's");
+  return index;
+}
+
+function putBack(module, index, contents, memory) {
   let at = 0;
   const files = index.files.map(([path, size]) => [path, new Uint8Array(contents).subarray(at, (at += size))]);
-  return { ...index, files, memory };
+  const layout = install(module, files, true);
+  if (JSON.stringify(layout) !== JSON.stringify(index.layout)) throw new Error("The snapshot's modules lay elsewhere");
+  fillRanges(module, index, memory, layout.memory + PROBE);
 }
 
+/** The interpreter is compiled and linked while Python's files and memory are still being read. */
 async function restore(source, response) {
   let parts;
-  const stored = await checkedParts(response);
-  const reading = Promise.all(stored.splice(1)).then((read) => void (parts = unpack(read)));
+  const stored = await checkedParts(response); // the interpreter, the index, the files and the memory
+  const index = stored[1].then(readIndex);
+  const reading = Promise.all([index, ...stored.splice(2)]).then((read) => void (parts = read));
   const files = () => ({
-    wasm: stored.pop().then((content) => new Response(content, { headers: { "Content-Type": "application/wasm" } })),
+    wasm: stored.shift().then((content) => new Response(content, { headers: { "Content-Type": "application/wasm" } })),
     stdlib: reading.then(() => new Response()), // it is among the snapshot's files
   });
   const options = {
-    _loadSnapshot: reading.then(() => Uint8Array.from(parts.header)), // the memory goes in below
-    beforePython(module) {
-      const layout = install(module, parts.files, true);
-      if (JSON.stringify(layout) !== JSON.stringify(parts.layout)) throw new Error("The snapshot's modules lay elsewhere");
-      fillRanges(module, parts, parts.memory, layout.memory + PROBE);
-    },
+    _loadSnapshot: index.then(({ header }) => Uint8Array.from(header)), // the memory goes in below
+    beforePython: (module) => putBack(module, ...parts),
   };
   options._loadSnapshot.catch(() => {}); // `reading` reports it
   source.fetchAhead();
@@ -98,8 +103,8 @@ async function restore(source, response) {
 }
 
 /** Resolves to Pyodide, or to nothing if there is no snapshot or anything is wrong with it. A bad one is deleted. */
-export async function restoreSnapshot(source) {
-  const { cache, address } = source.snapshot;
+export async function restoreSnapshot(source, program) {
+  const [cache, address] = [cacheOf(source), addressOf(source, program)];
   let response;
   try {
     response = await caches.match(address, { cacheName: cache });

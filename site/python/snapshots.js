@@ -1,21 +1,19 @@
-// The page's side of Python's snapshots: where they are kept, when they are made, and when they give way.
+// The page's side of Python's snapshots: when they are made, and when they give way.
 // Nothing depends on their being there.
 
 import { base, manifest } from "../shell/manifest.js";
 import { isPreview } from "../sharing/preview.js";
-import { addressKey, recall, remember } from "../storage/values.js";
+import { recall, remember } from "../storage/values.js";
+import { addressOf, cacheOf } from "./snapshot-place.js";
 
-const CACHE = addressKey("snapshots", "");
 const PROGRAMS = ["figures", "student"]; // of programs.js
 const LULL = 4000; // milliseconds
 const LEAST_FREE_BYTES = 500e6;
 const root = document.documentElement;
 let making;
 
-const addressOf = (program) => `${base}snapshots/${manifest.release}/${program}`;
-
-/** What a worker needs in order to start one of programs.js. */
-export const settingsFor = (program) => ({ base, runtime: manifest.runtime, snapshot: { cache: CACHE, address: addressOf(program) } });
+/** What a worker needs in order to start one of programs.js. index.html tells the first worker the same. */
+export const settings = { base, runtime: manifest.runtime, release: manifest.release };
 
 /** Whether Python will probably start from a snapshot, and so download nothing. */
 export const hasSnapshot = () => recall("device:snapshot") === manifest.release;
@@ -50,7 +48,7 @@ function makeInLull(program) {
     worker = new Worker(base + manifest.bundles.snapshot, { type: "module" });
     worker.onmessage = ({ data: { failure } }) => (failure ? reject(new Error(failure)) : resolve());
     worker.onerror = reject;
-    worker.postMessage({ ...settingsFor(program), program });
+    worker.postMessage({ ...settings, program });
   }
   function halt() {
     clearTimeout(timer);
@@ -66,11 +64,11 @@ function makeInLull(program) {
 }
 
 async function makeMissing() {
-  const cache = await caches.open(CACHE);
-  const wanted = PROGRAMS.map(addressOf);
+  const cache = await caches.open(cacheOf(settings));
+  const wanted = PROGRAMS.map((program) => addressOf(settings, program));
   for (const { url } of await cache.keys()) if (!wanted.includes(url)) await cache.delete(url);
   for (const program of PROGRAMS) {
-    if ((await cache.keys(addressOf(program))).length) continue;
+    if ((await cache.keys(addressOf(settings, program))).length) continue;
     const { quota, usage } = await navigator.storage.estimate();
     if (quota - usage < LEAST_FREE_BYTES) throw new Error("There is too little room");
     await makeInLull(program);

@@ -12,7 +12,9 @@ server = Server(lambda text, data: post(text, data if data is None else to_js(da
 
 async function start({ data: settings }) {
   const onBytes = (count) => postMessage({ bytes: count });
-  const pyodide = await boot({ ...settings, onBytes }, figures);
+  // The page's second message says that it is listening, and that the connection is free.
+  const needs = new Promise((resolve) => (onmessage = ({ data }) => resolve(data)));
+  const pyodide = await boot({ ...settings, needs, onBytes }, figures);
   self.pyodide = pyodide; // for the browser's console, and the benchmarks
   const post = (text, data) => postMessage({ text, data });
   const [receive, work] = pyodide.runPython(CONNECT, { globals: pyodide.toPy({ post }) }).toJs();

@@ -63,7 +63,8 @@ def results(site):
     noise = site.open("simple-regression").figure("noise")
     noise.type("Sales N", 17)
     layers = noise.layers(noise.element.locator("[data-plot]").first.get_attribute("data-plot"))
-    return layers, open_bench(site, data="concrete", models=MODELS, tab="fit").weights()
+    houses = open_bench(site, data="houses", tab="fit").weights()  # which a snapshot has fitted already
+    return layers, houses, open_bench(site, data="concrete", models=MODELS, tab="fit").weights()
 
 
 def test_snapshots_give_way_to_work_and_are_not_made_where_space_is_short(new_site):
@@ -114,7 +115,7 @@ def test_a_later_visit_gives_the_same_results_and_other_random_numbers(student):
     assert results(site) == first
 
 
-def test_python_is_made_ready_for_an_editor_in_view_and_during_a_long_run_and_then_let_go(student):
+def test_the_next_python_is_kept_ready_only_while_an_editor_is_in_view(student):
     site, _ = student
     assert return_to(site)
     page = site.page
