@@ -11,13 +11,13 @@ const PAUSE = 800; // milliseconds
 
 /**
  * Browsers put off collecting a closed page's plots for as long as memory lasts. A large allocation brings that
- * forward, and takes no memory while it is untouched. Without this, a tour of the lessons ends at 529 MB in place of 456.
+ * forward, and takes no memory while it is untouched. It is freed at once, or it would count as live and put off the next.
  */
 function inviteCollection() {
   try {
-    new ArrayBuffer(2 ** 27);
+    new ArrayBuffer(2 ** 28).transfer(0);
   } catch {
-    // There is no room even for that, so the browser has just collected.
+    // There is no room even for that, so the browser has just collected. Or it is too old to have `transfer`.
   }
 }
 
