@@ -33,8 +33,9 @@ class EffectGrid:
     @property
     def curve_names(self) -> NDArray[np.object_]:
         """Each curve's value of `by` in words, (G,); empty text for a single curve."""
-        cells = [] if self.groups is None else self.groups.as_category().cells()
-        return np.array([f"{self.by} = {cell}" for cell in cells] or [""], dtype=object)
+        if self.groups is None:
+            return np.array([""], dtype=object)
+        return np.array([f"{self.by} = {cell}" for cell in self.groups.as_category().cells()], dtype=object)
 
 
 def effect_grid(table: Table, features: list[str], column: str, by: str | None, missing: str) -> EffectGrid:

@@ -25,7 +25,10 @@ def by_misses(study: Study, spec: ModelSpec) -> bool:
     """Whether held-out misses stand in for the formulas. A fit through every row is too unlike its folds'."""
     if study.project.classifies or obstacle(study, spec) is None:
         return False
-    return not (isinstance(study.fit(spec).model_, core.LeastSquares) and inference_of(study, spec).perfect)
+    if spec.kind not in ("least_squares", "subset"):
+        return True
+    found = inference_of(study, spec)
+    return isinstance(found, core.LeastSquaresInference) and not found.perfect
 
 
 def misses_of(study: Study, spec: ModelSpec) -> "core.Misses":

@@ -22,7 +22,7 @@ def plotted_effects(study: Study) -> Plotted:
     project, found = study.project, dict[str, dict[str, str | None]]()
     for name, spec in zip(project.names, project.models, strict=True):
         with suppress(InputError):
-            study.trusted(spec)
+            study.pipeline(spec)
             found[name] = dict.fromkeys(study.inputs(spec)[:MOST_EXPORTED], "" if project.classes else None)
             if pair := number_and_category(study, spec):
                 found[name][pair[0]] = pair[1]

@@ -40,6 +40,8 @@ class Predicted:
     def of(cls, study: Study, file: Upload | None) -> "Predicted":
         """Typed inputs count once the student has asked for a prediction."""
         project, found = study.project, cls({}, {})
+        if not (project.query or project.query_row or file):
+            return found
         for name, spec in zip(project.names, project.models, strict=True):
             with suppress(InputError):  # The page gives the reason.
                 fit, ranges = study.trusted(spec), tested_ranges(study, spec)

@@ -1,6 +1,7 @@
 """The project as a program for scikit-learn and pandas, starting from the rows that the page has prepared."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,11 +67,7 @@ def sklearn_bundle(study: Study, new_rows: Upload | None) -> bytes:
 
     inference = inference_given(study, by_position=True) | diagnostics_given(study)
     plotted, predicted = plotted_effects(study), Predicted.of(study, new_rows)
-    dependent = [
-        name
-        for name in plotted
-        if specs[name].kind in WITH_FORMULAS and specs[name].tune != "lam" and ignored(study.fit(specs[name]))
-    ]
+    dependent = [name for name in pipelines if _drops_dependent(study, specs[name])]
     explored, seen, levels = explore_step.for_pandas(study)
 
     def packing() -> Job[bytes]:
@@ -109,6 +106,14 @@ def sklearn_bundle(study: Study, new_rows: Upload | None) -> bytes:
         return (yield from part(bundling(written_steps, plots_file(given) | data), 4, 5))
 
     return study.cache.need(("saved", "scikit-learn", project, new_rows), "Packing the script", packing)
+
+
+def _drops_dependent(study: Study, spec: ModelSpec) -> bool:
+    """Without a penalty, the page gives no weight to a feature that others make up."""
+    if spec.kind in WITH_FORMULAS and not spec.values.get("lam") and spec.tune != "lam":
+        with suppress(InputError):
+            return bool(ignored(study.fit(spec)))
+    return False
 
 
 def _preparing(study: Study, table: Table, split: dict[str, Part]) -> Job[Prepared]:

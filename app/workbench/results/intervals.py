@@ -92,6 +92,8 @@ def _from_misses(page: Page, why: str) -> Child:
         "loo": "In leave-one-out validation",
         "validation": f"On {counted(len(rows.parts['validation']), 'validation row')}",
     }[project.compare_by]
+    if rows.holding.way != "rows":
+        source += f", and counting each {'time' if rows.holding.way == 'time' else 'group'} once"
     condition = {
         "groups": f"they come from a new “{rows.holding.by}” like the others",
         "time": "they follow soon after the training rows and the misses don't grow, as they do with a drift",

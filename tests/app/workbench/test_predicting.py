@@ -93,6 +93,14 @@ def test_a_file_serves_the_models_whose_columns_it_has_until_it_is_closed():
     assert b"predictions by" not in student.send("export-report").downloaded().data
 
 
+def test_a_script_is_saved_without_waiting_for_the_page_to_tune(monkeypatch):
+    student = Student(**state(models=[RIDGE | {"tune": "lam", "grid": "1, 50"}], bands=True, tab="data"))
+    monkeypatch.setattr("app.workbench.analysis.study.Study.sweep", lambda *_: pytest.fail("tuned"))
+    student.bench.opened.clear()
+    for which in ("core", "sklearn"):
+        assert student.send("tab", "export").send(f"export-{which}").downloaded().data.startswith(b"PK")
+
+
 def test_a_logged_target_is_also_read_in_its_own_terms():
     student = Student(**state(target="log10(y)", features=["log2(x)"], query={"x": "2"}))
     peer = smf.ols("np.log10(y) ~ np.log2(x)", FRAME).fit()
