@@ -106,7 +106,7 @@ def _together(
 @np.errstate(all="ignore")
 def _penalties(scale: str, frame: Frame, Z: Array, fold_of: Indices, folds: Folds) -> Array:
     """What each fold's scaling makes of λ for each feature of Z, (K, D). NaN if it barely varies there."""
-    rows = folds.training_sizes[:, None]
+    rows = folds.training_sizes[:, None].astype(float)
     sums = np.empty((2, len(folds) + 1, len(frame.columns)))
     for j, z in enumerate(Z.T[1:]):
         sums[0, :, j], sums[1, :, j] = (np.bincount(fold_of + 1, each) for each in (z, z * z))
@@ -120,7 +120,7 @@ def _penalties(scale: str, frame: Frame, Z: Array, fold_of: Indices, folds: Fold
 def _errors(w: Array, Z: Array, classes: Labels, y: Labels, loss: Loss) -> Array:
     """The error of each of V sets of the solver's weights on rows Z with labels y, (V,)."""
     if len(classes) == 2:
-        score = (w @ Z.T).ravel()
+        score: Array = (w @ Z.T).ravel()
     else:
         score = (class_weights(w, Z.shape[1]).swapaxes(0, 1) @ Z.T).reshape(len(classes), -1).T
     if loss.scores == "probabilities":

@@ -25,8 +25,6 @@ from core.stops import report_stop
 from core.textbook.lasso import rho
 from core.trace import Trace, check_stopping
 
-MANY = 30  # Fewer cyclic runs than this are quicker one at a time, where they can leap.
-
 
 class GradientModel(IterativeModel):
     """The settings of `gradient_descent`, for a cost with the penalty λ‖w‖² on the scaled features."""
@@ -130,9 +128,8 @@ class CoordinateDescent(IterativeModel):
     def validating(
         self, X: Any, y: Array, folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
     ) -> Job[Array]:
-        """The errors of plain refits, (V, K). Many runs that differ only in λ and fold are made together."""
-        many = len(values) * len(folds) >= MANY or self.order != "cyclic"
-        if many and name in ("lam", None) and self.start is None and check_shape(X).shape[1] <= MAX_FEATURES:
+        """The errors of plain refits, (V, K). Runs that differ only in λ and fold are made together."""
+        if name in ("lam", None) and self.start is None and check_shape(X).shape[1] <= MAX_FEATURES:
             return _FromSummaries(**self.get_params()).validating(X, y, folds, loss, name, values)
         return super().validating(X, y, folds, loss, name, values)
 

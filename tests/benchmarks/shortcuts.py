@@ -120,8 +120,8 @@ SHORTCUTS = [
         1000,
         16,
         lam_errors(core.CoordinateDescent()),
-        "core.models.descent:MANY",
-        infinite,
+        "core.models.descent:MAX_FEATURES",
+        lambda original: 0,
     ),
     Shortcut(
         "Solvers: Newton's Hessian corrected by BFGS",

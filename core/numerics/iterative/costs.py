@@ -8,6 +8,7 @@ Only the loss differs from one model to the next, so one solver serves them all.
 and Hessian are also given for a stack of weights, (B, D).
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
@@ -17,7 +18,7 @@ import numpy as np
 from core.checks import Array, Indices, check_data, check_inputs, check_number
 from core.errors import InputError
 from core.jobs import Job
-from core.linalg import PIECE, gram, lengths, mixed, row_slices, times, times_transposed
+from core.linalg import PIECE, WORK_PER_STEP, gram, lengths, mixed, row_slices, times, times_transposed
 from core.textbook.logistic import log_odds
 
 
@@ -44,6 +45,12 @@ class Cost:
         """The cost of some of the rows, with the whole penalty."""
         H = self.H[rows] if isinstance(rows, slice) else self.H.T.take(rows, axis=1).T  # stored by columns
         return replace(self, H=H, y=self.y[rows])
+
+    def pieces(self, stacked: int) -> Iterator[slice]:
+        """Runs of rows that stay in the processor's cache and make short steps, with so many numbers each."""
+        N, D = self.H.shape
+        rows = min(PIECE // (D + stacked), WORK_PER_STEP // (stacked * D * D))
+        return row_slices(N, D, D * max(rows, 128))
 
     def scores(self, w: Array) -> Array:
         """Each row's score. Costs O(ND)."""
@@ -94,7 +101,7 @@ class Cost:
     def hessian_given(self, curvature: Array) -> Job[Array]:
         """Hᵀ diag(curvature) H + 2 diag(λ), (D, D). Costs O(ND²)."""
         total = np.diag(2 * self.lam)
-        for rows in row_slices(*self.H.shape, PIECE):
+        for rows in self.pieces(curvature.size // len(self.H)):
             total = total + weighted_grams(self.H[rows], curvature[..., rows])
             yield rows.stop / len(self.H)
         return total

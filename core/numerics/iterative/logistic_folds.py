@@ -14,7 +14,7 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.jobs import Job, for_each, part, silently
-from core.linalg import PIECE, each_times, row_slices, stack_slices
+from core.linalg import each_times, stack_slices
 from core.numerics.iterative.costs import LogisticCost
 from core.numerics.iterative.logistic_path import warm_started_path
 from core.numerics.iterative.newton import ACCURACY, corrected, is_stale
@@ -37,7 +37,7 @@ def fitting_folds(
     (V, P), (N, D), cost = path.shape, cost.H.shape, replace(cost, lam=np.zeros_like(cost.lam))
     gradient, hessian = yield from part(_differentiating(cost, path), 1, 4)
     count = max(STACKED // (V * max(N * P // D, P * P)), 1)
-    rows = FoldRows(cost, fold_of, count * V)
+    rows = FoldRows(cost, fold_of, count * V * P // D)
 
     def fitting(first: int) -> Job[Array]:
         some = folds[first : first + count]
@@ -54,10 +54,10 @@ def fitting_folds(
 
 
 class FoldRows:
-    """The rows of a cost with no penalty, for a stack of up to B weights that each leave one fold out."""
+    """The rows of a cost with no penalty, for a stack of weights that gives each so many `scores`."""
 
-    def __init__(self, cost: LogisticCost, fold_of: Indices, B: int) -> None:
-        self.pieces = [(cost.among(rows), fold_of[rows]) for rows in _slices(cost, B)]
+    def __init__(self, cost: LogisticCost, fold_of: Indices, scores: int) -> None:
+        self.pieces = [(cost.among(rows), fold_of[rows]) for rows in cost.pieces(scores)]
 
     def gradients(self, w: Array, fold: Indices) -> Job[Array]:
         """The gradient at each w, (B, P), on the rows outside its `fold`, (B,)."""
@@ -113,18 +113,12 @@ def _stepping(
 def _differentiating(cost: LogisticCost, w: Array) -> Job[tuple[Array, Array]]:
     """The gradient, (B, P), and the Hessian, (B, P, P), of a cost with no penalty at a stack of weights."""
     gradient, hessian = np.zeros_like(w), np.zeros((*w.shape, w.shape[1]))
-    for rows in _slices(cost, len(w)):
+    for rows in cost.pieces(w.size // cost.H.shape[1]):
         piece = cost.among(rows)
         slope = piece.slope(piece.scores(w))
         gradient += piece.gradient(w, slope)
         hessian += yield from silently(piece.hessian(slope))
     return gradient, hessian
-
-
-def _slices(cost: LogisticCost, B: int) -> list[slice]:
-    """Runs of rows that fit in the processor's cache, with their scores for B weights."""
-    N, D = cost.H.shape
-    return list(row_slices(N, D + B * len(cost.lam) // D, PIECE))
 
 
 def _inverting(hessian: Array, lam: Array) -> Job[Array]:

@@ -14,7 +14,7 @@ from core.trace import Trace
 # With more rows × weights than this, correcting an old Hessian is quicker than working out a new one.
 LARGE = 30_000
 SAMPLED = 8  # One row in so many is a sample,
-ENOUGH = 50  # if that leaves so many for each feature, and is still large.
+ENOUGH = 15  # if that leaves so many for each weight, and is still large.
 
 
 def from_baseline(cost: LogisticCost, rows: Array) -> tuple[Array, Array | None]:
@@ -29,8 +29,8 @@ def from_baseline(cost: LogisticCost, rows: Array) -> tuple[Array, Array | None]
 
 def improving_on_sample(cost: LogisticCost, start: Array, guess: Array) -> Job[tuple[Array, Array]]:
     """A better start and guess at the Hessian, from a rough fit to a sample, if there are rows enough."""
-    N, D = cost.H.shape
-    if max(ENOUGH * D, LARGE / len(start)) > N // SAMPLED:
+    N, P = len(cost.H), len(start)
+    if max(ENOUGH * P, LARGE / P) > N // SAMPLED:
         return start, guess
     # A slight penalty gives the sample an optimum, even if it is separable or misses a rare category.
     sample = replace(cost.among(np.arange(0, N, SAMPLED)), lam=(cost.lam + 1e-4 * guess.diagonal()) / SAMPLED)

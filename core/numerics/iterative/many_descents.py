@@ -11,9 +11,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.checks import Array, Mask
-from core.jobs import Job
+from core.jobs import Job, for_each, lastly, mostly
 from core.linalg import grams
-from core.numerics.iterative.coordinate_descent import measure_of_change, turns
+from core.numerics.iterative.coordinate_descent import coordinate_sweeps, measure_of_change, turns
+
+# The last few cyclic runs are finished one at a time, where they can leap, after so many sweeps for each.
+FEW, SLOW = 30, 20
 
 
 class Descents:
@@ -65,18 +68,32 @@ def descending_together(
 
     The rows stand in for others, as those of a summary do: y[:, 0] holds the mean, and the rest the spread.
     """
-    runs = Descents(H, y, lam)
-    units, least = measure_of_change(tolerance, runs.z, y, np.linalg.norm(y[:, 1:], axis=1))
+    runs, spread = Descents(H, y, lam), np.linalg.norm(y[:, 1:], axis=1)
+    units, least = measure_of_change(tolerance, runs.z, y, spread)
     units, least = units[:, :, None], np.reshape(least, (-1, 1, 1))
-    final, moving = runs.w.copy(), np.ones_like(runs.w[:, :1], dtype=bool)
+    final, moving = runs.w.copy(), np.ones((len(H), lam.shape[1]), dtype=bool)
     sweeps = runs.greedy_sweeps() if order == "greedy" else runs.sweeps_in_turn(turns(order, seed, len(lam)))
-    for done, changes in zip(range(limit), sweeps, strict=False):
-        np.copyto(final, runs.w, where=moving)
-        moving &= (changes * units >= least).any(axis=1, keepdims=True)
-        if not moving.any():
-            break
-        yield done / limit
-    return final.mT, moving[:, 0]
+
+    def sweeping() -> Job[int]:
+        for done in range(limit):
+            if np.count_nonzero(moving) <= (min(done // SLOW, FEW) if order == "cyclic" else 0):
+                return limit - done
+            changes = next(sweeps)
+            np.copyto(final, runs.w, where=moving[:, None])
+            moving[:] &= (changes * units >= least).any(axis=1)
+            yield done / limit
+        return 0
+
+    def finishing(run: list[int]) -> Job[None]:
+        k, v = run
+        trace = yield from coordinate_sweeps(
+            H[k], y[k], lam[:, v], final[k, :, v], order, tolerance, left, seed, spread[k]
+        )
+        final[k, :, v], moving[k, v] = trace.w, trace.reason != "converged"
+
+    if left := (yield from mostly(sweeping())):
+        yield from lastly(for_each(np.argwhere(moving).tolist(), finishing))
+    return final.mT, moving
 
 
 def _soft(x: Array, low: Array, high: Array) -> Array:

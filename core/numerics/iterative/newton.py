@@ -11,7 +11,7 @@ from core.textbook.scaling import EPSILON
 from core.trace import History, Trace, check_start, check_stopping
 
 ACCURACY = 1e-11  # The error that may be left in the scores.
-TYPICAL = 4  # steps
+TYPICAL, STALLS = 4, 4  # How many steps it usually takes, and how many that get nowhere end it.
 
 SEPARABLE = (
     "The classes can be separated perfectly, so no finite optimum exists: larger weights always fit better. "
@@ -72,13 +72,13 @@ class StepLengths:
         self.units = cost.sizes() / np.sqrt(len(cost.H)) if tolerance is None else np.ones(len(cost.lam))
         self.length = 0.0  # of the last step
         self.shrinking = 1.0  # that, as a fraction of the one before
-        self.stalls = 0  # how many steps running had nothing to gain but rounding
+        self.stalls = 0  # how many steps have failed to halve since there was more to gain than rounding
 
     def add(self, direction: Array, gain: float, value: float) -> None:
         """Note a full step, and how much the gradient promises that it takes off the cost's value."""
         previous, self.length = self.length, float(np.abs(direction) @ self.units)
         self.shrinking = min(self.length / previous, 1.0) if previous else 1.0
-        self.stalls = self.stalls + 1 if abs(gain) <= 4 * EPSILON * value else 0
+        self.stalls = self.stalls + (self.shrinking > 0.5) if abs(gain) <= 4 * EPSILON * value else 0
 
     def have_vanished(self, pure: bool) -> bool:
         """A step's length is about the error before it, which a `pure` Newton step squares.
@@ -87,7 +87,9 @@ class StepLengths:
         """
         if self.tolerance is not None:
             return self.length < self.tolerance
-        return self.length * (self.length if pure else self.shrinking) < self.accuracy or self.stalls == 4
+        return (
+            self.length * (self.length if pure else self.shrinking) < self.accuracy or self.stalls == STALLS
+        )
 
 
 class Hessians:
@@ -101,7 +103,8 @@ class Hessians:
 
     def inverting(self, here: Point, gradient: Array, steps: StepLengths) -> Job[Array]:
         if self.inverse is not None and self.last is not None:
-            pays = self.reuse and not is_stale(self.age, steps.shrinking, len(gradient))
+            last_try = steps.stalls == STALLS - 1  # Only a true Hessian shows that rounding is to blame.
+            pays = self.reuse and not (last_try or is_stale(self.age, steps.shrinking, len(gradient)))
             move, change = here.w - self.last[0], gradient - self.last[1]
             self.inverse = corrected(self.inverse, move, change) if pays else None
         if self.inverse is None:

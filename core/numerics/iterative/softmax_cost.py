@@ -116,7 +116,7 @@ class SoftmaxCost(LogisticCost):
         for k, rows in self.runs:
             p[:, _rivals(K)[0][k], rows], p[:, k, rows] = slopes[:, :, rows], own[:, rows]
         grams = np.zeros((len(p), len(first), D, D))
-        for rows in row_slices(N, D + grams[:, :, 0, 0].size, PIECE):
+        for rows in self.pieces(len(p) * len(first)):
             grams += weighted_grams(self.H[rows], p[:, first, rows] * p[:, second, rows] + least)
             yield rows.stop / N
         blocks, Q = np.zeros((len(p), K, K, D, D)), contrasts(K)

@@ -60,7 +60,8 @@ def guess_active_set(
     A round drops the weights that changed sign, lets in features that break their condition, and solves
     for all the weights at once. That usually settles in a few rounds, but need not.
     """
-    sign, going = np.sign(correlation) * (w != 0), np.arange(len(k))
+    going: Indices = np.arange(len(k))
+    sign = np.sign(correlation) * (w != 0)
     keen = KEEN if sets.Z.shape[2] > sets.Z.shape[1] else 0.0
     for done in range(ROUNDS):
         if not len(going):
@@ -77,9 +78,8 @@ def guess_active_set(
         solved = meets_conditions((correlation - c * w)[:, None], b[:, None], w[:, None], sets.z[k])[:, 0]
         yield going[solved], w[solved], correlation[solved]
         left = np.flatnonzero(~solved)
-        going, k, b, c, w, correlation, sign = (
-            each.take(left, axis=0) for each in (going, k, b, c, w, correlation, sign)
-        )
+        going, k = going[left], k[left]
+        b, c, w, correlation, sign = (each.take(left, axis=0) for each in (b, c, w, correlation, sign))
 
 
 def _newton_step(A: Array, c: Array, slope: Array) -> Array:

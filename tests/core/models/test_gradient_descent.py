@@ -208,7 +208,7 @@ def test_the_models_agree_with_the_exact_ones(slow, exact, scale):
 def test_tuning_coordinate_descent_stops_each_run_where_a_refit_would(order, rows, settings):
     X, y = sample(n=rows)
     X = np.column_stack([X + X[:, :1] + 1, np.zeros(rows), np.arange(rows) == 3])
-    model, lams = core.CoordinateDescent(order=order, seed=2, **settings), [3, 0, 0.1, 20, 50, 1e4]
+    model, lams = core.CoordinateDescent(order=order, seed=2, **settings), [3, 0, 0.1, 0.5, 1, 8, 20, 1e4]
     sweep = core.run(core.tuning(model, "lam", lams, X, y, 5))
     refits = core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams)
     errors, notes = core.run(noting_stops(refits))

@@ -85,6 +85,15 @@ def test_it_starts_from_its_own_scaled_weights_and_recovers_from_wild_ones():
         model.but(start=[0, 0, 0, 0]).fit(X, y)
 
 
+def test_a_reused_hessian_that_converges_slowly_still_ends_at_the_optimum():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3000, 5))
+    y = (1.5 * X[:, :3] @ rng.normal(size=(3, 100)) + rng.gumbel(size=(3000, 100))).argmax(axis=1)
+    model = core.Logistic(1, scale="none").fit(X, y)
+    miss = (y[:, None] == model.classes_) - model.predict_proba(X)
+    assert 2 * model.coef_ == pytest.approx(miss.T @ X, abs=1e-9)
+
+
 def test_the_irises_have_no_finite_optimum_and_it_says_which_are_apart():
     iris = core.load("iris")
     with pytest.warns(core.FitWarning, match="no finite optimum"):
