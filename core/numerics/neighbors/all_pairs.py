@@ -23,7 +23,7 @@ from core.numerics.neighbors.rough_distances import (
     within,
 )
 
-BLOCK = 64  # points that a fold brings in at a time
+BLOCK = 96  # points that a fold brings in at a time
 
 
 def narrowing_by_pairs(

@@ -19,7 +19,7 @@ from core.textbook.scaling import EPSILON
 
 MOST_CANDIDATES = 2_000_000  # held at once
 LOOSE = 1.3  # Beyond so many candidates for each neighbour wanted, weeding them out is quicker than ranking.
-GROUPS = 6  # for each neighbour wanted, so that two of them seldom fall in one group
+GROUPS = 4  # for each neighbour wanted, so that two of them seldom fall in one group
 
 
 class TooManyCandidates(Exception):
