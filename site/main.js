@@ -97,11 +97,12 @@ async function open() {
   const extras = Object.entries(EXTRAS).filter(([selector]) => main.querySelector(selector));
   const attached = Promise.all(extras.map(async ([, attach]) => attach(opened)));
   const previewed = opened.prepare(attached, isEmbed);
-  previewed.then(layOutAll, layOutAll);
+  if (!isStarted) previewed.then(layOutAll, layOutAll); // otherwise the first plot is a live one
   if (isEmbed) await turnedTo(opened, backupButton());
   root.removeAttribute("data-asleep");
   await Promise.all([downloadBokeh(), previewed]);
   if (visit === visits) await Promise.all([attached, opened.start()]);
+  layOutAll();
   if (visit === visits) hold("loading", main, false);
   workOffline(content.offline);
   if (isStarted) keepSnapshots();

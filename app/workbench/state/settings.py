@@ -6,6 +6,7 @@ A state names only the settings that differ from their defaults, so it opens wha
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from enum import Flag, auto
+from functools import cache
 from typing import Any
 
 from app.widgets import Control
@@ -62,6 +63,7 @@ def controls_in(owner: Any) -> dict[str, Control[Any]]:
     return {name: s.stored for name, s in settings_in(owner).items() if not isinstance(s.stored, Codec)}
 
 
+@cache
 def with_role(owner: Any, role: Role) -> tuple[str, ...]:
     return tuple(name for name, each in settings_in(owner).items() if role in each.roles)
 
