@@ -14,9 +14,10 @@ const KEYS = {
   PageDown: ["up", -Infinity],
   PageUp: ["up", Infinity],
 };
-const number = new Intl.NumberFormat("en", { maximumSignificantDigits: 7, useGrouping: "min2" });
+let format; // made on first use, since that takes over 10 ms
+const plain = (value) => (format ??= new Intl.NumberFormat("en", { maximumSignificantDigits: 7, useGrouping: "min2" })).format(value);
 const written = (value) =>
-  (value && (Math.abs(value) < 1e-5 || Math.abs(value) >= 1e15) ? value.toExponential(4) : number.format(value)).replaceAll("-", "−");
+  (value && (Math.abs(value) < 1e-5 || Math.abs(value) >= 1e15) ? value.toExponential(4) : plain(value)).replaceAll("-", "−");
 
 function fractionAlong({ start, end }, scale) {
   const straight = scale.type === "LogScale" ? Math.log : Number;

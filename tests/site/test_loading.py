@@ -26,6 +26,7 @@ def test_text_and_a_plot_come_before_python_and_early_input_is_kept(new_site):
     expect(page.locator("math").first).to_be_attached()
     assert page.get_attribute("html", "data-state") == "loading"
     assert "interactive" not in marks(site)
+    expect(page.locator("article > h2").last).to_have_css("content-visibility", "visible")
 
     page.get_by_role("button", name="Jump to the best line").click()
     box = page.locator('[data-figure="noise"]').get_by_role("textbox", name="Sales N", exact=True)
@@ -54,6 +55,16 @@ def test_a_missing_file_is_named_and_the_text_stays(new_site, part):
     expect(site.page.locator("#failure")).to_contain_text(re.compile(f"404 for {part}.*reload"))
     assert site.page.get_attribute("html", "data-state") == "error"
     expect(site.page.get_by_role("heading", name="Scoring a line")).to_be_visible()
+    site.context.close()
+    site.errors = [error for error in site.errors if "404" not in error]
+
+
+@pytest.mark.parametrize("script", ["main", "worker"])
+def test_a_missing_script_is_reported(new_site, script):
+    site = new_site(service_workers="block")
+    site.context.route(re.compile(rf"assets/{script}\."), lambda route: route.fulfill(status=404))
+    site.page.goto(site.url)
+    expect(site.page.locator("#failure")).to_contain_text(re.compile("scripts? did not load.*reload"))
     site.context.close()
     site.errors = [error for error in site.errors if "404" not in error]
 
