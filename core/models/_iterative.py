@@ -53,8 +53,8 @@ class Frame:
             chosen = H[rows] if order is None else take(H, order[rows])
             chosen = chosen if in_order else chosen[:, self.columns]
             if self.rotation is None:
-                Z[rows, 1:] = chosen  # Scaling runs quicker down these columns than along H's short rows.
-                Z[rows, 1:] -= self.center
+                # This runs quicker down the columns than along H's short rows.
+                np.subtract(chosen.T, self.center[:, None], out=Z.T[1:, rows])
                 Z[rows, 1:] /= self.spread
             else:
                 Z[rows, 1:] = (chosen - self.center) / self.spread @ self.rotation

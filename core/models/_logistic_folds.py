@@ -45,7 +45,8 @@ def validating_path(
     model: LinearClassifier, X: Array, y: Labels, folds: Folds, loss: Loss, lams: Sequence[float]
 ) -> Job[Array]:
     """The errors of decreasing penalties, (V, K)."""
-    errors = yield from mostly(_together(model, X, y, folds, loss, lams))
+    together = yield from mostly(_together(model, X, y, folds, loss, lams))
+    errors = together or {}
 
     def alone(k: int) -> Job[None]:
         training, held = folds.training(k), folds.held_out(k)
@@ -61,21 +62,23 @@ def validating_path(
         Z = yield from silently(frame.building(basis.expand(X[held])))
         errors[k] = _errors(np.array([trace.w for trace in traces]), Z, classes, y[held], loss)
 
-    yield from lastly(for_each([k for k in range(len(folds)) if k not in errors], alone))
+    rest = for_each([k for k in range(len(folds)) if k not in errors], alone)
+    yield from rest if together is None else lastly(rest)
     return np.column_stack([errors[k] for k in range(len(folds))])
 
 
 def _together(
     model: LinearClassifier, X: Array, y: Labels, folds: Folds, loss: Loss, lams: Sequence[float]
-) -> Job[dict[int, Array]]:
+) -> Job[dict[int, Array] | None]:
     """The errors, (V,), of each fold that can be fitted on the standardised features of all the rows.
 
     The intercept is free, so a fold's own scaling only changes the penalty on each of those weights.
+    None if it isn't worth trying.
     """
     (classes, codes), basis = model.coded(y), model.basis_for(X)
     K, D = len(classes), len(basis.listed) + 1
     if len(folds) < 2 or folds.fewest_training < D or len(lams) * (K * D) ** 2 > MOST_CELLS:
-        return {}
+        return None
     H = basis.expand(X)
     summary = yield from silently(summarising_rows(H, codes))
     frame = Frame.of(summary, np.flatnonzero(summary.length[0, :-1]), "standard")
@@ -90,7 +93,7 @@ def _together(
         & ((penalties > 1e-100 / lams[-1]) & (penalties < 1e100 / lams[0])).all(axis=1)
     )
     if len(suited) < 2:
-        return {}
+        return None
     penalties = np.tile(np.insert(penalties[suited], 0, 0.0, axis=1), K - 1)
     R = frame.stand_in(summary)[0] / np.sqrt(len(y))
     weights = yield from fitting_folds(cost, lams, fold_of, suited, penalties, R)

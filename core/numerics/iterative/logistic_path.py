@@ -15,6 +15,7 @@ from core.trace import Trace
 LARGE = 30_000
 SAMPLED = 8  # One row in so many is a sample,
 ENOUGH = 15  # if that leaves so many for each weight, and is still large.
+ROUGH = 0.003  # The error that may be left in each of a sample's weights, which chance moves far more.
 
 
 def from_baseline(cost: LogisticCost, rows: Array) -> tuple[Array, Array | None]:
@@ -34,7 +35,7 @@ def improving_on_sample(cost: LogisticCost, start: Array, guess: Array) -> Job[t
         return start, guess
     # A slight penalty gives the sample an optimum, even if it is separable or misses a rare category.
     sample = replace(cost.among(np.arange(0, N, SAMPLED)), lam=(cost.lam + 1e-4 * guess.diagonal()) / SAMPLED)
-    start = (yield from newton_stepping(sample, start, guess=guess / SAMPLED, accuracy=0.1)).w
+    start = (yield from newton_stepping(sample, start, guess=guess / SAMPLED, accuracy=ROUGH * P)).w
     return start, SAMPLED * (yield from _hessian_at(sample, start))
 
 
