@@ -52,8 +52,9 @@ function discard() {
   python = undefined;
 }
 
-/** Only from a snapshot is a start cheap enough to risk. */
+/** Only from a snapshot is a start cheap enough to risk. Phones and tablets, being short of memory, hold one Python at most. */
 function startSpare() {
+  if (python && matchMedia("(pointer: coarse)").matches) return;
   if (inView.size && hasSnapshot()) spare ??= startWorker();
 }
 
