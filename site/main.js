@@ -148,6 +148,7 @@ arrived.then(() => Object.assign(document.getElementById("back-up"), { disabled:
 history.scrollRestoration = "manual";
 let scrolling;
 addEventListener("scroll", () => {
+  if (scrollY) root.removeAttribute("data-top-first");
   clearTimeout(scrolling);
   const scrolled = page;
   scrolling = setTimeout(() => scrolled && (scrolled.note({ scroll: scrollY }), notePlace(scrolled)), 200);

@@ -25,9 +25,7 @@ class Server(Dispatcher):
             lambda: core.read_table(b"x,y\n1,2.5\n2,3.5\n3,1.5", encoding="utf-8", separator=","),
             lambda: core.Simulation().sample(10, 0),
         ]
-        self._routes: set[str] = (
-            set()
-        )  # those whose figures have been mounted since their caches were emptied
+        self._routes: set[str] = set()  # those that may have filled their caches
         gc.freeze()  # the libraries stay for good, so collections need not look through them
 
     def receive(self, text: str, data: bytes | None = None) -> None:
@@ -91,8 +89,11 @@ class Server(Dispatcher):
         return session.redraw(session.figure.render())
 
     def _warm(self, message: Message) -> Message:
-        """Do one of the things that are slow only the first time, so that no lesson waits for it."""
-        if self._cold:
+        """Do one of the things that are slow only the first time, so that no lesson waits for it.
+
+        While a job runs, the student is waiting for that.
+        """
+        if self._cold and not any(session.figure.task for session in self._sessions.values()):
             self._cold.pop()()
         return {"cold": len(self._cold)}
 

@@ -36,7 +36,8 @@ function layoutOf(element) {
 }
 
 function arrange(element) {
-  if (!element.clientWidth) return; // it is folded away, or not yet in the page
+  // Measuring a figure that is folded away would make the browser lay it out.
+  if (element.closest("details:not([open])") || !element.clientWidth) return;
   const layout = layoutOf(element);
   if (layout === element.dataset.layout && !isFramed) return;
   if (layout) element.dataset.layout = layout;

@@ -11,7 +11,12 @@ const PLACE = "device:left-off"; // { route, at, heading }
 /** Note the lesson that is open, and the last of its headings to have passed the middle of the screen. */
 export function notePlace({ route, element: main, signal }) {
   if (signal.aborted || "embed" in document.documentElement.dataset || !main.querySelector(".turns")) return;
-  const passed = [...main.querySelectorAll("h2[data-heading]")].findLast((one) => !isFolded(one) && one.getBoundingClientRect().top < innerHeight / 2);
+  let passed;
+  for (const heading of main.querySelectorAll("h2[data-heading]")) {
+    if (isFolded(heading)) continue;
+    if (heading.getBoundingClientRect().top >= innerHeight / 2) break; // measuring later ones would lay them out
+    passed = heading;
+  }
   remember(PLACE, { route, at: passed?.dataset.heading, heading: passed?.textContent });
 }
 

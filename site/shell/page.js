@@ -116,8 +116,9 @@ export class Page {
   /** The figures in or near the viewport, or else the first. */
   #near() {
     const near = this.figures.filter(({ element }) => {
+      if (isFolded(element)) return false; // measuring it would lay it out
       const box = element.getBoundingClientRect();
-      return !isFolded(element) && box.top < innerHeight + NEAR && box.bottom > -NEAR;
+      return box.height && box.top < innerHeight + NEAR && box.bottom > -NEAR;
     });
     return near.length ? near : this.figures.slice(0, 1);
   }
