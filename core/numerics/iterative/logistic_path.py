@@ -33,8 +33,10 @@ def improving_on_sample(cost: LogisticCost, start: Array, guess: Array) -> Job[t
     N, P = len(cost.H), len(start)
     if max(ENOUGH * P, LARGE / P) > N // SAMPLED:
         return start, guess
-    # A slight penalty gives the sample an optimum, even if it is separable or misses a rare category.
-    sample = replace(cost.among(np.arange(0, N, SAMPLED)), lam=(cost.lam + 1e-4 * guess.diagonal()) / SAMPLED)
+    # A penalty that is worth a few rows curbs the sample's overfitting, and gives it an optimum even if it
+    # is separable or misses a rare category.
+    lam = cost.lam / SAMPLED + guess.diagonal() / N * P / 50
+    sample = replace(cost.among(np.arange(0, N, SAMPLED)), lam=lam)
     start = (yield from newton_stepping(sample, start, guess=guess / SAMPLED, accuracy=ROUGH * P)).w
     return start, SAMPLED * (yield from _hessian_at(sample, start))
 

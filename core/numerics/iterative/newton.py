@@ -42,26 +42,26 @@ def newton_stepping(
     hessians, steps = Hessians(cost, guess), StepLengths(cost, tolerance, accuracy)
     for t in range(1, limit + 1):
         direction = (yield from nth(hessians.inverting(here, gradient, steps), t, TYPICAL)) @ gradient
-        eta, there = backtrack(cost, here, direction, step)
+        eta, there, next_gradient = backtrack(cost, here, direction, step)
         history.add(there.w, there.value, before=here.w, gradient=gradient, eta=eta)
         if cost.is_perfect(there.score):
             return history.end("separable", SEPARABLE)
         steps.add(direction, gain=float(gradient @ direction), value=here.value)
         if steps.have_vanished(pure=guess is None and eta == 1):
             return history.end("converged", f"Converged after {counted(t, 'update')}: the steps vanished.")
-        here, gradient = there, cost.gradient(there.w, there.slope)
+        here, gradient = there, next_gradient
     return history.at_limit(limit)
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def backtrack(cost: Cost, here: Point, direction: Array, eta: float) -> tuple[float, Point]:
-    """The first of η, η/2, η/4, … that doesn't raise the cost, and where it leads."""
+def backtrack(cost: Cost, here: Point, direction: Array, eta: float) -> tuple[float, Point, Array]:
+    """The first of η, η/2, η/4, … that doesn't raise the cost, where it leads, and the gradient there."""
     while eta > 0:
-        there = cost.measure(here.w - eta * direction, here.score - cost.scores(eta * direction))
+        there, gradient = cost.moved(here, -eta * direction)
         if there.value <= here.value * (1 + 1e-13):
-            return eta, there
+            return eta, there, gradient
         eta /= 2
-    return eta, here
+    return eta, here, cost.gradient(here.w, here.slope)
 
 
 class StepLengths:

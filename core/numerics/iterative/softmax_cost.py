@@ -83,11 +83,20 @@ class SoftmaxCost(LogisticCost):
             for rows in row_slices(ends[k + 1] - ends[k], self.H.shape[1], PIECE)
         ]
 
+    def _ahead(self, w: Array) -> Array:
+        """For each class, its rivals' weights minus its own, (K, rivals in all the stack, D)."""
+        K, D = self.K, self.H.shape[1]
+        return (_rivals(K)[1][:, None] @ w.reshape(-1, K - 1, D)).reshape(K, -1, D)
+
+    def _gradient_given(self, w: Array, sums: Array) -> Array:
+        """The gradient, by the chain rule from the loss's derivatives with respect to `_ahead`."""
+        each = _rivals(self.K)[1].mT[:, None] @ sums.reshape(self.K, -1, self.K - 1, self.H.shape[1])
+        return each.sum(axis=0).reshape(w.shape) + 2 * self.lam * w
+
     def scores(self, w: Array) -> Array:
-        K, (N, D) = self.K, self.H.shape
-        ahead = (_rivals(K)[1][:, None] @ w.reshape(-1, K - 1, D)).reshape(K, -1, D)
+        ahead = self._ahead(w)
         scores = [product(ahead[k], self.H[rows].T) for k, rows in self.runs]
-        return np.concatenate(scores, axis=1).reshape(*w.shape[:-1], K - 1, N)
+        return np.concatenate(scores, axis=1).reshape(*w.shape[:-1], self.K - 1, -1)
 
     def slope(self, score: Array) -> Array:
         return _chances(score)[0]
@@ -97,13 +106,30 @@ class SoftmaxCost(LogisticCost):
         return Point(w, score, slope, float(np.log1p(odds).sum() + excess + self.lam.dot(w * w)))
 
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
-        K, (N, D) = self.K, self.H.shape
-        slopes = (self.slope(self.scores(w)) if slope is None else slope).reshape(-1, N)
-        sums = np.zeros((K, len(slopes), D))
+        slopes = (self.slope(self.scores(w)) if slope is None else slope).reshape(-1, len(self.H))
+        sums = np.zeros((self.K, len(slopes), self.H.shape[1]))
         for k, rows in self.runs:
             sums[k] += product(slopes[:, rows], self.H[rows])
-        each = _rivals(K)[1].mT[:, None] @ sums.reshape(K, -1, K - 1, D)
-        return each.sum(axis=0).reshape(w.shape) + 2 * self.lam * w
+        return self._gradient_given(w, sums)
+
+    def moved(self, here: Point, move: Array) -> tuple[Point, Array]:
+        """With many rows, each run is read once for both, while it is in the cache."""
+        if len(self.runs) <= self.K:
+            return super().moved(here, move)
+        w, ahead, score, slope = (
+            here.w + move,
+            self._ahead(move),
+            here.score.copy(),
+            np.empty_like(here.slope),
+        )
+        sums = np.zeros_like(ahead)
+        value = self.lam.dot(w * w)
+        for k, rows in self.runs:
+            score[:, rows] += product(ahead[k], self.H[rows].T)
+            slope[:, rows], odds, excess = _chances(score[:, rows])
+            value += np.log1p(odds).sum() + excess
+            sums[k] += product(slope[:, rows], self.H[rows])
+        return Point(w, score, slope, float(value)), self._gradient_given(w, sums)
 
     def sizes(self) -> Array:
         return np.tile(lengths(self.H), self.K - 1)
