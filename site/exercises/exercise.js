@@ -3,7 +3,7 @@
 import { restrict } from "../sharing/embed.js";
 import { Figure } from "../figures/figure.js";
 import { readFragment } from "../shell/links.js";
-import { started, startPython } from "../python/client.js";
+import { startPython } from "../python/client.js";
 import { hintsIn } from "./hints.js";
 import { Pad } from "./pad.js";
 import { handIn, standing } from "./progress.js";
@@ -12,7 +12,7 @@ import { LIMITS } from "./runner.js";
 export function attach(page) {
   const isEmbed = "embed" in document.documentElement.dataset;
   const turnedTo = awake(page.signal);
-  for (const [i, root] of page.element.querySelectorAll("[data-exercise]").entries()) {
+  for (const root of page.element.querySelectorAll("[data-exercise]")) {
     const { pad, plot } = setUp(page, root);
     if (isEmbed) restrict({ element: root }, readFragment(location.hash).keys);
     const observer = new IntersectionObserver(
@@ -25,11 +25,7 @@ export function attach(page) {
       { rootMargin: "300px" },
     );
     observer.observe(root);
-    started.then(() => {
-      if (page.signal.aborted) return;
-      const timer = setTimeout(() => plot.preview(), 4000 + 800 * i); // for printing
-      page.signal.addEventListener("abort", () => clearTimeout(timer));
-    });
+    page.unlisted.push(plot);
     page.signal.addEventListener("abort", () => {
       observer.disconnect();
       plot.remove();

@@ -29,6 +29,8 @@ export class Page {
   #woken = Promise.withResolvers();
   /** Resolves when Python may start: in an embed, once the student turns to it. */
   awake = this.#woken.promise;
+  /** Figures that no link holds, such as exercises' plots. They too are drawn at leisure. */
+  unlisted = [];
 
   /** `content` is the build's record: { title, html, figures, extras, offline }. */
   constructor(route, content, main, note) {
@@ -59,7 +61,7 @@ export class Page {
     await attached;
     const near = this.#near();
     if (isAsleep || !isStarted) await Promise.all(near.map((figure) => figure.preview()));
-    this.#drawAtLeisure(this.figures.filter((other) => !near.includes(other)), isAsleep);
+    this.#drawAtLeisure([...this.figures.filter((other) => !near.includes(other)), ...this.unlisted], isAsleep);
   }
 
   /** One at a time, so that scrolling and printing find every plot drawn. */
