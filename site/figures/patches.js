@@ -1,7 +1,7 @@
 // Every change that the page makes to the insides of BokehJS.
 //
 // One for speed affects figures' own plots alone, and stays only while it gains
-// 10% on a wait that users feel. `python -m tests.benchmarks.patches` measures that in processor time.
+// 10% on a wait that users feel. `python -m tests.benchmarks.patches` measures skipStyleSheets in processor time.
 // Each throws if its target is gone, which fails the browser tests.
 
 const ours = new WeakSet();
@@ -37,7 +37,7 @@ function skipOverlay({ canvas_view: { overlays } }) {
   replace(overlays, "resize", (original) => () => original.call(overlays, 1, 1));
 }
 
-/** Without this, a step of a drag in the ridge lesson takes 16.8 ms in place of 14.2, and opening it 106 in place of 91. */
+/** Without this, a step of a drag in the ridge lesson takes 6.1 ms in place of 5.5, and opening it 57 in place of 53. */
 function skipStyleSheets() {
   // Bokeh asks the style sheet about each colour and font on each paint. Ours sets none of them.
   const { VisualProperties } = Bokeh.require("core/visuals/visual");
