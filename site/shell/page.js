@@ -11,13 +11,15 @@ const PAUSE = 800; // milliseconds
 
 /**
  * Browsers put off collecting a closed page's plots for as long as memory lasts. A large allocation brings that
- * forward, and takes no memory while it is untouched. It is freed at once, or it would count as live and put off the next.
+ * forward, and takes no memory while it is untouched. It is freed once the collection has had time to begin,
+ * or it would count as live and put off the next.
  */
 function inviteCollection() {
   try {
-    new ArrayBuffer(2 ** 28).transfer(0);
+    const buffer = new ArrayBuffer(2 ** 28);
+    setTimeout(() => buffer.transfer?.(0), 20);
   } catch {
-    // There is no room even for that, so the browser has just collected. Or it is too old to have `transfer`.
+    // There is no room even for that, so the browser has just collected.
   }
 }
 
