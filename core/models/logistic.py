@@ -14,7 +14,9 @@ import numpy as np
 from core.checks import (
     Array,
     Labels,
+    Mask,
     check_inputs,
+    check_labels,
     check_number,
     check_shape,
     class_codes,
@@ -36,9 +38,13 @@ from core.numerics.iterative.logistic_path import from_baseline, improving_on_sa
 from core.numerics.iterative.newton import newton_stepping
 from core.numerics.iterative.separability import check_separable
 from core.numerics.iterative.softmax_cost import contrasts
-from core.numerics.linear.polynomial_basis import Basis
+from core.numerics.linear.far_rows import are_far, distances_out
+from core.numerics.linear.polynomial_basis import Basis, learn_basis
 from core.numerics.linear.summary import Summary, summarising_rows
 from core.trace import Trace, check_start
+
+MANY_STEPS = 15  # A far row's score grows by about 1 a step, so it stops a fit only after more.
+CERTAIN = 1e-60  # So small a chance of a mistake moves no weight, however far out its row is.
 
 
 class LogisticModel(LinearClassifier):
@@ -142,8 +148,11 @@ class Logistic(LogisticModel, LogisticInferential):
         return classes, codes
 
     def fitting(self, X: Any, y: Any) -> Job[Self]:
-        yield from super().fitting(X, y)
-        self._keep_sample(check_shape(X))
+        yield from mostly(super().fitting(X, y))
+        X = check_shape(X)
+        if len(self.trace_.steps) > MANY_STEPS and (far := self._far_rows(X)).any():
+            yield from lastly(self._passing_far_rows(X, self.coded(check_labels(y))[1], far))
+        self._keep_sample(X)
         self.separated_: list[tuple[Any, Any]] = []
         if self.separable_ and len(self.classes_) > 2:
             score, classes = (yield from between(self._scoring_rows(X), 1, 1)), self.classes_.tolist()
@@ -152,6 +161,34 @@ class Logistic(LogisticModel, LogisticInferential):
                 if (groups[a][:, a] - groups[a][:, b]).min() > (groups[b][:, a] - groups[b][:, b]).max():
                     self.separated_.append((classes[a], classes[b]))
         return self
+
+    def _far_rows(self, X: Array) -> Mask:
+        """The far rows, (N,). None count if the steps are asked for, or the penalty is on scaled weights."""
+        if not self._free or (self.lam and self.scale != "none"):
+            return np.zeros(len(X), dtype=bool)
+        return are_far(distances_out(X), learn_basis(X, int(self.degree)))
+
+    def _passing_far_rows(self, X: Array, codes: Array, aside: Mask) -> Job[None]:
+        """Go on to the optimum, where far rows have stopped Newton's method short of it.
+
+        A far row can hold nearly all the curvature when its loss is already lost in rounding. But if the fit
+        to the other rows is certain of it, it adds nothing to the cost there, so that fit is the optimum.
+        """
+        while aside.any() and np.bincount(codes[~aside].astype(np.intp), minlength=len(self.classes_)).all():
+            # Copies of a near row keep the count of each class, and leave the features well scaled.
+            near, fit = np.where(aside[:, None], X[aside.argmin()], X), self.but()
+            summary, basis = yield from silently(fit._summarising(near, codes, fit.basis_for(near)))
+            fewer = not self.lam and summary.independent.sum() < self.independent_.sum()
+            if fewer or (basis.degrees < self.basis_.degrees).any():
+                return  # Only the far rows settle some weight.
+            yield from silently(fit._learning(summary, basis, X[~aside], codes[~aside]))
+            fit.classes_ = self.classes_
+            chances = fit.predict_proba(X[aside])
+            rivals = np.arange(len(self.classes_)) != codes[aside, None]
+            if (certain := (chances * rivals).sum(axis=1) < CERTAIN).all():
+                vars(self).update(vars(fit))
+                return
+            aside[aside] = certain
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
         notes = super().notes(names)
@@ -212,7 +249,7 @@ class Logistic(LogisticModel, LogisticInferential):
         for model in models:
             model.check(X.shape[1])
         shared = sorted((v for v, model in enumerate(models) if model.lam), key=lambda v: -models[v].lam)
-        if not (shared and self._free and name in ("lam", None)):
+        if not (shared and self._free and name in ("lam", None)) or models[shared[0]]._far_rows(X).any():
             return (yield from super().validating(X, y, folds, loss, name, values))
         errors, share = np.empty((len(models), len(folds))), len(shared) / len(models)
         lams = [float(models[v].lam) for v in shared]

@@ -52,8 +52,8 @@ def any_unclear(summary: Summary, constant: bool) -> bool:
     return columns > rows + 2 or bool(unclear(summary, constant).any())
 
 
-def finding_far_rows(X: Array, basis: Basis, constant: bool) -> Job[FarRows | None]:
-    """None if no row is far. Costs O(Nd) to find that out, and otherwise O(ND²)."""
+def distances_out(X: Array) -> Array:
+    """How far each value is from its column's median, in typical distances, (N, d). Costs O(Nd)."""
     # Each distinct value counts once, so that a marker such as 999999 is far however common it is.
     sample = np.sort(X[:: len(X) // 200 + 1], axis=0, kind="stable")  # The page's quickest kind.
     distinct = np.concatenate([np.ones((1, X.shape[1]), dtype=bool), sample[1:] != sample[:-1]])
@@ -63,8 +63,18 @@ def finding_far_rows(X: Array, basis: Basis, constant: bool) -> Job[FarRows | No
     gaps = np.where(distinct, np.abs(sample - center), np.inf)
     typical = np.sort(gaps, axis=0, kind="stable")[middle, inputs]
     typical[typical == 0] = np.inf
-    distances = np.abs(X - center) / typical
-    near = (distances <= np.maximum(FAR ** (1 / np.maximum(basis.degrees, 1)), 10)).all(axis=1)
+    return np.abs(X - center) / typical
+
+
+def are_far(distances: Array, basis: Basis) -> Mask:
+    """The rows, (N,), that are far out in some input."""
+    return np.asarray((distances > np.maximum(FAR ** (1 / np.maximum(basis.degrees, 1)), 10)).any(axis=1))
+
+
+def finding_far_rows(X: Array, basis: Basis, constant: bool) -> Job[FarRows | None]:
+    """None if no row is far. Costs O(Nd) to find that out, and otherwise O(ND²)."""
+    distances = distances_out(X)
+    near = ~are_far(distances, basis)
     if near.all() or not near.any():
         return None
     own = replace(basis, mixing=None).map_to(X[near], not constant)

@@ -82,7 +82,7 @@ class Trial:
         """The same, given what one fit to all the rows has `found`, if anything."""
         folds, sharing = self.folds, folds_sharing(basis, self.X, self.folds)
         costs, pending = found or (np.empty((len(self.values), len(folds))), sharing)
-        together, apart = (pending & sharing).nonzero()[0].tolist(), (~sharing).nonzero()[0].tolist()
+        together, apart = np.flatnonzero(pending & sharing).tolist(), np.flatnonzero(~sharing).tolist()
         groups = ([together] if together else []) + [[k] for k in apart]
         pooled = yield from for_each(groups, lambda group: self._pooling(basis, group, group is together))
         unsettled: dict[int, Mask] = {}

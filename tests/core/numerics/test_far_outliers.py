@@ -143,3 +143,48 @@ def test_what_cannot_be_recovered_is_refused_by_its_value():
         core.LeastSquares(4).fit(X, y)
     with pytest.raises(core.InputError, match=r"value 9\.9999\d*e\+29 is so far"):
         core.Subset(5).fit(X[:, :1] ** np.arange(1, 6), y)
+
+
+def labelled_beside_a_far_row(model, classes, far):
+    """Rows, labels, and the fit to all but the first, which is certain of it and so is the optimum of all."""
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(120, 2))
+    y = np.digitize(X.sum(axis=1) + rng.logistic(size=120), [0] if classes == 2 else [-1, 1])
+    X[0, 0], near = far, model.but().fit(X[1:], y[1:])
+    y[0] = near.predict(X[:1])[0]
+    assert near.predict_proba(X[:1]).max() == 1
+    return X, y, near
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(("degree", "far"), [(1, 1e9), (1, -1e15), (2, 999999), (3, 9999)])
+@pytest.mark.parametrize("model", [core.Logistic(), core.Logistic(1, "none")], ids=repr)
+def test_a_far_row_on_its_own_side_does_not_stop_a_logistic_fit_short(model, degree, far, classes):
+    model = model.but(degree=degree)
+    X, y, near = labelled_beside_a_far_row(model, classes, far)
+    fit = model.fit(X, y)
+    assert fit.notes() == []
+    np.testing.assert_allclose(fit.coef_, near.coef_, rtol=1e-7)
+    assert fit.deviance_ == pytest.approx(near.deviance_)
+
+
+def test_inference_and_folds_count_that_row():
+    X, y, near = labelled_beside_a_far_row(core.Logistic(degree=2), 2, 999999)
+    fit = core.Logistic(degree=2).fit(X, y)
+    np.testing.assert_allclose(fit.inference_.p_values, near.inference_.p_values, rtol=1e-6)
+    assert fit.inference_.bic == pytest.approx(near.deviance_ + 5 * np.log(120))
+    assert fit.inference_.null_deviance == pytest.approx(-2 * np.log(np.bincount(y)[y] / 120).sum())
+    assert fit.influence(X, y).leverage == pytest.approx([0, *near.influence(X[1:], y[1:]).leverage])
+
+    model = core.Logistic(1, "none", 2)
+    found = core.cross_validate(model, X, y, 4, loss="log-loss")
+    for k, error in enumerate(found.errors):
+        training, held = found.folds.training(k), found.folds.held_out(k)
+        chances = model.but().fit(X[training], y[training]).predict_proba(X[held])
+        assert error == pytest.approx(core.log_loss(y[held], chances))
+
+
+def test_a_feature_that_only_a_far_row_has_still_separates_it():
+    X, y, _ = labelled_beside_a_far_row(core.Logistic(), 2, 1e9)
+    with pytest.warns(core.FitWarning, match="separated"):
+        core.Logistic().fit(np.column_stack([X, np.arange(120) == 0]), y)
