@@ -116,7 +116,7 @@ class Cells:
     def _unit_of_heading(self) -> str | None:
         """The heading's unit, if only some cells repeat it. Under "(%)", a bare 0.5 could mean either."""
         units = self.survey.units
-        if len(units) != 2 or "" not in units or "%" in units or self.survey.abbreviated:
+        if len(units) != 2 or "" not in units or "%" in units:
             return None
         unit = max(units, key=len)
         return unit if self.name.endswith((f"({unit})", f"[{unit}]", f"_{unit}", f" in {unit}")) else None

@@ -93,6 +93,12 @@ def test_some_cells_may_repeat_the_unit_of_their_heading(heading, with_unit):
     assert core.read_table(heading.encode() + content[1:])[heading].tolist() == areas
 
 
+@pytest.mark.parametrize(("heading", "first"), [("Heat (K)", 301), ("Price in K", 301), ("Price", 301_000)])
+def test_k_beside_bare_numbers_is_thousands_unless_the_heading_has_it_too(heading, first):
+    table = core.read_table(heading.encode() + column("301 K", 290, 312, 287, 295)[1:])
+    assert table[heading].tolist() == [first, 290, 312, 287, 295]
+
+
 @pytest.mark.parametrize(
     ("heading", "cell"), [("Mass (kg)", "840 g"), ("Mass", "84 kg"), ("Share (%)", "84%")]
 )
