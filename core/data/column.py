@@ -23,7 +23,9 @@ class OwnCells:
 
     @cached_property
     def texts(self) -> NDArray[Any]:
-        return self._make()
+        texts = self._make()
+        texts.flags.writeable = False
+        return texts
 
     def at(self, rows: Any) -> NDArray[Any]:
         return self.texts[rows]

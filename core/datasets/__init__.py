@@ -122,9 +122,14 @@ def loading(name: str) -> Job[Table]:
     """The job behind `load`."""
     check_choice(name, "The data set", DATASETS)
     source = (FOLDER / f"{name}.csv").read_bytes(), options(name)
-    if name not in _tables or _tables[name][0] != source:
+    if name not in _tables or _tables[name][0] != source or _is_unlocked(_tables[name][1]):
         _tables[name] = source, (yield from reading_table(source[0], **source[1]))
     return _tables[name][1]
+
+
+def _is_unlocked(table: Table) -> bool:
+    """Whether a caller has made a column writeable, the usual answer to NumPy's "read-only" error."""
+    return any(table.column(name).values.flags.writeable for name in table.columns)
 
 
 def options(name: str) -> dict[str, Any]:

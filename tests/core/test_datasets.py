@@ -50,6 +50,15 @@ def test_a_set_is_read_once_unless_its_file_changes(tmp_path, monkeypatch):
         assert core.load("iris") is table
     with pytest.raises(ValueError, match="read-only"):
         table["b"][0] = 0
+    with pytest.raises(ValueError, match="read-only"):
+        table.column("b").written()[0] = "0"
+
+
+def test_unlocking_a_column_and_changing_it_does_not_spoil_the_next_load():
+    lengths = core.load("iris")["sepal_length"]
+    lengths.setflags(write=True)
+    lengths *= 10
+    assert core.load("iris")["sepal_length"][0] == 5.1
 
 
 def test_houses_without_a_basement_have_no_log_of_it(houses):
