@@ -11,8 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.checks import Array, Mask
-from core.jobs import Job, for_each, lastly, mostly
-from core.linalg import grams
+from core.jobs import Job, for_each, lastly, mostly, part
+from core.linalg import WORK_PER_STEP, grams
 from core.numerics.iterative.coordinate_descent import coordinate_sweeps, measure_of_change, turns
 
 # The last few cyclic runs are finished one at a time, where they can leap, after so many sweeps for each.
@@ -33,32 +33,35 @@ class Descents:
         self.padded = np.zeros((K, D + 1, lam.shape[1]))
         self.padded[:, D] = 1.0
         self.w = self.padded[:, :D]
-
-    def sweeps_in_turn(self, turns: Iterator[int]) -> Iterator[Array]:
-        """The size of each weight's change in one sweep after another, where `turns` says whose is next."""
-        features = [
+        self.features = [
             (self.pull[:, j, None], self.w[:, j, None], -self.threshold[:, j, None], self.threshold[:, [j]])
-            for j in range(self.w.shape[1])
+            for j in range(D)
         ]
-        while True:
-            before = self.w.copy()
-            for _ in features:
-                pull, w_j, low, high = features[next(turns)]
-                w_j[:] = _soft(pull @ self.padded, low, high)
-            yield np.abs(self.w - before)
 
-    def greedy_sweeps(self) -> Iterator[Array]:
+    def sweeping_in_turn(self, turns: Iterator[int]) -> Job[Array]:
+        """One sweep, where `turns` says whose update is next. Returns the size of each weight's change."""
+        before, pause = self.w.copy(), WORK_PER_STEP // (10 * self.w.size) + 1
+        for done in range(1, len(self.features) + 1):
+            pull, w_j, low, high = self.features[next(turns)]
+            w_j[:] = _soft(pull @ self.padded, low, high)
+            if done % pause == 0:
+                yield 0.0
+        return np.abs(self.w - before)
+
+    def sweeping_greedily(self) -> Job[Array]:
         """The same, for updates of whichever weight moves the predictions most: each one's largest change."""
-        length, places = np.sqrt(self.z)[:, :, None], np.arange(self.w.shape[1])[:, None]
-        while True:
-            largest = np.zeros_like(self.w)
-            for _ in places:
-                best = _soft(self.pull @ self.padded, -self.threshold, self.threshold)
-                change = np.abs(best - self.w)
-                chosen = places == (change * length).argmax(axis=1, keepdims=True)
-                np.copyto(self.w, best, where=chosen)
-                largest = np.maximum(largest, change * chosen)
-            yield largest
+        D, largest = len(self.features), np.zeros_like(self.w)
+        length, places = np.sqrt(self.z)[:, :, None], np.arange(D)[:, None]
+        pause = WORK_PER_STEP // ((D + 100) * self.w.size) + 1
+        for done in range(1, D + 1):
+            best = _soft(self.pull @ self.padded, -self.threshold, self.threshold)
+            change = np.abs(best - self.w)
+            chosen = places == (change * length).argmax(axis=1, keepdims=True)
+            np.copyto(self.w, best, where=chosen)
+            largest = np.maximum(largest, change * chosen)
+            if done % pause == 0:
+                yield 0.0
+        return largest
 
 
 def descending_together(
@@ -72,13 +75,14 @@ def descending_together(
     units, least = measure_of_change(tolerance, runs.z, y, spread)
     units, least = units[:, :, None], np.reshape(least, (-1, 1, 1))
     final, moving = runs.w.copy(), np.ones((len(H), lam.shape[1]), dtype=bool)
-    sweeps = runs.greedy_sweeps() if order == "greedy" else runs.sweeps_in_turn(turns(order, seed, len(lam)))
+    in_turn = turns(order, seed, len(lam))
 
     def sweeping() -> Job[int]:
         for done in range(limit):
             if np.count_nonzero(moving) <= (min(done // SLOW, FEW) if order == "cyclic" else 0):
                 return limit - done
-            changes = next(sweeps)
+            sweep = runs.sweeping_greedily() if order == "greedy" else runs.sweeping_in_turn(in_turn)
+            changes = yield from part(sweep, done, limit)
             np.copyto(final, runs.w, where=moving[:, None])
             moving[:] &= (changes * units >= least).any(axis=1)
             yield done / limit

@@ -216,6 +216,15 @@ def test_tuning_coordinate_descent_stops_each_run_where_a_refit_would(order, row
     assert sweep.notes == notes
 
 
+@pytest.mark.parametrize("order", ["cyclic", "greedy"])
+def test_tuning_coordinate_descent_can_pause_within_a_long_sweep(order, monkeypatch):
+    X = np.random.default_rng(0).normal(size=(60, 40))
+    model = core.CoordinateDescent(order=order, tolerance=0, max_iterations=2)
+    monkeypatch.setattr("core.numerics.iterative.many_descents.WORK_PER_STEP", 1)
+    progress = list(core.tuning(model, "lam", [1, 2], X, X[:, 0], 3))
+    assert len(progress) > 2 * 40 and (np.diff(progress) > -1e-12).all()
+
+
 def test_the_model_takes_the_same_steps_as_the_function():
     model = core.GradientDescent(3, scale="none", step=1e-3, tolerance=0, max_iterations=20).fit(*sample())
     plain = core.gradient_descent(bowl(3), step=1e-3, max_iterations=20)
