@@ -55,11 +55,11 @@ def validating_path(
         summary = yield from silently(summarising_rows(H, codes))
         frame = model.frame_for(summary, basis)
         cost, _ = yield from silently(building_cost(frame, H, codes, 1.0))
-        traces = yield from warm_started_path(cost, lams)
+        traces = yield from mostly(warm_started_path(cost, lams))
         for trace in traces:
             if trace.reason != "converged":
                 report_stop(trace.reason)
-        Z = yield from silently(frame.building(basis.expand(X[held])))
+        Z = yield from lastly(frame.building(basis.expand(X[held])))
         errors[k] = _errors(np.array([trace.w for trace in traces]), Z, classes, y[held], loss)
 
     rest = for_each([k for k in range(len(folds)) if k not in errors], alone)

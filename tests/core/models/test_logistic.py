@@ -273,3 +273,9 @@ def test_stochastic_ascent_takes_the_textbooks_steps(seed, size):
         scale="none", step=0.05, batch=size, tolerance=0, max_iterations=len(batches), seed=seed
     )
     assert model.fit(X, y).trace_.path == pytest.approx(np.array(path))
+
+
+def test_the_progress_of_a_fold_that_is_fitted_alone_never_goes_back():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    progress = list(core.cross_validating(core.Logistic(1.0), X, X[:, 0] > 0, 0.25))
+    assert (np.diff(progress) > -1e-12).all()
