@@ -168,7 +168,7 @@ class _Rows:
         odd, filled = bool(self.odd[row]), np.flatnonzero(~np.isnan(self.values[row]))
         columns, unexplained, ordinary = [], 0, 0
         for j in filled:
-            columns.append(_chances(float(self.values[row, j]), others[:, j]))
+            columns.append(_chances(float(self.values[row, j]), others[:, j], odd))
             unexplained += not columns[-1]
             ordinary += all(name in _ALSO_VALUES for name in columns[-1])
             if unexplained and 2 * ordinary > len(filled):
@@ -178,7 +178,8 @@ class _Rows:
             matches = [column[statistic] for column in columns if statistic in column]
             weak = statistic in _ALSO_VALUES
             unmatched = len(columns) - len(matches)
-            if (weak and unmatched) or (statistic != "sum" and unexplained >= len(matches)):
+            needs_all = weak or (statistic == "standard deviation" and not odd)
+            if (needs_all and unmatched) or (statistic != "sum" and unexplained >= len(matches)):
                 continue
             chance = math.prod(matches)
             if weak and not odd:
@@ -202,7 +203,7 @@ def _joint(block: list[Summary]) -> float:
     return math.prod(each.chance for each in block)
 
 
-def _chances(value: float, column: Array) -> dict[str, float]:
+def _chances(value: float, column: Array, odd: bool) -> dict[str, float]:
     """The statistics of the column that round to this value, each with the chance of that by accident."""
     gaps = np.isnan(column)
     others = column[~gaps] if gaps.any() else column
@@ -241,6 +242,8 @@ def _chances(value: float, column: Array) -> dict[str, float]:
         if any(abs(value - each) <= slack for each in exact):
             share = np.count_nonzero(np.abs(others - value) <= slack) / count
             chances[name] = min(max(2 * slack / spread / rarity, share), 1.0)
+    if "standard deviation" in chances and not odd and value < 9.5 * step:
+        chances["standard deviation"] = 1.0  # To one digit, any small value may equal it.
     return chances
 
 

@@ -88,3 +88,12 @@ def test_ordinary_rows_are_never_dropped_and_seldom_asked_about():
         except core.Ambiguity:
             questions += 1
     assert questions <= 4
+
+
+@pytest.mark.parametrize(
+    "rows", ["3,3 9,12 12,17 8,19 14,11", "6,7,7 2,8,6 1,5,9 3,1,2 3,7,3", "1,9,4 9,9,3 3,6,8 1,3,3 4,3,2"]
+)
+def test_small_values_that_equal_a_rounded_standard_deviation_are_data(rows):
+    lines = rows.split()
+    header = ",".join("xyz"[: lines[0].count(",") + 1])
+    assert len(core.read_table("\n".join([header, *lines]).encode())) == 5
