@@ -112,8 +112,7 @@ def _results(page: Page) -> Child:
             "Writing the predictions of",
             lambda: core.writing_csv(beside(whole, columns), as_written=True),
             file,
-            page.project.threshold,
-            *columns,
+            page.project,  # The threshold, the level and the folds all change the columns.
         )
         page.bench.download(f"{PurePath(file.name).stem}-predictions.csv", "text/csv", saved)
 

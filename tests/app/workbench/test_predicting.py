@@ -11,6 +11,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from tests.app.workbench.student import Student
 from tests.app.workbench.test_explore import run_script
 from tests.app.workbench.test_inference import COLUMNS, FRAME, column, state
+from tests.app.workbench.test_results import saved_rows
 
 RIDGE = {"kind": "ridge", "lam": 20, "scale": "none"}
 NEW_ROWS = "x,kind,day\n2,a,2021-01-01\n,b,2021-01-01\n3,z,2021-01-01\n9,c,2021-01-01\n1.5,b,2020-06-01\n"
@@ -116,3 +117,16 @@ def test_a_narrow_interval_is_not_rounded_to_nothing():
     text = Student(**state(target="200 + y / 100", features=["x"], tab="predict")).text
     low, high = text.partition("likely to be between ")[2].partition(",")[0].split(" and ")
     assert float(low) < float(high)
+
+
+def test_saved_intervals_follow_the_folds():
+    student = Student(**state(models=[RIDGE], features=["x"], bands=True, tab="predict"))
+    student.upload("x\n2\n", to="new-rows")
+    lows = set()
+    for way in ("loo", "folds"):
+        student.send("tab", "compare").send("compare_by", way).send("tab", "predict")
+        (shown,) = column(student.table("Predictions for"), "new row, 95% low")
+        (saved,) = saved_rows(student, "download-predictions")
+        assert float(saved["new row, 95% low"]) == pytest.approx(shown)
+        lows.add(shown)
+    assert len(lows) == 2
