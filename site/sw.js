@@ -79,6 +79,7 @@ async function asset(event, address) {
 }
 
 addEventListener("fetch", (event) => {
+  if (event.request.headers.has("Fitlab-Saving")) return; // offline.js stores the answer itself
   const address = event.request.url.replace(/[?#].*/, "");
   if (address === home || address === `${home}index.html`) event.respondWith(index(event.request));
   else if (address.startsWith(`${home}assets/`)) event.respondWith(asset(event, address));

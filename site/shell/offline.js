@@ -17,7 +17,8 @@ let saving;
 /** Files fetched before the service worker took over never passed through it. They come from the browser's cache. */
 async function keep(address) {
   const files = await cache;
-  const add = (mode) => makingRoom(() => files.add(new Request(address, { cache: mode })));
+  const headers = { "Fitlab-Saving": "1" }; // or the service worker would write the file too
+  const add = (mode) => makingRoom(() => files.add(new Request(address, { cache: mode, headers })));
   if (!(await files.match(address))) await add("force-cache").catch(() => add("reload")); // it may hold an error
 }
 

@@ -27,6 +27,14 @@ PUT_STORAGE = """async ({ local, works, files }) => {
   await new Promise((resolve) => (request.onsuccess = resolve));
   request.result.close();
 }"""
+NOTE_WRITES = """() => {
+  const { put } = Cache.prototype;
+  self.written = [];
+  Cache.prototype.put = function (address, response) {
+    written.push(address);
+    return put.call(this, address, response);
+  };
+}"""
 UPDATE = """async () => {
   const registration = await (await navigator.serviceWorker.getRegistration()).update();
   const worker = registration.installing ?? registration.waiting ?? registration.active;
@@ -94,8 +102,11 @@ def test_the_saved_copy_stays_until_the_new_one_is_whole_and_opens_when_the_host
         expect(page.locator("#notice")).to_contain_text("could not be saved")
         expect(save).to_have_text("Save for offline use")
     web.failing = None
+    worker = site.context.service_workers[-1]
+    worker.evaluate(NOTE_WRITES)
     save.click()
     expect(save).to_have_text("Saved for offline use")
+    assert not [name for name in worker.evaluate("written") if "pages/workbench" in name]
     expect(page.locator("#notice")).to_be_hidden()
 
     web.release, web.failing = "new", "pages/notes"
