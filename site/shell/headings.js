@@ -14,6 +14,7 @@ document.addEventListener("click", (event) => {
   const heading = route === readFragment(location.hash).route && findHeading(document, keys.get("at"));
   if (!heading) return;
   event.preventDefault();
+  document.documentElement.removeAttribute("data-top-first"); // or the sections above it would grow after the scroll
   unfold(heading);
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });

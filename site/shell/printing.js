@@ -16,6 +16,7 @@ function setPrinting(isPrinting) {
 
 addEventListener("beforeprint", () => {
   scrolled = scrollY;
+  document.documentElement.removeAttribute("data-top-first");
   setPrinting(true);
 });
 // A listener of its own, since Bokeh takes in new colours in the microtasks that run between the two.

@@ -47,6 +47,27 @@ def test_text_and_a_plot_come_before_python_and_early_input_is_kept(new_site):
     assert len(page.workers) == 1
 
 
+def test_printing_and_links_to_headings_do_not_wait_for_the_first_plot(new_site):
+    site = new_site(service_workers="block")
+    site.context.route(re.compile(r"assets/bokeh\."), lambda route: None)
+    page, last = site.page, site.page.locator("article > .figure:has(input)").last
+    page.goto(f"{site.url}#/simple-regression")
+    expect(last).to_have_css("display", "none")
+    assert last.evaluate("figure => (dispatchEvent(new Event('beforeprint')), figure.checkVisibility())")
+
+    page.reload()
+    expect(last).to_have_css("display", "none")
+    heading = page.locator("article > h2[data-heading]").nth(-2)
+    top, is_whole = heading.evaluate("""heading => {
+      const link = heading.closest("article").appendChild(document.createElement("a"));
+      link.href = `#/simple-regression?v=1&at=${heading.dataset.heading}`;
+      link.click();
+      const figures = [...document.querySelectorAll("article > .figure")];
+      return [heading.getBoundingClientRect().top, figures.every((figure) => figure.checkVisibility())];
+    }""")
+    assert is_whole and 0 <= top < 200
+
+
 @pytest.mark.parametrize("part", ["pyodide-wasm", "stdlib", "panel", "bokeh"])
 def test_a_missing_file_is_named_and_the_text_stays(new_site, part):
     site = new_site(service_workers="block")
