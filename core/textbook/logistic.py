@@ -44,6 +44,8 @@ def logistic_gradient(H: Array, y: Array, w: Array, lam: float = 0.0) -> Array:
     """The way up the log-likelihood: each row's error times its features, added up.
 
     ∇ℓ(w) = Σ (y_i − p_i) h_i − 2λw,    where h_i is row i of H, and p_i is its chance of a 1
+
+    The term 2λw leaves out the intercept.
     """
     p = sigmoid(H @ w)
     gradient = H.T @ (y - p)
@@ -81,6 +83,8 @@ def logistic_curvature(H: Array, w: Array, lam: float = 0.0) -> Array:
     """How sharply the log-likelihood bends: minus its Hessian, the matrix of second derivatives.
 
     C = Σ p_i (1 − p_i) h_i h_iᵀ + 2λI,    where h_i is row i of H
+
+    h_i h_iᵀ is the table of products of that row's features, each with each. 2λI leaves out the intercept.
     """
     p = sigmoid(H @ w)
     penalty = 2 * lam * np.eye(len(w))

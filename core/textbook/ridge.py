@@ -59,7 +59,7 @@ def ridge_with_intercept(X: Any, y: Any, lam: float, intercept: str = "free") ->
 
     A made-up row with √λ for feature j, zeros elsewhere and a target of 0 adds λw_j² to the RSS. So least
     squares with one such row for each penalised weight solves that equation, with less rounding error.
-    The intercept can be "penalized" like the rest, left "free", or penalised after y is "centered".
+    The intercept is left "free" (a 0 at the top left of I), "penalized", or penalised once y is "centered".
     """
     X, y = check_data(X, y)
     check_choice(intercept, "intercept", ("free", "penalized", "centered"))

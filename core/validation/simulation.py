@@ -26,10 +26,10 @@ SHAPES: dict[str, Callable[[Array], Array]] = {
 
 @dataclass(frozen=True)
 class Simulation:
-    """y = f(x) + ε, with x uniform from `low` to `high` and Gaussian noise ε of standard deviation σ.
+    """y = f(x) + ε, with x drawn between `low` and `high` and Gaussian noise ε of standard deviation σ.
 
-    `shape` names one of SHAPES, or is f itself. With design="even" the range is cut into N equal cells and
-    each gets one random x, so that a sample has no large gaps.
+    `shape` names one of SHAPES, or is f itself. x is uniform, but with design="even" the range is cut into
+    N equal cells and each gets one random x, so that a sample has no large gaps.
     """
 
     shape: str | Callable[[Array], Array] = "sine"

@@ -34,7 +34,8 @@ def neighbors_of(query: Array, k: int) -> tuple[Array, Array]:
 
 def example(query: Array, k: int) -> dict[str, float]:
     houses = core.load("houses")
-    east, north = 75 * (houses["long"] + 122.33), 111 * (houses["lat"] - 47.61)  # in km
+    # In km from central Seattle, where a degree is 75 km east or 111 km north.
+    east, north = 75 * (houses["long"] + 122.33), 111 * (houses["lat"] - 47.61)
     here = (np.abs(east - 7) < 7) & (np.abs(north) < 5)
     X, y = np.column_stack([east, north, houses["sqft_living"]])[here], houses["price"][here] / 1000
     spread = X.std(axis=0)

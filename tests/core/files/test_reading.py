@@ -61,3 +61,11 @@ def test_reading_is_a_job_of_many_small_steps(monkeypatch):
 def test_broken_files_are_named(content, cause):
     with pytest.raises(core.InputError, match=cause):
         core.read_table(content)
+
+
+def test_abbreviated_numbers_are_multiplied_out_with_a_note():
+    table = core.read_table(b"price,rooms\n450K,1\n1.2M,2\n300K,3\n")
+    assert table["price"].tolist() == [450_000, 1_200_000, 300_000]
+    assert [note for note in table.notes if "thousands" in note] == [
+        "In “price”, K, M and B are read as thousands, millions and billions."
+    ]
