@@ -88,7 +88,7 @@ class Trial:
         unsettled: dict[int, Mask] = {}
         for group, (sums, unsure) in zip(groups, pooled, strict=True):
             costs[:, group] = sums.T
-            unsettled |= {group[i]: unsure[i] for i in unsure.any(axis=1).nonzero()[0].tolist()}
+            unsettled |= {group[i]: unsure[i] for i in np.flatnonzero(unsure.any(axis=1)).tolist()}
         # A mean over one row changes nothing, and with N folds would be a slow pass over V × N numbers.
         as_is = folds.leave_one_out and self.loss.combine == "mean"
         return costs if as_is else self.loss.from_sums(costs, folds.sizes), unsettled
