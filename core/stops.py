@@ -18,6 +18,8 @@ WORDING = {
     "stopped.",
     "separable": "found separable classes, which have no finite optimum. The scores are of where it stopped: "
     "add a penalty (λ > 0).",
+    "rounding": "was stopped by a value far from the rest of its column. If that stands for a missing value, "
+    "leave its row out.",
 }
 
 _tally: ContextVar[Counter[str]] = ContextVar("tally")

@@ -12,7 +12,7 @@ from core.checks import Array, as_numbers, check_finite, check_number, check_who
 from core.errors import InputError
 from core.jobs import Job, run
 
-Reason = Literal["converged", "limit", "diverged", "separable", "cycle"]
+Reason = Literal["converged", "limit", "diverged", "separable", "cycle", "rounding"]
 CostOf: TypeAlias = Callable[[Array], float]
 
 MOST_STEPS_KEPT = 2000

@@ -45,6 +45,10 @@ from core.trace import Trace, check_start
 
 MANY_STEPS = 15  # A far row's score grows by about 1 a step, so it stops a fit only after more.
 CERTAIN = 1e-60  # So small a chance of a mistake moves no weight, however far out its row is.
+HIDDEN_OPTIMUM = (
+    "The value {:.12g} is so far from the rest of its column that it bends the whole fit, and rounding hides "
+    "the last steps to the best weights. If it stands for a missing value, leave its row out."
+)
 
 
 class LogisticModel(LinearClassifier):
@@ -151,7 +155,10 @@ class Logistic(LogisticModel, LogisticInferential):
         yield from mostly(super().fitting(X, y))
         X = check_shape(X)
         if len(self.trace_.steps) > MANY_STEPS and (far := self._far_rows(X)).any():
-            yield from lastly(self._passing_far_rows(X, self.coded(check_labels(y))[1], far))
+            overlap = yield from lastly(self._passing_far_rows(X, self.coded(check_labels(y))[1], far))
+            if overlap and self.separable_:
+                message = HIDDEN_OPTIMUM.format(X.flat[distances_out(X).argmax()])
+                self.trace_, self.separable_ = replace(self.trace_, reason="rounding", message=message), False
         self._keep_sample(X)
         self.separated_: list[tuple[Any, Any]] = []
         if self.separable_ and len(self.classes_) > 2:
@@ -168,27 +175,31 @@ class Logistic(LogisticModel, LogisticInferential):
             return np.zeros(len(X), dtype=bool)
         return are_far(distances_out(X), learn_basis(X, int(self.degree)))
 
-    def _passing_far_rows(self, X: Array, codes: Array, aside: Mask) -> Job[None]:
+    def _passing_far_rows(self, X: Array, codes: Array, aside: Mask) -> Job[bool]:
         """Go on to the optimum, where far rows have stopped Newton's method short of it.
 
         A far row can hold nearly all the curvature when its loss is already lost in rounding. But if the fit
         to the other rows is certain of it, it adds nothing to the cost there, so that fit is the optimum.
+
+        Returns whether the classes overlap among the other rows. Then no far row can make them separable.
         """
+        overlap = False
         while aside.any() and np.bincount(codes[~aside].astype(np.intp), minlength=len(self.classes_)).all():
             # Copies of a near row keep the count of each class, and leave the features well scaled.
             near, fit = np.where(aside[:, None], X[aside.argmin()], X), self.but()
             summary, basis = yield from silently(fit._summarising(near, codes, fit.basis_for(near)))
             fewer = not self.lam and summary.independent.sum() < self.independent_.sum()
             if fewer or (basis.degrees < self.basis_.degrees).any():
-                return  # Only the far rows settle some weight.
+                break  # Only the far rows settle some weight.
             yield from silently(fit._learning(summary, basis, X[~aside], codes[~aside]))
-            fit.classes_ = self.classes_
+            fit.classes_, overlap = self.classes_, overlap or not fit.separable_
             chances = fit.predict_proba(X[aside])
             rivals = np.arange(len(self.classes_)) != codes[aside, None]
             if (certain := (chances * rivals).sum(axis=1) < CERTAIN).all():
                 vars(self).update(vars(fit))
-                return
+                break
             aside[aside] = certain
+        return overlap
 
     def notes(self, names: Sequence[str] | None = None) -> list[str]:
         notes = super().notes(names)

@@ -188,3 +188,19 @@ def test_a_feature_that_only_a_far_row_has_still_separates_it():
     X, y, _ = labelled_beside_a_far_row(core.Logistic(), 2, 1e9)
     with pytest.warns(core.FitWarning, match="separated"):
         core.Logistic().fit(np.column_stack([X, np.arange(120) == 0]), y)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(("degree", "far"), [(2, 1e9), (3, 999999), (4, -999999)])
+def test_a_far_row_on_the_wrong_side_is_named_and_not_taken_for_separation(degree, far, classes):
+    model = core.Logistic(degree=degree)
+    X, y, near = labelled_beside_a_far_row(model, classes, far)
+    y[0] = near.decision_function(X[:1]).argmin() if classes > 2 else 1 - y[0]
+    with pytest.warns(core.FitWarning, match=f"value {far:.0f} is so far"):
+        fit = model.fit(X, y)
+    assert not fit.separable_
+    # Sparing that row costs the highest power of its input, and nothing else.
+    powers = np.column_stack([X[1:, :1] ** np.arange(1, degree), X[1:, 1:] ** np.arange(1, degree + 1)])
+    assert near.deviance_ < fit.deviance_ < core.Logistic().fit(powers, y[1:]).deviance_ + 1e-3
+    with pytest.warns(core.FitWarning, match="far from the rest"):
+        core.cross_validate(model, X, y, 4)
