@@ -56,7 +56,8 @@ def leverages(H: Array) -> Array:
     """How far each row's fitted value moves, (N,), when that row's y moves by 1. Costs O(ND²).
 
     The fit is ŷ = H(HᵀH)⁻¹Hᵀy. Writing H = QR, where QᵀQ = I, turns that into ŷ = QQᵀy.
-    So the leverages h_i are the diagonal of QQᵀ: each row's sum of squares in Q.
+    Entry (i, k) of QQᵀ is then how much y_k counts in ŷ_i, so the leverages h_i are its diagonal.
+    That entry is row i of Q times row k of Q, which on the diagonal is the row's sum of squares.
     """
     Q, _ = np.linalg.qr(H)
     return np.sum(Q**2, axis=1)

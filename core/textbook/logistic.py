@@ -45,7 +45,8 @@ def logistic_gradient(H: Array, y: Array, w: Array, lam: float = 0.0) -> Array:
 
     ∇ℓ(w) = Σ (y_i − p_i) h_i − 2λw,    where h_i is row i of H, and p_i is its chance of a 1
 
-    The term 2λw leaves out the intercept.
+    As a row's score rises, log p has the slope 1 − p, and log(1 − p) the slope −p: for either label, y − p.
+    A weight moves that score by its feature's value, which brings in h_i. 2λw leaves out the intercept.
     """
     p = sigmoid(H @ w)
     gradient = H.T @ (y - p)
@@ -84,7 +85,9 @@ def logistic_curvature(H: Array, w: Array, lam: float = 0.0) -> Array:
 
     C = Σ p_i (1 − p_i) h_i h_iᵀ + 2λI,    where h_i is row i of H
 
-    h_i h_iᵀ is the table of products of that row's features, each with each. 2λI leaves out the intercept.
+    C[j, k] is how fast the gradient for weight j falls as weight k rises. Each row's p_i rises at the rate
+    p_i (1 − p_i) h_ik, and counts h_ij times in that gradient. h_i h_iᵀ is the table of all those products.
+    2λI leaves out the intercept.
     """
     p = sigmoid(H @ w)
     penalty = 2 * lam * np.eye(len(w))
@@ -101,6 +104,7 @@ def newton_ascent(
         w ← w + C⁻¹ ∇ℓ(w)
 
     The parabola has the same gradient ∇ℓ and the same curvature C as the log-likelihood ℓ has at w.
+    After a jump d its gradient has fallen to ∇ℓ − Cd. At the top that is zero, so d = C⁻¹ ∇ℓ.
     """
     yield w
     for _ in range(limit):

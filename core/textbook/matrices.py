@@ -69,8 +69,8 @@ def matrix_derivative(M: Callable[[float], Any], t: float, h: float = 1e-5) -> A
 def eliminate(A: Array) -> tuple[Array, Array]:
     """Row operations that turn [A | I] into [I | A⁻¹]. Returns the pivots and the right half.
 
-    A pivot is the number that a row is divided by, to put a 1 on the diagonal. It is negated if rows were
-    swapped to reach it. A pivot of 0 ends the work: there is no inverse.
+    Whatever turns A into I undoes A, so doing the same to I writes down A⁻¹. A pivot is what a row is divided
+    by to put a 1 on the diagonal, negated if rows were swapped. If it is 0, there is no inverse.
     """
     n = len(A)
     rows, pivots = np.hstack([A, np.eye(n)]), np.zeros(n)
