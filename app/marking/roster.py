@@ -1,8 +1,11 @@
 """Decides which files can be marked, and says what is wrong with each of the others."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from app.assignments.assignment import Assignment, KeyFailure
 from app.assignments.hand_in import HandIn, NewerVersion, read_hand_in
@@ -42,8 +45,9 @@ class Entry:
     hand_in: HandIn | None
     problem: str = ""  # one of PROBLEMS
     why: str = ""
+    rivals: list[str] = field(default_factory=list)  # the keys of the files that it duplicates
 
-    @property
+    @cached_property
     def sender(self) -> Sender:
         return sender_of(self.upload.name)
 
@@ -79,7 +83,9 @@ def read_upload(upload: Upload, store: Store, assignment: Assignment) -> Reading
     if hand_in.edition != assignment.edition:
         problems["edition"] = "The questions' words or data were different when it was saved."
     try:
-        if _lines(hand_in.data) != _lines(assignment.csv_for(hand_in.id)):
+        own = assignment.csv_for(hand_in.id)
+        # A page that could not make the data saves the answers without it.
+        if hand_in.data is not None and _lines(hand_in.data) != _lines(own):
             problems["data"] = "The data in it is not what its ID gives now."
     except KeyFailure as failure:
         problems["data"] = f"Correct the course: {failure}"
@@ -91,10 +97,9 @@ def _lines(csv: str | None) -> list[str]:
 
 
 def roster(readings: Iterable[tuple[str, Upload, Reading]]) -> list[Entry]:
-    """Every file, by name. Of two with one ID neither is marked, since either could be someone else's."""
+    """Every file, by name. Of two duplicates neither is marked, since either could be someone else's."""
     entries = []
     originals: dict[str, list[Entry]] = defaultdict(list)
-    rivals: dict[str, list[Entry]] = defaultdict(list)
     # Of two copies, the one that the course system names is kept.
     for key, upload, reading in sorted(readings, key=lambda item: not sender_of(item[1].name).id):
         entry = Entry(key, upload, reading.hand_in)
@@ -109,10 +114,38 @@ def roster(readings: Iterable[tuple[str, Upload, Reading]]) -> list[Entry]:
             entry.problem, entry.why = "copy", f"It is the same as {same[0].upload.name}."
         elif problems:
             entry.problem, entry.why = problems[0]
-        else:
-            rivals[normal_id(entry.id)].append(entry)
-    for group in rivals.values():
-        for entry in group:
-            if len(group) > 1 and "duplicate" not in entry.upload.waived:
-                entry.problem, entry.why = "duplicate", f"{len(group)} files have the ID “{entry.id}”."
+    _hold_duplicates([entry for entry in entries if not entry.problem])
     return sorted(entries, key=lambda entry: (entry.label.casefold(), entry.id, entry.upload.name))
+
+
+def _hold_duplicates(entries: list[Entry]) -> None:
+    """Two people who typed one ID can both be let through. One person is never marked twice."""
+    by_id: dict[str, list[Entry]] = defaultdict(list)
+    by_sender: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_id[normal_id(entry.id)].append(entry)
+        if entry.sender.id:
+            by_sender[entry.sender.id].append(entry)
+    for entry in entries:
+        same_id = [other for other in by_id[normal_id(entry.id)] if other is not entry]
+        own = [o for o in (*same_id, *by_sender[entry.sender.id]) if o is not entry and _one_person(entry, o)]
+        entry.rivals = [other.key for other in (*same_id, *own)]
+        if own or (same_id and "duplicate" not in entry.upload.waived):
+            entry.problem = "duplicate"
+            entry.why = (
+                f"{len(same_id) + 1} files have the ID “{entry.id}”."
+                if same_id
+                else f"It has the ID “{entry.id}”, and its sender also handed in as “{own[0].id}”."
+            )
+
+
+def _one_person(one: Entry, other: Entry) -> bool:
+    """Of two files with one ID or one sender. Names are typed in many ways, so one word will do."""
+    if one.sender.id and other.sender.id and one.sender.id != other.sender.id:
+        return False
+    return not _words(one.name).isdisjoint(_words(other.name))
+
+
+def _words(name: str) -> set[str]:
+    letters = (c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return set(re.findall(r"\w+", "".join(letters)))

@@ -110,9 +110,8 @@ class Session:
         for file in files:
             upload = self._upload(file)
             if decision == "duplicate":
-                chosen = normal_id(self.hand_in(file).id)
                 for entry in entries:
-                    entry.upload.is_aside |= entry.problem == "duplicate" and normal_id(entry.id) == chosen
+                    entry.upload.is_aside |= entry.problem == "duplicate" and file in entry.rivals
             upload.is_aside = decision == "aside"
             if decision in WAIVABLE:
                 upload.waived.append(decision)

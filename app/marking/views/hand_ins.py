@@ -46,7 +46,7 @@ def _held(kind: str, group: list[Entry]) -> Html:
     if kind in WAIVABLE and kind != "duplicate" and len(group) > 1:
         everyone = button(f"Mark all {len(group)} anyway", does("decide", problem=kind, decision=kind))
     if kind == "duplicate":
-        group = sorted(group, key=lambda entry: entry.id.casefold())
+        group = sorted(group, key=lambda entry: min([entry.key, *entry.rivals]))  # rivals side by side
     head = h("div", h("h3", f"{PROBLEMS[kind]} ({len(group)})"), everyone, class_="held-head")
     return h("div", head, h("ul", map(_file, group), class_="files"), class_="held", data_problem=kind)
 
