@@ -11,6 +11,9 @@ const CARRIED = "device:carried"; // by name, the value that last came from an e
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const distinct = (items) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 
+/** An answer that was typed and rubbed out, or a name with no ID, is nothing to choose over real work. */
+const isBlank = (name, value) => (name === "student" ? !value.id : name.startsWith("answer:") && value.value?.trim?.() === "" && !value.right);
+
 /** If the workbench's database can't be read, the rest still comes, with `isPartial`. */
 export async function gather() {
   const unread = ({ name }) => ({ records: [], files: new Map(), isPartial: name !== "SecurityError" }); // blocked storage held nothing
@@ -30,9 +33,9 @@ export function addValues(values, isCarried = false) {
     if (!isWork(name) || name === SET_ASIDE || same(ours, theirs)) continue;
     const isCode = name.startsWith("code:");
     const content = (value) => (isCode ? value.code : value);
-    const givesWay = ours === null || (isCarried && same(content(ours), carried[name]));
+    const givesWay = ours === null || (isBlank(name, ours) && !isBlank(name, theirs)) || (isCarried && same(content(ours), carried[name]));
     const [first, second] = givesWay ? [theirs, ours] : [ours, theirs];
-    if (!isCode && second !== null) aside.push([name, second]);
+    if (!isCode && second !== null && !isBlank(name, second)) aside.push([name, second]);
     stored.push(remember(name, isCode && second ? joinCode(first, second) : first));
     if (isCarried && givesWay) carried[name] = content(theirs);
   }
