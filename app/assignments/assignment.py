@@ -13,7 +13,7 @@ from typing import Any
 
 import core
 from app.assignments.hand_in import Answer
-from app.assignments.own_data import Data, normal_id, table_from
+from app.assignments.own_data import Data, digest_of, normal_id, table_from
 from app.assignments.question import Question, read_number
 from app.assignments.running import outputs
 from core import InputError
@@ -33,6 +33,7 @@ class Assignment:
     public: str = ""  # the source of the Python that is published
     functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # public and private
     _tables: dict[str, "core.Table"] = field(default_factory=dict, repr=False)
+    _digests: dict[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def marked(self) -> list[Question]:
@@ -67,6 +68,13 @@ class Assignment:
             with self._blaming("the data", student_id):
                 self._tables[owner] = self.data.shared() if csv is None else table_from(csv)
         return self._tables[owner]
+
+    def digest_for(self, student_id: str) -> str:
+        """Of the data that this student has, or empty if there is none."""
+        owner = normal_id(student_id) if self.has_own_data else ""
+        if owner not in self._digests and (table := self.data_for(student_id)) is not None:
+            self._digests[owner] = digest_of(self.csv_for(student_id) or table.to_csv().decode("utf-8-sig"))
+        return self._digests.get(owner, "")
 
     def key(self, question: Question, student_id: str) -> Any:
         """The right choices' indices, the number, or each case's output. None where a person marks."""

@@ -11,6 +11,7 @@ FORMAT = "fitlab-hand-in"
 VERSION = 1
 _OPENING = re.compile(rb'<script type="application/json" id="fitlab-hand-in">')
 _VALUES = {"choice": int, "number": str, "written": str, "code": str, "workbench": dict}
+_TEXTS = ("text", "for_id", "report", "for_data", "for_question")  # in the order of Answer's fields
 
 
 class Damaged(InputError):
@@ -28,6 +29,8 @@ class Answer:
     text: str = ""  # of the choice
     for_id: str = ""  # whose data it was worked on
     report: str = ""  # the workbench's, as HTML that must not be trusted
+    for_data: str = ""  # the digest of the data that it was worked on
+    for_question: str = ""  # the edition of the question that it answered
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ def _version_1(record: dict[str, Any]) -> HandIn:
         question: Answer(
             answer["kind"],
             _typed(answer["value"], _VALUES[answer["kind"]]),
-            *(_typed(answer.get(key, ""), str) for key in ("text", "for_id", "report")),
+            *(_typed(answer.get(key, ""), str) for key in _TEXTS),
         )
         for question, answer in record["answers"].items()
     }

@@ -60,6 +60,11 @@ class Data:
         return table.to_csv().decode("utf-8-sig")
 
 
+def digest_of(csv: str) -> str:
+    """Answers are stored with it, which tells them from those on corrected data. So it can never change."""
+    return hashlib.sha256(csv.encode()).hexdigest()[:16]
+
+
 def table_from(csv: str) -> "core.Table":
     """Keys, students' code and the workbench all read the file that the student can download."""
     return core.read_table(csv.encode(), encoding="utf-8", **READING)

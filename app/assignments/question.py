@@ -1,5 +1,7 @@
 """One question, as its author wrote it."""
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -62,6 +64,12 @@ class Question:
     @property
     def is_marked(self) -> bool:
         return self.points is not None
+
+    @property
+    def edition(self) -> str:
+        """A digest of what is asked, whatever the order of the choices. Answers are stored with it."""
+        asked = [self.kind, self.ask.split(), self.unit, sorted(choice.text for choice in self.choices)]
+        return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
 
     @property
     def all_cases(self) -> tuple[str, ...]:

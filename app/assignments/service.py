@@ -7,7 +7,7 @@ from typing import Any
 
 import core
 from app.assignments.assignment import checked_key
-from app.assignments.own_data import Data, table_from
+from app.assignments.own_data import Data, digest_of, table_from
 from app.assignments.question import Choice, Question, Tolerance
 from app.assignments.running import Steps, agrees, as_output, outputs
 from app.exercises.checking import written
@@ -29,7 +29,7 @@ def answer(request: Message, post: Callable[[Message], object]) -> Message:
             return {"csv": content.decode("utf-8-sig") if content and len(content) <= _MOST_SHARED else None}
         if "code" not in request:
             keys = {asked["name"]: _key(asked, functions, table) for asked in request["keys"]}
-            return {"csv": csv, "preview": _preview(table), "keys": keys}
+            return {"csv": csv, "digest": csv and digest_of(csv), "preview": _preview(table), "keys": keys}
     except Exception as error:
         return {"stopped": f"Your data could not be made. {error}"}
     return _run(request, table, post)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from app.assignments.assignment import Assignment, KeyFailure
-from app.assignments.hand_in import HandIn
+from app.assignments.hand_in import Answer, HandIn
 from app.assignments.own_data import normal_id
 from app.assignments.question import Question
 from app.assignments.running import Output, agrees
@@ -38,6 +38,7 @@ class Result:
     question: Question
     verdict: Verdict
     mark: Mark
+    after: str  # as in a Mark, for this hand-in
 
     @property
     def points(self) -> float | None:
@@ -49,6 +50,8 @@ class Result:
             return self.verdict.doubt
         if self.mark.out_of != self.question.points:
             return f"These points were given when the question was out of {self.mark.out_of:g}."
+        if self.mark.after not in ("", self.after):
+            return "These points were given for another hand-in, whose earlier steps were different."
         return ""
 
     @property
@@ -82,12 +85,11 @@ def judge(assignment: Assignment, question: Question, hand_in: HandIn, run: dict
         return Verdict(0, "Not answered.")
     if answer.kind != question.kind:
         return Verdict(doubt=f"This answers a {answer.kind} question, not a {question.kind} one.")
-    doubt = ""
-    if assignment.has_own_data and normal_id(answer.for_id) not in ("", normal_id(hand_in.id)):
-        doubt = f"It was worked on the data of another ID, “{answer.for_id[:60]}”."
-    if question.kind in ("written", "workbench"):
-        return Verdict(doubt=doubt)
     try:
+        doubt = _mismatch(assignment, question, hand_in, answer)
+        outdated = _outdated(assignment, question, hand_in, answer)
+        if question.kind in ("written", "workbench"):
+            return Verdict(doubt=doubt or outdated)
         key = assignment.key(question, hand_in.id)
         if question.kind == "code":
             return _judge_code(question, key, run)
@@ -96,7 +98,28 @@ def judge(assignment: Assignment, question: Question, hand_in: HandIn, run: dict
         return Verdict(doubt=f"Correct the course: {failure}")
     except InputError:
         return Verdict(doubt="This can't be read as a number.", right=_in_words(question, key))
-    return Verdict(points, "Right." if points else "Not right.", doubt, _in_words(question, key))
+    if points:
+        return Verdict(points, "Right.", doubt, _in_words(question, key))
+    return Verdict(points, "Not right.", doubt or outdated, _in_words(question, key))
+
+
+def _mismatch(assignment: Assignment, question: Question, hand_in: HandIn, answer: Answer) -> str:
+    """Why the answer needs a look, even if it is right."""
+    if assignment.has_own_data and normal_id(answer.for_id) not in ("", normal_id(hand_in.id)):
+        return f"It was worked on the data of another ID, “{answer.for_id[:60]}”."
+    if answer.text and answer.text not in (choice.text for choice in question.choices):
+        return f"They chose “{answer.text[:200]}”, which is no longer a choice. It is marked by its place."
+    return ""
+
+
+def _outdated(assignment: Assignment, question: Question, hand_in: HandIn, answer: Answer) -> str:
+    """Why the answer may have been right when it was given."""
+    if answer.for_data and answer.for_data != assignment.digest_for(hand_in.id):
+        return "It was worked before the data changed."
+    # A hand-in of another edition is here because the marker has let the changes pass.
+    if hand_in.edition == assignment.edition and answer.for_question not in ("", question.edition):
+        return "It was given before the question changed."
+    return ""
 
 
 def _in_words(question: Question, key: Any) -> str:

@@ -86,6 +86,7 @@ class Session:
                 question,
                 verdicts.get(question.name, Verdict(words="Not marked yet.")),
                 self.store.marks.get(self._mark_key(file, question), Mark()),
+                self._after(file, question),
             )
             for question in self.assignment.marked
         ]
@@ -95,10 +96,10 @@ class Session:
         question = self.question(name)
         most = question.points or 0
         given = _read_points(points, most) if points else None
-        for key in [self._mark_key(file, question) for file in files]:
+        for file, key in [(file, self._mark_key(file, question)) for file in files]:
             mark = self.store.marks.setdefault(key, Mark())
             if points is not None:
-                mark.points, mark.out_of = given, most
+                mark.points, mark.out_of, mark.after = given, most, self._after(file, question)
             if comment is not None:
                 mark.comment = comment
             mark.changed = datetime.now(UTC).isoformat(timespec="microseconds")
@@ -137,7 +138,7 @@ class Session:
             except KeyFailure:  # `judge` reports it
                 requests = {}
             data = self.assignment.data
-            shared = self._shared_data if data and not data.is_own else ""
+            shared = self.assignment.digest_for("") if data and not data.is_own else ""
             self._runs[file] = {
                 name: (fingerprint([file, request, shared, self.seconds]), request)
                 for name, request in requests.items()
@@ -145,18 +146,20 @@ class Session:
             }
         return self._runs[file]
 
-    @cached_property
-    def _shared_data(self) -> str:
-        table = self.assignment.data_for("")
-        return fingerprint(table.to_csv()) if table is not None else ""
+    def _after(self, file: str, question: Question) -> str:
+        steps = [self.hand_in(file).answers.get(name) for name in question.after]
+        return fingerprint([step and step.value for step in steps]) if steps else ""
 
     def _mark_key(self, file: str, question: Question) -> str:
         """A mark follows its answer into a later hand-in, and never lands on an answer that has changed."""
         hand_in = self.hand_in(file)
         answer = hand_in.answers.get(question.name)
-        return (
-            f"{normal_id(hand_in.id)}/{question.name}/{fingerprint(answer and [answer.kind, answer.value])}"
-        )
+        stem = f"{normal_id(hand_in.id)}/{question.name}"
+        key = f"{stem}/{fingerprint(answer and [answer.kind, answer.value])}"
+        # A choice's place changes if the choices are reordered. Older marks are stored under it all the same.
+        if answer and answer.text and key not in self.store.marks:
+            return f"{stem}/{fingerprint([answer.kind, answer.text])}"
+        return key
 
 
 def comments_on(results: Iterable[Result]) -> list[tuple[str, float | None, int]]:

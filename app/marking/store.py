@@ -47,6 +47,7 @@ class Mark:
     comment: str = ""
     out_of: float = 0
     changed: str = ""  # in ISO 8601, UTC
+    after: str = ""  # a fingerprint of the earlier steps' code, as it was when the points were given
 
 
 class Store:

@@ -1,11 +1,13 @@
 // What a student has answered, stored as it is typed: one record for each question, by its id, route/name.
 //
-// { value, text, for_id, report } as in a hand-in, and for practice { turn, picks, checked, peeked, right }.
+// { value, text, report, for_id, for_data, for_question } as in a hand-in, and for practice { turn, picks, checked, peeked, right }.
 // Code is kept by exercises/work.js under the same id.
 
 import { isUnstored, recall, remember, storageKey } from "../storage/values.js";
 
 export const answerName = (id) => `answer:${id}`;
+/** The type of an answer's value, by the kind of question. */
+export const VALUES = { choice: Number, number: String, written: String, code: String, workbench: Object };
 const written = new Set(); // names
 
 export function readAnswer(id) {

@@ -2,13 +2,13 @@
 
 import { element } from "../shell/dialog.js";
 import { manifest } from "../shell/manifest.js";
-import { readStudent } from "./answers.js";
+import { readStudent, VALUES } from "./answers.js";
 import { reportFrame } from "./workbench-task.js";
 
 const FORMAT = "fitlab-hand-in";
 const VERSION = 1;
 const OPENING = `<script type="application/json" id="${FORMAT}">`;
-const VALUES = { choice: Number, number: String, written: String, code: String, workbench: Object };
+const TEXTS = ["text", "report", "for_id", "for_data", "for_question"];
 
 const HEAD = `<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
@@ -84,7 +84,7 @@ export function writeHandIn(page, questions, csv, shared) {
 /** Check a whole file before any of it is used. Throws an Error whose message is for the student. */
 export async function readHandIn(file) {
   const isText = (value) => typeof value === "string";
-  const isAnswer = ({ kind, value, text = "", for_id = "", report = "" }) => value.constructor === VALUES[kind] && [text, for_id, report].every(isText);
+  const isAnswer = (answer) => answer.value.constructor === VALUES[answer.kind] && TEXTS.every((key) => answer[key] === undefined || isText(answer[key]));
   let record;
   try {
     record = JSON.parse((await file.text()).split(OPENING)[1].split("</script>")[0]);

@@ -12,6 +12,9 @@ import { draftName } from "./workbench-task.js";
 
 const button = (label, onclick, className = "") => element("button", { type: "button", className, onclick }, label);
 
+/** A choice is known by its words, since its place may have changed. */
+const gist = ({ text, value }) => JSON.stringify(text || value);
+
 function goTo(target) {
   target.scrollIntoView({ block: "center" });
   (target.querySelector("input, textarea, .cm-content, button") ?? target).focus({ preventScroll: true });
@@ -63,7 +66,7 @@ export function attachHandingIn(page, questions, data, { takeId, reshow }) {
       throw new Error(`That is a hand-in for “${assignment.title}”, in “${course.title}”.`);
     }
     const fitting = questions.filter(({ name, record }) => answers[name]?.kind === record.kind);
-    const differing = fitting.filter(({ name, answer }) => answer && JSON.stringify(answer.value) !== JSON.stringify(answers[name].value));
+    const differing = fitting.filter(({ name, answer }) => answer && gist(answer) !== gist(answers[name]));
     const here = readStudent();
     const clashes = differing.map(({ record }) => record.label);
     if (here.id && normalId(here.id) !== normalId(student.id)) clashes.unshift(`the ID (“${student.id}” in the file)`);

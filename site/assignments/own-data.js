@@ -11,6 +11,8 @@ export const fileStem = (route) => `${route}-${normalId(readStudent().id).replac
 
 export class OwnData {
   csv;
+  /** Tells this data from a corrected version. Undefined if there is none, or none yet. */
+  digest;
   /** The answers to practice questions on this data, by name. */
   keys;
   /** Resolves when the latest attempt to make the data has ended. */
@@ -19,8 +21,8 @@ export class OwnData {
   #shared;
 
   constructor(page) {
-    const { isOwn, reading } = page.content.extras.assignment;
-    Object.assign(this, { page, isOwn, reading, root: page.element.querySelector(".own-data") });
+    const { isOwn, reading, sharedDigest } = page.content.extras.assignment;
+    Object.assign(this, { page, isOwn, reading, digest: sharedDigest || undefined, root: page.element.querySelector(".own-data") });
   }
 
   get needsId() {
@@ -47,7 +49,7 @@ export class OwnData {
 
   /** Make the data for the present ID. `changed` is called when the old has gone, and when the new has come. */
   make(changed) {
-    this.csv = this.keys = undefined;
+    if (this.isOwn) this.csv = this.digest = this.keys = undefined;
     changed();
     if (this.isOwn) this.ready = this.#make(changed);
   }
@@ -60,10 +62,10 @@ export class OwnData {
     const asked = Object.entries(this.page.content.extras.questions).filter(([, { key }]) => key);
     const request = { assignment: this.description, keys: asked.map(([name, { kind, key, choices = [] }]) => ({ name, kind, key, choices })) };
     hold("busy", turn, true);
-    const { csv, keys, preview, stopped } = await run(request, { ...LIMITS, listen() {} });
+    const { csv, digest, keys, preview, stopped } = await run(request, { ...LIMITS, listen() {} });
     hold("busy", turn, false);
     if (turn !== this.#turn || this.page.signal.aborted) return;
-    Object.assign(this, { csv, keys });
+    Object.assign(this, { csv, digest, keys });
     this.#show(stopped ?? `The data for the ID “${readStudent().id}” has ${preview.count.toLocaleString("en")} rows. It begins:`, preview);
     Object.assign(this.root.querySelector(".retry"), { hidden: !stopped, onclick: () => this.make(changed) });
     changed();

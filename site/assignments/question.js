@@ -1,7 +1,7 @@
-// One question on the page, of whatever kind: its stored answer, and whose data that was worked on.
+// One question on the page, of whatever kind: its stored answer, and the data and the words that it was given for.
 
 import { element } from "../shell/dialog.js";
-import { answerName, isUnsaved, normalId, readAnswer, readStudent, watch, writeAnswer } from "./answers.js";
+import { answerName, isUnsaved, normalId, readAnswer, readStudent, VALUES, watch, writeAnswer } from "./answers.js";
 import { slotsIn } from "./tries.js";
 
 const UNSAVED = "This browser is not keeping your answer: its storage is unavailable or full. Save your work as a file before you close the page.";
@@ -10,6 +10,7 @@ export class Question {
   #unsaved = element("p", { className: "problem", role: "alert", hidden: true }, UNSAVED);
   #stale = element("p", { className: "problem stale-answer", hidden: true });
   #showValues;
+  #awaitsData = false; // it was answered while the data was being made
 
   /** `record` is what the build published of it, and `data` the page's OwnData, if it is an assignment. */
   constructor(page, root, data) {
@@ -51,10 +52,12 @@ export class Question {
     return this.record.tries?.[this.turn % this.record.tries.length];
   }
 
-  /** What goes into a hand-in, or undefined if there is no answer. */
+  /** What goes into a hand-in, or undefined if there is no answer. One left from another kind of question is none. */
   get answer() {
-    const { value, text, for_id, report } = this.stored;
-    return value === undefined || value.trim?.() === "" ? undefined : { kind: this.record.kind, value, text, for_id, report };
+    const { kind } = this.record;
+    const { value, text, report, for_id, for_data, for_question } = this.stored;
+    if (value?.constructor !== VALUES[kind] || value.trim?.() === "") return undefined;
+    return { kind, value, text: kind === "choice" ? text : undefined, report: kind === "workbench" ? report : undefined, for_id, for_data, for_question };
   }
 
   /** The ID that the answer was worked under, if that gave other data than the student has now. */
@@ -63,32 +66,65 @@ export class Question {
     return id && this.data?.isOwn && id !== normalId(readStudent().id) ? id : undefined;
   }
 
-  /** Why the answer is not ready to hand in, if it is not. */
-  get trouble() {
-    if (!this.answer) return "not answered";
-    return this.otherId && `based on the data of the ID “${this.otherId}”`;
+  /** Whether work with this stamp was done before the instructor changed the data. */
+  predatesData({ for_data } = {}) {
+    const now = this.stamp.for_data;
+    return Boolean(for_data && now && for_data !== now);
   }
 
-  /** The mark of whose data an answer is worked on now. */
+  /** What has changed since the answer was given: { trouble, advice, isData }, or undefined. */
+  get outdated() {
+    const { answer, otherId } = this;
+    if (otherId) {
+      const whose = `the data of the ID “${otherId}”`;
+      return { trouble: `based on ${whose}`, advice: `You answered this on ${whose}. Your data is different now, so work it again.`, isData: true };
+    }
+    const isData = this.predatesData(answer);
+    const isReworded = this.record.marked && answer?.for_question && answer.for_question !== this.record.edition;
+    if (!isData && !isReworded) return undefined;
+    const what = [isReworded && "this question", isData && "the data"].filter(Boolean).join(" and ");
+    const lost = answer.text && !this.record.choices.includes(answer.text) ? ` You had chosen “${answer.text}”.` : "";
+    const next = this.record.kind === "workbench" ? "Check your work, and attach it again." : "Check your answer.";
+    return { trouble: `based on older ${isData ? "data" : "wording"}`, advice: `Your instructor has changed ${what} since you answered.${lost} ${next}`, isData };
+  }
+
+  /** Why the answer is not ready to hand in, if it is not. */
+  get trouble() {
+    return this.answer ? this.outdated?.trouble : "not answered";
+  }
+
+  /** The mark of what an answer is given for now. Practice is checked afresh, so it needs only the ID. */
   get stamp() {
-    return { for_id: (this.data?.isOwn && normalId(readStudent().id)) || undefined };
+    const for_id = (this.data?.isOwn && normalId(readStudent().id)) || undefined;
+    return this.record.marked ? { for_id, for_data: this.data.digest, for_question: this.record.edition } : { for_id };
   }
 
   save(changes) {
+    if ("value" in changes) this.#awaitsData = !this.stamp.for_data;
     writeAnswer(this.id, "value" in changes ? { ...changes, ...this.stamp } : changes);
     this.refresh();
   }
 
   refresh() {
+    if (this.#awaitsData && this.stamp.for_data && !this.otherId) {
+      this.#awaitsData = false;
+      writeAnswer(this.id, { for_data: this.stamp.for_data });
+    }
     if (this.numbers) this.#showValues(this.numbers.shown);
     this.#unsaved.hidden = !isUnsaved(this.id);
-    this.#stale.hidden = !this.otherId;
-    if (this.otherId) {
-      const keep = element("button", { type: "button", onclick: () => this.save(this.stamp) }, "It still holds");
-      this.#stale.replaceChildren(`You answered this on the data of the ID “${this.otherId}”. Your data is different now, so work it again. `);
-      if (this.record.kind !== "workbench") this.#stale.append(keep);
+    const { outdated } = this;
+    this.#stale.hidden = !outdated;
+    if (outdated) {
+      this.#stale.replaceChildren(`${outdated.advice} `);
+      // A report shows the data that it was made from, so it must be made again.
+      if (this.record.kind !== "workbench" || !outdated.isData) this.#stale.append(element("button", { type: "button", onclick: () => this.confirm() }, "It still holds"));
     }
     this.show();
+  }
+
+  /** Give the same answer again, for the question and the data as they are now. */
+  confirm() {
+    this.save({ value: this.stored.value });
   }
 
   /** Each kind shows the stored answer in its own way. */

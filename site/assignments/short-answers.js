@@ -25,6 +25,11 @@ export class Choice extends Question {
     return this.record.choices[value] === undefined ? undefined : { ...answer, value };
   }
 
+  confirm() {
+    const { value } = this.answer;
+    this.save({ value, text: this.record.choices[value] });
+  }
+
   get #picks() {
     return Array.isArray(this.stored.picks) && !this.otherId ? this.stored.picks : [];
   }
@@ -65,7 +70,7 @@ export class Written extends Question {
   }
 
   show() {
-    const value = String(this.stored.value ?? "");
+    const value = typeof this.stored.value === "string" ? this.stored.value : "";
     if (this.box.value !== value) this.box.value = value;
   }
 }

@@ -10,7 +10,7 @@ import { Question } from "./question.js";
 const MOST_BYTES = 2 * 2 ** 20;
 const ATTACHED = "Attached: your settings, results and plots.";
 
-/** Work since the last attaching, { state, for_id }. It names its files by digest, so it holds on this device only. */
+/** Work since the last attaching, { state } and its stamp. It names its files by digest, so it holds on this device only. */
 export const draftName = (id) => `device:draft:${id}`;
 
 /** A state without what is only on view, or how it holds its files. */
@@ -39,7 +39,7 @@ export class WorkbenchTask extends Question {
 
   get #draft() {
     const draft = recall(draftName(this.id));
-    return draft && draft.for_id === this.stamp.for_id ? draft.state : undefined;
+    return draft && draft.for_id === this.stamp.for_id ? draft : undefined;
   }
 
   get trouble() {
@@ -49,11 +49,14 @@ export class WorkbenchTask extends Question {
 
   async #open() {
     const { state: setUp, label = "Practice" } = this.record;
-    let state = this.#draft ?? (this.otherId ? undefined : this.answer?.value);
-    if (!state && this.data.isOwn && !setUp.data) {
-      await this.data.ready;
+    await this.data.ready;
+    const work = this.#draft ?? (this.otherId ? undefined : this.answer);
+    let state = work?.state ?? work?.value;
+    // Work that was begun before the data changed keeps its settings, and gets the new data.
+    const isOld = this.predatesData(work) && state.data?.file === this.data.fileName;
+    if (this.data.isOwn && !setUp.data && (!state || isOld)) {
       if (!this.data.csv) return this.say("This needs your data. Give your ID at the top of the page first.", "wrong");
-      state = { data: { file: this.data.fileName, text: this.data.csv, read: this.data.reading }, ...setUp };
+      state = { ...(state ?? setUp), data: { file: this.data.fileName, text: this.data.csv, read: this.data.reading } };
     }
     const task = { id: this.id, route: this.page.route, name: this.name, title: `${this.page.content.title}: ${label}`, ask: this.part(".ask").innerHTML, stamp: this.stamp };
     const { keys } = readFragment(location.hash);
@@ -65,7 +68,7 @@ export class WorkbenchTask extends Question {
   show() {
     this.part(".attached").hidden = !this.answer;
     if (this.#draft) this.say(`Your work is ${this.trouble}. Open the workbench, and press “Attach to my answer”.`, "wrong");
-    else this.say(this.answer && !this.otherId ? "Your work is attached, with its plots." : "", "right");
+    else this.say(this.answer && !this.outdated ? "Your work is attached, with its plots." : "", "right");
   }
 }
 

@@ -98,8 +98,8 @@ def test_no_key_is_anywhere_in_the_unpacked_build(course):
     )  # so the search sees
     page = json.loads(gzip.decompress(next(folder.glob("assets/pages/homework-1.*")).read_bytes()))
     records = page["extras"]["questions"]
-    assert records["least-squares"].keys() == {"kind", "marked", "label", "choices"}
-    assert records["slope"].keys() == {"kind", "marked", "label", "unit", "tolerance"}
+    assert records["least-squares"].keys() == {"kind", "marked", "edition", "label", "choices"}
+    assert records["slope"].keys() == {"kind", "marked", "edition", "label", "unit", "tolerance"}
     assert records["fit"]["expected"] == [{"value": [1, 2]}, None]
     options = re.findall(r"<label><input type=\"radio\".*?<span>", page["html"])
     assert len(options) == 3 and len({re.sub(r"\d", "", option) for option in options}) == 1

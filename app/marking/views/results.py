@@ -22,6 +22,7 @@ def results(session: Session, entries: list[Entry], sheet: Sheet) -> Child:
         f"{counted(held, 'file')} to decide on" if held else "",
     ]
     warning = " and ".join(filter(None, gaps))
+    flagged = sum(result.points is not None and result.is_open for _, marks in sheet for result in marks)
     keys = h(
         "label", h("input", type="checkbox", id="with-keys"), "Include the right answers", class_="toggle"
     )
@@ -46,6 +47,9 @@ def results(session: Session, entries: list[Entry], sheet: Sheet) -> Child:
     rows = (_row(session, i, standing) for i, standing in enumerate(standings(session, sheet), 1))
     return [
         warning and h("p", f"There is more to do: {warning}. Their totals are left empty.", class_="problem"),
+        h("p", f"The points of {counted(flagged, 'flagged answer')} still need a look.", class_="problem")
+        if flagged
+        else None,
         downloads,
         h("section", h("h2", "How the class did"), summary, grid("Class results", header, rows), id="class"),
     ]

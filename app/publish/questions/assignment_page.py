@@ -16,6 +16,7 @@ def around(page: Page, assignment: Assignment, text: Html) -> Html:
         "edition": assignment.edition,
         "data": assignment.data and asdict(assignment.data),
         "isOwn": assignment.has_own_data,
+        "sharedDigest": "" if assignment.has_own_data else assignment.digest_for(""),
         "public": assignment.public,
         "reading": READING,
     }

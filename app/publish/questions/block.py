@@ -1,5 +1,7 @@
 """The question block. A marked question's markup and record are built from its public fields alone."""
 
+import ast
+import builtins
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -53,6 +55,17 @@ def in_points(points: float) -> str:
     return f"{fmt(points, 6)} point{'' if points == 1 else 's'}"
 
 
+def _tries_a_function(example: str) -> bool:
+    """Whether it gives the student's code inputs. If not, as with `best_degree`, it is the answer."""
+    return any(
+        isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Name)
+        and not hasattr(builtins, node.func.id)
+        and bool(node.args or node.keywords)
+        for node in ast.walk(ast.parse(example, mode="eval"))
+    )
+
+
 class _Writer:
     """Has a method for each kind, which gives its markup and fills in its record."""
 
@@ -76,6 +89,7 @@ class _Writer:
     def heading(self) -> str:
         if self.asked.points is None:
             return "Predict, then check" if self.asked.kind == "choice" else "Practice"
+        self.record["edition"] = self.asked.edition
         self.record["label"] = f"Question {self.assignment.marked.index(self.asked) + 1}"
         return f"{self.record['label']} · {in_points(self.asked.points)}"
 
@@ -135,7 +149,10 @@ class _Writer:
         if asked.is_marked:
             # What an example gives on the data is an answer, so only those that need none show a result.
             results = outputs(assignment.solutions(asked), asked.examples, None)
-            self.record["expected"] = [result if "value" in result else None for result in results]
+            self.record["expected"] = [
+                result if "value" in result and _tries_a_function(example) else None
+                for example, result in zip(asked.examples, results, strict=True)
+            ]
         else:
             self.record |= {"cases": asked.cases, "solutions": assignment.solutions(asked)}
         check = None if asked.is_marked else pad_button("check", "Check", "primary")

@@ -277,3 +277,92 @@ def test_the_server_answers_only_its_own_page(marker):
         assert status("POST", view, Host=f"other.test:{port}", Origin=f"http://other.test:{port}") == 403
         assert status("GET", f"/{server.secret}/report", Sec_Fetch_Site="cross-site") == 403
         assert status("GET", view) == status("GET", f"/{server.secret}/../homework-1.py") == 404
+
+
+def test_a_late_hand_in_reopens_the_choice_and_one_file_is_marked(marker):
+    marker.add("a1", file="first.html", name="Zoë Müller")
+    marker.add("a1", {"slope": "1"}, file="second.html", name="Zoë Müller")
+    marker.do("decide", {"file": marker.key("second.html"), "decision": "duplicate"})
+    marker.mark("second.html", "intercept", points="2")
+    marker.add("A1", {"slope": "2"}, file="late.html", name="MULLER, Zoe")
+    assert ["Duplicate" in row["Status"] for row in marker.rows().values()] == [True, True]
+    marker.do("decide", {"file": marker.key("late.html"), "decision": "duplicate"})
+    assert {name: row["intercept"] for name, row in marker.rows().items()} == {"late.html": "2"}
+    marker.do("decide", {"file": marker.key("first.html"), "decision": "back"})
+    marker.do("decide", {"file": marker.key("first.html"), "decision": "duplicate"})
+    assert list(marker.rows()) == ["first.html"]
+
+
+def test_two_people_who_typed_one_id_can_both_be_marked(marker):
+    marker.add("none", file="ada.html", name="Ada King")
+    marker.add("none", file="bo.html", name="Bo Chen")
+    for name, decision in (("ada.html", "duplicate"), ("bo.html", "back"), ("bo.html", "duplicate")):
+        marker.do("decide", {"file": marker.key(name), "decision": decision})
+    assert [row["slope"] for row in marker.rows().values()] == ["2", "2"]
+
+
+def test_one_senders_files_are_duplicates_however_the_id_is_spelled(marker):
+    first, second = "kingada_41_9001_hw.html", "kingada_LATE_41_9002_hw.html"
+    marker.add("a-1", file=first, name="Ada King")
+    marker.add("a1", file=second, name="Ada King")
+    marker.add("b2", file="kingada_41_9003_partner.html", name="Bo Chen")
+    assert [row["slope"] for row in marker.rows().values()] == ["", "", "2"]
+    marker.do("decide", {"file": marker.key(second), "decision": "duplicate"})
+    assert [cells(row, "ID", "slope") for row in marker.rows().values()] == [["a1", "2"], ["b2", "2"]]
+
+
+def test_a_hand_in_whose_data_could_not_be_made_is_marked_without(marker):
+    marker.add("a1", data=None)
+    assert marker.rows()["a1.html"]["slope"] == "2"
+
+
+def test_points_are_flagged_once_what_they_were_given_for_has_changed(marker):
+    marker.add("a1", {"fit": "def fit(x, y):\n    return 0, 0"})
+    marker.mark("a1.html", "rss", points="1")
+    marker.mark("a1.html", "intercept", points="1")
+    marker.add("a1", file="later.html")
+    marker.do("decide", {"file": marker.key("later.html"), "decision": "duplicate"})
+    assert cells(marker.rows()["later.html"], "rss", "Status") == ["1", "To look at: rss"]
+    marker.mark("later.html", "rss", points="2")
+    assert marker.rows()["later.html"]["Status"] == "Marked"
+
+
+def test_a_wrong_answer_is_flagged_if_the_data_or_the_question_changed_under_it(marker):
+    assignment = marker.workspace.session("").assignment
+    slope = assignment.questions["slope"]
+
+    def add(student_id, value=None, changes=(), **stamp):
+        value = value or f"{assignment.key(slope, student_id):.2f}"
+        now = {"for_data": assignment.digest_for(student_id), "for_question": slope.edition}
+        answers = {"slope": {"kind": "number", "value": value} | now | stamp}
+        content = hand_in(marker.workspace, student_id, **dict(changes))
+        start, end = content.index(b"{"), content.rindex(b"}") + 1
+        record = json.dumps(json.loads(content[start:end]) | {"answers": answers}).encode()
+        marker.do("upload", content[:start] + record + content[end:], name=student_id)
+
+    add("plain", "1")
+    add("old-data", "1", for_data="old")
+    add("old-words", "1", for_question="old")
+    add("right", for_data="old", for_question="old")
+    add("waived", "1", {"assignment": {"route": "homework-1", "edition": "old"}}, for_question="old")
+    marker.do("decide", {"problem": "edition", "decision": "edition"})
+    assert [name for name, row in marker.rows().items() if row["Status"] != "Marked"] == [
+        "old-data",
+        "old-words",
+    ]
+    assert "2 flagged answers" in marker.do("view", tab="results")["html"]
+
+
+def test_a_choice_is_known_by_its_words(marker):
+    def add(file, place, text):
+        answer = json.dumps({"kind": "choice", "value": place, "text": text}).encode()
+        content = hand_in(marker.workspace, "a1", {"intercept": None})
+        marker.do("upload", content.replace(b'{"kind": "choice", "value": 1}', answer), name=file)
+        marker.do("decide", {"file": marker.key(file), "decision": "duplicate"})
+        return cells(marker.rows()[file], "least-squares", "Status")
+
+    assert add("removed", 1, "The median residual") == ["1", "To look at: least-squares"]
+    assert add("wrong", 0, "The largest residual") == ["0", "Marked"]
+    marker.mark("wrong", "least-squares", points="0.5")
+    assert add("moved", 2, "The largest residual") == ["0.5", "Marked"]
+    assert add("changed", 0, "The sum of the squared residuals") == ["1", "Marked"]
