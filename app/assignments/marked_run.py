@@ -14,4 +14,4 @@ def run(request: str) -> str:
         table = table_from(given["csv"])
     elif given["shared"] is not None:
         table = Data(**given["shared"]).shared()
-    return json.dumps(outputs(given["sources"], given["cases"], table))
+    return json.dumps(outputs(given["sources"], given["cases"], table, forgiving=True))

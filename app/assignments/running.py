@@ -57,20 +57,28 @@ def as_output(value: Any) -> Output:
     return {"value": array.tolist()} if np.isfinite(array).all() else {"error": "It gave nan or inf."}
 
 
-def outputs(sources: Sequence[str], cases: Sequence[str], data: "core.Table | None") -> list[Output]:
-    """What each case gives. This runs `sources`, so give it a student's only inside a sandbox."""
+def outputs(
+    sources: Sequence[str], cases: Sequence[str], data: "core.Table | None", forgiving: bool = False
+) -> list[Output]:
+    """What each case gives. This runs `sources`, so give it a student's only inside a sandbox.
+
+    If `forgiving`, a failure of the last step, like one of an earlier step, costs only what came after it.
+    """
     steps = Steps(sources, data, lambda *_: None)
+    failure = ""
 
     def output(case: str) -> Output:
         try:
             return as_output(steps.evaluate(case))
         except BaseException as error:
-            return {"error": steps.describe(error)["message"]}
+            return {"error": failure or steps.describe(error)["message"]}
 
     try:
         steps.run()
     except BaseException as error:
-        return [{"error": steps.describe(error)["message"]} for _ in cases]
+        failure = steps.describe(error)["message"]
+        if not forgiving or isinstance(error, MemoryError):
+            return [{"error": failure} for _ in cases]
     return [output(case) for case in cases]
 
 

@@ -15,6 +15,7 @@ from app.publish.course_file import read_course
 from app.publish.new_course import new_course
 from app.publish.output import check_archive, write_archive, write_site
 from app.publish.project import BuildError, say
+from app.publish.questions.safeguards import refuse_keys_in
 from app.publish.rebuilding import rebuild_on_save, saved_files
 from app.publish.scorm import one_lesson, scorm_package
 from app.publish.server import server
@@ -83,6 +84,8 @@ def _build(course: Course, out: Path | None, archive: str | None) -> None:
     path = None if archive is None else Path(archive or (f"{out.resolve()}.zip" if out else "fitlab.zip"))
     if path is not None:
         check_archive(path)  # so that a refusal leaves the folder as it was too
+    if out is not None:
+        refuse_keys_in(out, course.assignments.values())
     files = build(course)
     if out is not None:
         write_site(files, out)

@@ -125,6 +125,7 @@ def test_correcting_a_key_keeps_the_edition_and_changing_a_question_does_not(cou
         (".md", "tolerance", "tolerence", "Did you mean “tolerance”"),
         (".md", "data['y']", "data['z']", "The solution fails on centre"),
         (".md", "(x): ...", "(x): return x - np.mean(x)", "starter passes every case"),
+        (".md", "data['y']", "np.array([300000, 410000]) ** 2", "overflow in a browser"),
         (".md", "hints", 'after = ["mean"]\nhints', "not a coding question above"),
         (".md", 'generator = "make"', 'set = "houses"\nrows = 99999', "rows must be from 2 to 21,612"),
     ],
@@ -159,6 +160,11 @@ def test_a_sample_of_the_courses_own_file_keeps_its_dates_gaps_and_words(tmp_pat
     assert len(set(days)) == 12 and table.kind("day") == "date"
     assert table["side"].tolist() == ["" if day % 2 else "Süd" for day in days]
     assert table.numbers("day") == pytest.approx(2020 + (days - 1) / 366, abs=2e-3)
+
+
+def test_a_site_is_not_built_into_a_folder_that_holds_keys(course):
+    with pytest.raises(SystemExit, match=r"holds generated\.md and its keys"):
+        main(["build", str(course), "--out", str(course.parent)])
 
 
 def test_new_overwrites_nothing(tmp_path):

@@ -366,3 +366,10 @@ def test_a_choice_is_known_by_its_words(marker):
     marker.mark("wrong", "least-squares", points="0.5")
     assert add("moved", 2, "The largest residual") == ["0.5", "Marked"]
     assert add("changed", 0, "The sum of the squared residuals") == ["1", "Marked"]
+
+
+def test_a_line_that_fails_costs_only_what_comes_after_it(marker):
+    marker.add("after", {"fit": FIT + "\nprint(fit(x, y))"})
+    marker.add("before", {"fit": "print(x)\n" + FIT})
+    assert [row["fit"] for row in marker.rows().values()] == ["3", "0"]
+    assert "name 'x'" in marker.do("view", tab="student", file=marker.key("before.html"))["html"]
