@@ -10,7 +10,7 @@ export class Question {
   #unsaved = element("p", { className: "problem", role: "alert", hidden: true }, UNSAVED);
   #stale = element("p", { className: "problem stale-answer", hidden: true });
   #showValues;
-  #awaitsData = false; // it was answered while the data was being made
+  #early; // an answer that was given before the data was made, and has yet to be stamped with it
 
   /** `record` is what the build published of it, and `data` the page's OwnData, if it is an assignment. */
   constructor(page, root, data) {
@@ -100,14 +100,14 @@ export class Question {
   }
 
   save(changes) {
-    if ("value" in changes) this.#awaitsData = !this.stamp.for_data;
+    if ("value" in changes) this.#early = this.stamp.for_data ? undefined : changes.value;
     writeAnswer(this.id, "value" in changes ? { ...changes, ...this.stamp } : changes);
     this.refresh();
   }
 
   refresh() {
-    if (this.#awaitsData && this.stamp.for_data && !this.otherId) {
-      this.#awaitsData = false;
+    if (this.#early !== undefined && this.#early === this.stored.value && this.stamp.for_data && !this.otherId) {
+      this.#early = undefined;
       writeAnswer(this.id, { for_data: this.stamp.for_data });
     }
     if (this.numbers) this.#showValues(this.numbers.shown);
