@@ -12,7 +12,7 @@ const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const distinct = (items) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 
 /** An answer that was typed and rubbed out, or a name with no ID, is nothing to choose over real work. */
-const isBlank = (name, value) => (name === "student" ? !value.id : name.startsWith("answer:") && value.value?.trim?.() === "" && !value.right);
+const isBlank = (name, value) => (name === "student" ? !value?.id : name.startsWith("answer:") && value?.value?.trim?.() === "" && !value.right);
 
 /** If the workbench's database can't be read, the rest still comes, with `isPartial`. */
 export async function gather() {
