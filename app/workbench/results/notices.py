@@ -10,7 +10,7 @@ import core
 from app.widgets import Html, h
 from app.widgets.html import Child
 from app.workbench.analysis.first_choices import usable
-from app.workbench.analysis.fitted import early_stop, ignored, with_class_names
+from app.workbench.analysis.fitted import early_stop, ignored, predictable, with_class_names
 from app.workbench.files.upload import bring
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.results.conventions import of_holding, of_rows, of_sign, training_rows
@@ -18,6 +18,7 @@ from app.workbench.results.missing_markers import offers
 from app.workbench.results.outdated import outdated
 from app.workbench.state.project import HOLD_OUT
 from app.workbench.state.sources import Upload
+from core.checks import counted
 
 _MOST_STRAYS = 10
 _NUMBER = re.compile(r"[^\w<>~]{0,3}\d[\d.,' ]*([eE][+-]?\d+)?[^\w+]{0,2}")  # with any sign or currency
@@ -64,12 +65,26 @@ def unlike_training(page: Page, fit: core.Pipeline, rows: core.Table) -> Child:
         note(f"Beyond the training rows' range, where a model is least to be trusted: {listed(beyond, 6)}.")
         if beyond
         else None,
+        _filled_in(fit, rows),
         ignored_features(fit),
         [
             note(f"Training never saw {listed(levels, 5)} in “{name}”, so its effect is a guess.")
             for name, levels in fit.unseen(rows).items()
         ],
     ]
+
+
+def _filled_in(fit: core.Pipeline, rows: core.Table) -> Child:
+    """A gap, or a formula with no value such as log(0), is predicted for as if it were a usual value."""
+    if not (gaps := predictable(rows, fit).imputed):
+        return None
+    names = [f"“{name}”" + (f" in {counted(n, 'row')}" if len(rows) > 1 else "") for name, n in gaps.items()]
+    return h(
+        "p",
+        f"There is no value for {listed(names, 6)}, so the training rows' mean or commonest category stands "
+        "in. The prediction is for that, and no interval allows for the guess.",
+        class_="wb-warning",
+    )
 
 
 def ignored_features(fit: core.Pipeline) -> Child:

@@ -130,3 +130,15 @@ def test_saved_intervals_follow_the_folds():
         assert float(saved["new row, 95% low"]) == pytest.approx(shown)
         lows.add(shown)
     assert len(lows) == 2
+
+
+def test_a_prediction_from_a_filled_in_value_says_so():
+    student = Student(**state(features=["log(x)", "kind"], missing="impute", tab="predict"))
+    assert "stands in" not in student.text
+    student.send("input-0", "-4").send("input-2", "a")
+    peer = smf.ols("y ~ u + kind", FRAME.assign(u=np.log(FRAME.x))).fit()
+    at_the_mean = peer.predict({"u": [np.log(FRAME.x).mean()], "kind": ["a"]})[0]
+    assert student.readout("Predicted y") == pytest.approx(at_the_mean)
+    assert "no value for “log(x)”, so the training rows' mean" in student.text
+    student.upload("x,kind\n2,a\n,b\n0,\n", to="new-rows")
+    assert "no value for “log(x)” in 2 rows, “kind” in 1 row, so" in student.text
