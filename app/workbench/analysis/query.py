@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
+
 import core
+from app.workbench.analysis.effects import discrete
 from app.workbench.analysis.row_names import cell_texts, row_named
 from app.workbench.analysis.study import Study
 from app.workbench.analysis.typed_values import entered, entry
@@ -27,19 +30,23 @@ def query_entries(study: Study, spec: ModelSpec) -> dict[str, str]:
             return ""
         if about.kind == "date":
             return entry(study, name, rows.numbers(name)[~rows.missing(name)][-1])
-        return about.labels[0] if about.kind == "category" else entry(study, name, _rounded(about))
+        if about.kind == "category":
+            return about.labels[0]
+        if name in discrete(study, spec):  # whose median may lie between two of its values
+            values, counts = np.unique(rows.numbers(name)[~rows.missing(name)], return_counts=True)
+            return entry(study, name, values[counts.argmax()])
+        return entry(study, name, _rounded(about))
 
-    inputs = study.inputs(spec)
-    usual = study.cache.value(
-        ("typical", study.rows_key, tuple(inputs)), lambda: {n: typical(n) for n in inputs}
-    )
+    inputs, key = study.inputs(spec), ("typical", study.rows_key, study.project.features_of(spec))
+    usual = study.cache.value(key, lambda: {name: typical(name) for name in inputs})
     return {name: given.get(name, usual[name]) for name in inputs}
 
 
 def _rounded(about: ColumnSummary) -> float:
-    """The median, to about a thousandth of the column's range."""
+    """The median, to about a thousandth of the column's range, unless that is a value outside the range."""
     spread = about.high - about.low
-    return round(about.median, max(0, 2 - math.floor(math.log10(spread)))) if spread else about.median
+    rounded = round(about.median, max(0, 2 - math.floor(math.log10(spread)))) if spread else about.median
+    return rounded if about.low <= rounded <= about.high else about.median
 
 
 def row_entries(study: Study, spec: ModelSpec) -> dict[str, str]:

@@ -10,6 +10,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from tests.app.workbench.student import Student
 from tests.app.workbench.test_explore import run_script
+from tests.app.workbench.test_export import as_file
 from tests.app.workbench.test_inference import COLUMNS, FRAME, column, state
 from tests.app.workbench.test_results import saved_rows
 
@@ -142,3 +143,19 @@ def test_a_prediction_from_a_filled_in_value_says_so():
     assert "no value for “log(x)”, so the training rows' mean" in student.text
     student.upload("x,kind\n2,a\n,b\n0,\n", to="new-rows")
     assert "no value for “log(x)” in 2 rows, “kind” in 1 row, so" in student.text
+
+
+@pytest.mark.parametrize(
+    ("feature", "values", "typical"),
+    [
+        ("category(x)", [1, 1, 1, 2, 3, 4, 4, 5], 1),
+        ("category(x)", [0.125, 0.125, 0.125, 0.125, 0.125, 5, 50, 50], 0.125),
+        ("x", [0, 0, 0, 0, 1, 1, 1, 1], 0),
+        ("log(x)", [0.01, 0.02, 0.1, 0.2, 0.3, 4, 60, 900], 0.25),
+    ],
+)
+def test_the_first_inputs_are_ones_that_a_row_could_have(feature, values, typical):
+    frame = pd.DataFrame({"x": values, "y": [3, 1, 4, 1, 5, 9, 2, 6]})
+    student = Student(**state(data=as_file(frame.to_dict("list")), features=[feature], tab="predict"))
+    peer = smf.ols(f"y ~ {feature.replace('category', 'C').replace('log', 'np.log')}", frame).fit()
+    assert student.readout("Predicted y") == pytest.approx(peer.predict({"x": [typical]})[0])
