@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import product
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -130,10 +130,11 @@ def open_bases(table: Table, features: Sequence[str]) -> list[str]:
 
 
 def categories_in(table: Table, features: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """The categories of each factor that has them, by the name that a baseline for it goes by."""
+    """The categories that these rows have in each factor, by the name that a baseline for it goes by."""
     inputs = (next(inputs_of(table, feature)) for feature in listed(features))
     factors = (factor for each in inputs for factor in each.factors)
-    return {each.name: each.column.levels or () for each in factors if each.column.kind == "category"}
+    columns = {each.name: each.column for each in factors if each.column.kind == "category"}
+    return {name: tuple(compress(each.levels or (), each.counts())) for name, each in columns.items()}
 
 
 def _settings(tree: Node, counts: tuple[int, ...], usage: str) -> list[float]:

@@ -10,6 +10,7 @@ from app.workbench.analysis.table_study import TableStudy
 from app.workbench.state.project import Project
 from app.workbench.state.settings import Role
 from core.checks import Indices
+from core.data.features import categories_in
 
 PLOTTED_ROWS = 1500
 
@@ -76,6 +77,11 @@ class SplitStudy(TableStudy):
         each = (rows.most_folds(folds.training(i)) for i in range(len(folds) if way == "folds" else 1))
         key = ("inner", self.examples_key, way, *self.scoring_key)
         return self.cache.value(key, lambda: max(min(self.fold_count, *each), 2))
+
+    def trained_categories(self, features: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+        """The categories among these features, each with the levels that training rows have."""
+        train, key = self.rows().train, ("trained categories", self.rows_key, features)
+        return self.cache.value(key, lambda: categories_in(train.table, features))
 
     def visible_parts(self) -> list[str]:
         """The parts that have rows, without the test rows until they are revealed."""

@@ -94,7 +94,7 @@ def _is_form_of(feature: str, column: str) -> bool:
 
 
 def baselines(page: Page) -> Child:
-    """A menu for each category in use; nothing if there is none."""
+    """A menu for each category in use. As in the fits, only a level with training rows can be a baseline."""
     project = page.project
     categories = {
         name: each for name, each in page.study.categories(project.all_features).items() if each[1:]
@@ -104,8 +104,7 @@ def baselines(page: Page) -> Child:
     def choose(name: str, level: str) -> None:
         page.change(baselines=tuple(sorted((chosen | {name: level}).items())))
 
-    def menu(name: str) -> Html:
-        levels = categories[name]
+    def menu(name: str, levels: tuple[str, ...]) -> Html:
         level = chosen[name] if chosen.get(name) in levels else levels[0]
         options = {each: each for each in (*levels[:_MOST_LEVELS], level)}
         choice = Choice(f"Baseline of {name}", "", options, menu=True)
@@ -114,7 +113,14 @@ def baselines(page: Page) -> Child:
         )
 
     def menus() -> Html:
-        meaning = note("The weight of each other category is its difference from the baseline.")
-        return h("div", map(menu, categories), meaning, class_="wb-body")
+        trained = page.study.trained_categories(project.all_features)
+        meaning = note(
+            "The weight of each other category is its difference from the baseline. "
+            "A model without an intercept has no baseline."
+        )
+        fields = [menu(name, trained[name]) for name in categories if trained[name]]
+        return h("div", fields, meaning, class_="wb-body")
 
-    return page.view.disclosure("baselines", "Baselines of the categories", menus) if categories else None
+    if not categories:
+        return None
+    return page.view.disclosure("baselines", "Baselines of the categories", partial(page.when_ready, menus))

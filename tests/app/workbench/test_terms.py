@@ -185,3 +185,15 @@ def test_a_tuned_spline_offers_a_fixed_copy_with_bands():
 def test_the_bootstrap_reads_out_no_single_weight_of_a_spline():
     text = penguins("spline(bill_depth_mm, 2)", "bill_length_mm", tab="inference", resamples=200).text
     assert "resamples, the weight of bill_length_mm lay" in text
+
+
+@pytest.mark.parametrize("chosen", [{}, {"species": "Adelie"}])
+def test_the_menu_shows_the_baseline_that_the_fit_has(chosen):
+    work = penguins("species").project.dump() | {"filter": 'species != "Adelie"', "baselines": chosen}
+    student = Student(**work).send("baselines", True)
+    (menu,) = student.page.iterfind(".//select[@data-send='baseline-0']")
+    assert {each.text: "selected" in each.attrib for each in menu} == {"Chinstrap": True, "Gentoo": False}
+    table = measured()
+    assert student.weights["(intercept)"] == pytest.approx(
+        table[MASS][table["species"] == "Chinstrap"].mean()
+    )
