@@ -42,6 +42,11 @@ def is_percent(study: Study, name: str) -> bool:
     return reading is not None and reading.columns[name].unit == "%"
 
 
+def in_points(study: Study, name: str) -> str:
+    """Words for what a step of 1 is, in a column of percentages."""
+    return " (100 percentage points)" if is_percent(study, name) else ""
+
+
 def _reading(study: Study, name: str) -> "Reading | None":
     """None if the data came from no file, the name is a formula, or the student has changed the type."""
     reading = study.read(study.project.data).reading

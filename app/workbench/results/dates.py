@@ -9,6 +9,7 @@ from app.widgets.axis import Axis
 from core.checks import Array
 from core.data.dates import decimal_years, moments_of
 
+A_WEEK = 7 / 365  # in years
 _MOST_TICKS = 5  # as many as fit on a phone
 _STEPS = {
     "s": (1, 5, 15, 30),

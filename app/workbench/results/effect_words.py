@@ -4,8 +4,11 @@ import numpy as np
 
 from app.widgets import fmt
 from app.workbench.analysis.fitted import gives_probabilities
+from app.workbench.analysis.outcomes import as_outcomes, date_unit
+from app.workbench.analysis.typed_values import in_points
 from app.workbench.frame.page import Page, listed
-from app.workbench.results.dates import written
+from app.workbench.results.dates import A_WEEK, written
+from app.workbench.results.evidence import digits_for
 from core import Effect
 from core.checks import Array
 from core.data.column import Column
@@ -48,11 +51,13 @@ def sentence(page: Page, effect: Effect) -> str:
         return f"The probability of {class_names(page)[moves]} changes most: it {course}."
     if (slopes := effect.slopes) is not None and slopes.any():
         dated = page.study.table().kind(effect.column) == "date"
-        step = f"each extra {'year' if dated else page.unit(effect.column) or 'unit'} of {effect.column}"
+        unit = "year" if dated else page.unit(effect.column) or "unit"
+        step = f"each extra {unit} of {effect.column}{in_points(page.study, effect.column)}"
+        years = " years" if date_unit(page.study) else ""
         if np.allclose(slopes, slopes[0], rtol=1e-7, atol=0):
             way, alike = "rises" if slopes[0] > 0 else "falls", effect.by and f", whatever the {effect.by}"
-            return f"With {step}, {what} {way} by {fmt(abs(slopes[0]))}{alike}."
-        each = [f"{fmt(slope)} for {name}" for slope, name in zip(slopes, names, strict=True)]
+            return f"With {step}, {what} {way} by {fmt(abs(slopes[0]))}{years}{alike}."
+        each = [f"{fmt(slope)}{years} for {name}" for slope, name in zip(slopes, names, strict=True)]
         return f"With {step}, {what} changes by {', '.join(each[:-1])} and {each[-1]}."
     courses = [_course(page, effect, x, y) for x, y in zip(effect.x, effect.predicted, strict=True)]
     if not effect.by:
@@ -68,17 +73,29 @@ def class_names(page: Page) -> list[str]:
     return [page.project.classes[code] for code in page.study.fit(page.project.model).classes_]
 
 
+def _prediction(page: Page, value: float, digits: int = 3) -> str:
+    """As a date, if the target is one and the calendar has it."""
+    return (date_unit(page.study) and as_outcomes(page.study, [value])[0]) or fmt(value, digits)
+
+
+def _moments(years: Array) -> list[str]:
+    """Days, or times where they all lie within a week."""
+    return [text if np.ptp(years) <= A_WEEK else text[:10] for text in written(years)]
+
+
 def _course(page: Page, effect: Effect, x: Array, y: Array) -> str:
     """How one curve runs, without its subject."""
     x, y = x[np.isfinite(y)], y[np.isfinite(y)]
     if not len(y):
         return "has no value"
     if np.ptp(y) <= 1e-12 * np.abs(y).max():
-        return f"is {fmt(y[0])} at {'every' if np.ptp(x) else 'its only'} {effect.column}"
+        return f"is {_prediction(page, y[0])} at {'every' if np.ptp(x) else 'its only'} {effect.column}"
     is_chance = outcome(page).startswith("Probability")
 
     def height(value: float) -> str:
-        return f"nearly {round(value)}" if is_chance and 0 < min(value, 1 - value) < 0.0005 else fmt(value)
+        if is_chance:
+            return f"nearly {round(value)}" if 0 < min(value, 1 - value) < 0.0005 else fmt(value)
+        return _prediction(page, value, digits_for(y.min(), y.max()))
 
     least, most, column = height(y.min()), height(y.max()), effect.column
     if effect.levels:
@@ -86,7 +103,8 @@ def _course(page: Page, effect: Effect, x: Array, y: Array) -> str:
         return f"is lowest ({least}) where {column} is {low}, and highest ({most}) where it is {high}"
     dated = page.study.table().kind(effect.column) == "date"
     places = x[[0, -1, int(y.argmin()), int(y.argmax())]]
-    first, last, low, high = [day[:10] for day in written(places)] if dated else [fmt(v, 4) for v in places]
+    digits = max(digits_for(x[0], x[-1]), 4)
+    first, last, low, high = _moments(places) if dated else [fmt(place, digits) for place in places]
     steps = np.diff(y) / np.ptp(y)
     if steps.min() > -1e-9 or steps.max() < 1e-9:
         way = "rises" if y[-1] > y[0] else "falls"

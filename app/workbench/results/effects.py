@@ -11,10 +11,12 @@ from app.widgets.plot import PlotOptions
 from app.widgets.theme import series
 from app.workbench.analysis.effects import MOST_EXPORTED, effect, effect_test, features_with
 from app.workbench.analysis.inference import obstacle
+from app.workbench.analysis.outcomes import date_unit
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import curves, no_bands, notices
 from app.workbench.results import effect_words as words
+from app.workbench.results.dates import DateAxis
 from app.workbench.results.evidence import percent, verdict
 from core import Effect
 from core.checks import Array
@@ -84,6 +86,8 @@ def _plot(page: Page, key: str, effect: Effect, y_range: curves.Range) -> Plot:
         x = page.study.plotted("train").sample(_RUG).table.numbers(effect.column)
         x, (low, high) = x[np.isfinite(x)], y_range
         plot.segments(x, np.full(len(x), low), x, np.full(len(x), low + 0.035 * (high - low)), width=1)
+    if date_unit(page.study):
+        plot.y = DateAxis.of(plot.y)
     plot.summary = words.sentence(page, effect)
     _add_curves(page, plot, effect)
     return plot

@@ -10,6 +10,7 @@ import core
 from app.widgets import fmt
 from app.workbench.analysis.held_out import column_of
 from app.workbench.analysis.outcomes import logarithm_in
+from app.workbench.analysis.typed_values import in_points
 from app.workbench.frame.page import Page
 from app.workbench.results.evidence import digits_for, is_clear, p_text, percent
 from core.data.encoders import Numeric, OneHot
@@ -27,7 +28,9 @@ class Step:
     def words(self, page: Page) -> str:
         if self.level is None:
             log = logarithm_in(page.study, self.name)
-            plainly = f" ({fmt(log.base)} times the {log.column})" if log else ""
+            plainly = (
+                f" ({fmt(log.base)} times the {log.column})" if log else in_points(page.study, self.name)
+            )
             return f"{_amount(page, '1', self.name)} more in {self.name}{plainly}"
         return f"{self.name} “{self.level}” rather than “{self.baseline}”"
 

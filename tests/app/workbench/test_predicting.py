@@ -138,7 +138,7 @@ def test_a_prediction_from_a_filled_in_value_says_so():
     assert "stands in" not in student.text
     student.send("input-0", "-4").send("input-2", "a")
     peer = smf.ols("y ~ u + kind", FRAME.assign(u=np.log(FRAME.x))).fit()
-    at_the_mean = peer.predict({"u": [np.log(FRAME.x).mean()], "kind": ["a"]})[0]
+    at_the_mean = peer.predict(pd.DataFrame({"u": [np.log(FRAME.x).mean()], "kind": ["a"]}))[0]
     assert student.readout("Predicted y") == pytest.approx(at_the_mean)
     assert "no value for “log(x)”, so the training rows' mean" in student.text
     student.upload("x,kind\n2,a\n,b\n0,\n", to="new-rows")
@@ -158,4 +158,4 @@ def test_the_first_inputs_are_ones_that_a_row_could_have(feature, values, typica
     frame = pd.DataFrame({"x": values, "y": [3, 1, 4, 1, 5, 9, 2, 6]})
     student = Student(**state(data=as_file(frame.to_dict("list")), features=[feature], tab="predict"))
     peer = smf.ols(f"y ~ {feature.replace('category', 'C').replace('log', 'np.log')}", frame).fit()
-    assert student.readout("Predicted y") == pytest.approx(peer.predict({"x": [typical]})[0])
+    assert student.readout("Predicted y") == pytest.approx(peer.predict(pd.DataFrame({"x": [typical]}))[0])

@@ -197,3 +197,35 @@ def test_the_menu_shows_the_baseline_that_the_fit_has(chosen):
     assert student.weights["(intercept)"] == pytest.approx(
         table[MASS][table["species"] == "Chinstrap"].mean()
     )
+
+
+def effects_of(x, y, feature):
+    rows = "".join(f"{a},{'ab'[i % 2]},{b}\n" for i, (a, b) in enumerate(zip(x, y, strict=True)))
+    data = {"file": "mine.csv", "text": f"x,kind,y\n{rows}"}
+    return Student(data=data, target="y", features=[feature, "kind"], test=0).send("effects", True)
+
+
+def test_effects_on_a_date_are_read_as_dates():
+    x = np.arange(1, 13)
+    days = np.datetime64("2021-03-01") + x**2
+    student = effects_of(x, days, "x^2")
+    assert "rises from 2021-03-02 to 2021-07-23 as x goes from 1 to 12" in student.text
+    assert "Mar 2021" in student.view.plots["effect-0"].y.ticks.values()
+    assert "rises by 0.2 years" in effects_of(x, np.datetime64("2021-01-01") + 73 * x, "x").text
+
+
+def test_the_ends_of_an_effect_have_the_digits_that_tell_them_apart():
+    x = 52.52 + np.arange(11) / 10_000
+    student = effects_of(x, 1013 + 2e5 * (x - 52.52) ** 2, "(x - 52.52)^2")
+    assert "rises from 1,013 to 1,013.2 as x goes from 52.52 to 52.521" in student.text
+    hours = [f"2021-03-01 {hour:02}:30" for hour in range(8, 20)]
+    text = effects_of(hours, np.arange(12) ** 2, "spline(x, 3)").text
+    assert "from 2021-03-01 08:30 to 2021-03-01 19:30" in text
+
+
+def test_a_step_in_a_column_of_percentages_is_spelled_out():
+    x = np.arange(10, 70, 5)
+    student = effects_of([f"{each}%" for each in x], 2 * x + np.resize([1, 1, -1, -1], 12) / 1000, "x")
+    assert "each extra unit of x (100 percentage points), the predicted y rises by 200" in student.text
+    reading = "1 more in x (100 percentage points) goes with an average change of 199.99"
+    assert reading in student.send("tab", "inference").text

@@ -12,13 +12,11 @@ from app.workbench.analysis.explored import MOST_COLOURS, ROWS_AT_ONCE, Explored
 from app.workbench.analysis.row_names import cells_at
 from app.workbench.frame.page import Page, note
 from app.workbench.paper.print_view import PaperView
-from app.workbench.results.dates import written
+from app.workbench.results.dates import A_WEEK, written
 from app.workbench.results.explore.titles import two_places
 from app.workbench.state.chart import Chart
 from core import InputError, Job
 from core.data.distribution import Description
-
-_A_WEEK = 7 / 365
 
 
 def rows(page: Page, explored: Explored, chart: Chart, key: str) -> Child:
@@ -93,7 +91,7 @@ def statistics(explored: Explored, name: str, about: Description) -> list[Any]:
     places: list[Any] = [about.mean, about.low, about.q1, about.median, about.q3, about.high]
     sd: Any = about.sd
     if explored.table.kind(name) == "date" and about.count:
-        days = about.high - about.low > _A_WEEK
+        days = about.high - about.low > A_WEEK
         places = [text[:10] if days else text for text in written(np.array(places))]
         sd = f"{fmt(365.25 * about.sd)} days" if about.count > 1 else sd
     return [about.count, about.missing, places[0], sd, *places[1:]]
