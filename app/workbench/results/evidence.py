@@ -18,8 +18,10 @@ def p_cell(p: float) -> float | str:
     return "<\N{NO-BREAK SPACE}10⁻³⁰⁰" if p < _SMALLEST_P else blank(p)
 
 
-def p_text(p: float) -> str:
-    text = f"p {p_cell(p)}" if p < _SMALLEST_P else f"p = {fmt(p, 2)}"
+def p_text(project: Project, p: float) -> str:
+    """With the digits that show on which side of the project's cut-off it lies."""
+    digits = next((n for n in range(2, 10) if fmt(p, n) != fmt(1 - project.level, n)), 2)
+    text = f"p {p_cell(p)}" if p < _SMALLEST_P else f"p = {fmt(p, digits)}"
     return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
@@ -50,9 +52,9 @@ def verdict(project: Project, test: "core.NestedTest", bigger: str, smaller: str
     if is_clear(project, test.p_value):
         return (
             f"{bigger} fits {project.target} better than {smaller}, by more than chance would "
-            f"usually give ({p_text(test.p_value)})."
+            f"usually give ({p_text(project, test.p_value)})."
         )
     return (
-        f"{bigger} gains no more over {smaller} than chance could give ({p_text(test.p_value)}), "
+        f"{bigger} gains no more over {smaller} than chance could give ({p_text(project, test.p_value)}), "
         "though a real gain may be too small for these rows to show."
     )

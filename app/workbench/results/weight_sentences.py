@@ -119,11 +119,10 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
         if not p >= 0:
             continue
         evidence = "more than chance would usually give" if is_clear(project, p) else "which could be chance"
+        evidence += f" ({p_text(project, p)})"
         if j not in readings or found.vif[j] == math.inf:  # Then the others can't stay the same.
             claim = f"The weight of {name} is {fmt(found.estimates[j + 1])}"
-            written[name] = (
-                f"{claim}, {evidence} ({p_text(p)}), but read it together with its related features."
-            )
+            written[name] = f"{claim}, {evidence}, but read it together with its related features."
             continue
         steps, where = readings[j]
         first, *second = (step.words(page) for step in steps)
@@ -143,7 +142,7 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
             else ""
         )
         interval = f"{percent(project)} interval {fmt(low, digits)} to {fmt(high, digits)}"
-        written[name] = f"{same or 'Here, '}{claim} ({interval}), {evidence} ({p_text(p)})."
+        written[name] = f"{same or 'Here, '}{claim} ({interval}), {evidence}."
         if log and not second:
             ratios = log.undo([values[j + 1], low, high])
             ratio, least, most = (fmt(each, digits_for(*ratios[1:])) for each in ratios)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import core
 from tests.app.workbench.student import Student
@@ -306,3 +307,11 @@ def test_the_page_says_where_the_bootstrap_and_the_formulas_disagree_about_zero(
     )
     assert by_formula["Low"] < 0 < by_bootstrap["Low"]
     assert "by formula and by bootstrap, excludes 0 for x" in student.text
+
+
+@pytest.mark.parametrize(("p", "words"), [(0.0498, "would usually give"), (0.0503, "could be chance")])
+def test_a_p_value_is_never_rounded_to_the_cut_off(p, words):
+    x, noise = np.tile([-1.0, 1.0], 6), np.tile([1.0, 1.0, -1.0, -1.0], 3)
+    y = stats.t.isf(p / 2, 10) / np.sqrt(10) * x + noise
+    text = Student(**state(data=as_file({"x": x, "y": y}), features=["x"], hold_out="rows")).text
+    assert f"{words} (p = {p})" in text.replace("\N{NO-BREAK SPACE}", " ")

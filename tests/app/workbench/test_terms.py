@@ -140,7 +140,8 @@ def test_an_additive_model_shows_each_effect_with_its_band_and_test():
     assert_allclose(layers["VArea"]["y1"], fit.predict_interval(rows, "mean")[:, 0])
     for feature in features:
         test = core.drop_test(fit, table, table[MASS], [feature])
-        assert f"with {feature} fits {MASS} better" in student.text and p_text(test.p_value) in student.text
+        assert f"with {feature} fits {MASS} better" in student.text
+        assert p_text(student.project, test.p_value) in student.text
     assert f"of bill_depth_mm, the predicted {MASS} rises by {fmt(fit.coef_[3])}." in student.text
 
 
