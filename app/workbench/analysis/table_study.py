@@ -111,10 +111,16 @@ class TableStudy:
         return bool(features and open_bases(self.table(), features))
 
     def leaks(self, features: tuple[str, ...]) -> list[str]:
-        """Those of the features that are computed from the target."""
+        """Those of the features that use a column of the target."""
         table, target = self.table(), self.project.target
         key = ("leaks", self.table_key, target, features)
         return self.cache.value(key, lambda: core.derived_from(table, target, features))
+
+    def give_away(self, features: tuple[str, ...]) -> bool:
+        """Whether they use every column of the target. `before` alone doesn't give `after - before`."""
+        table = self.table()
+        used = {column for name in self.leaks(features) for column in core.columns_used(table, name)}
+        return used >= set(core.columns_used(table, self.project.target))
 
     def restating(self, target: str) -> list[str]:
         """The columns that hold a target in another form, such as in other units."""

@@ -99,11 +99,15 @@ def ignored_features(fit: core.Pipeline) -> Child:
 
 def leaks(page: Page) -> Child:
     hopeful = "these errors are too good to be true."
+    project, study = page.project, page.study
+    telling = [each for each in map(project.features_of, project.models) if study.give_away(each)]
+    leaking = dict.fromkeys(name for features in telling for name in study.leaks(features))
     sentences = [
         f"“{name}” is made from the target, so it gives the answer away: {hopeful}"
-        for name in page.study.leaks(page.project.all_features)
+        if project.target in study.table()
+        else f"“{name}” shares a column with the target, so the features give the answer away: {hopeful}"
+        for name in leaking
     ]
-    project, study = page.project, page.study
     sentences += [
         f"“{name}” is the target in another form, so it gives the answer away: {hopeful}"
         for name in study.restating(project.target)
@@ -113,7 +117,15 @@ def leaks(page: Page) -> Child:
     digests = [file.digest for file in files]
     if twice := [file.name for file in files if digests.count(file.digest) > 1]:
         sentences.append(f"“{twice[0]}” is used for two parts of the split: {hopeful}")
-    return [page.objection(sentence) for sentence in sentences]
+    shared = [
+        f"“{name}” shares a column with the target, so the two may go together for that reason alone."
+        for name in study.leaks(project.all_features)
+        if name not in leaking
+    ]
+    return [
+        [page.objection(each) for each in sentences],
+        [h("p", each, class_="wb-notice") for each in shared],
+    ]
 
 
 def holding_sentences(page: Page) -> list[str]:

@@ -27,7 +27,8 @@ def picker(
             kind = "" if about.kind in ("number", column) else about.kind
             tags[column] = caution(about, len(study.table())) or kind
         tags |= dict.fromkeys(study.restating(page.project.target), "restates the target")
-        tags |= dict.fromkeys(study.leaks(tuple(features)), "made from the target")
+        tie = "made from the target" if page.project.target in study.table() else "tied to the target"
+        tags |= dict.fromkeys(study.leaks(tuple(features)), tie)
 
     long = {feature for feature in features if len(feature) + 0.8 * len(tags.get(feature, "")) > _HALF_A_ROW}
     if 3 * len(long) > len(features):  # one column is easier to read than two ragged ones

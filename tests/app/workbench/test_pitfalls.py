@@ -168,3 +168,12 @@ def test_a_vote_with_an_empty_window_predicts_nothing_there():
     saved = student.send("tab", "export").send("export-csv").downloaded().data.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(saved)))
     assert {row["predicted by k-NN vote"] for row in rows if row["part"] == "test"} == {""}
+
+
+def test_a_part_of_the_target_is_not_said_to_give_the_answer_away():
+    student = Student(data=file(rents()), target="rent / area", features=["area", "district"])
+    assert not student.problems and not student.bench.objections
+    assert "“area” shares a column with the target, so the two may go together" in student.text
+    student.send("formula", "log(rent)")
+    assert ["give the answer away" in problem for problem in student.problems] == [True, True]
+    assert "made from the target" not in student.text
