@@ -133,15 +133,16 @@ def dividing(table: Table, project: Project, file_sizes: Sequence[int], holding:
     parts = {name: part.take(~unwanted[part.rows]) for name, part in parts.items()}
     if not len(parts["train"]):
         raise InputError("No rows are left to train on. Put back some of those that you left out.")
+    in_use, imputed = np.concatenate([part.rows for part in parts.values()]), usable.imputed
+    if imputed and len(in_use) < len(usable.rows):  # The gaps of the other rows are never filled.
+        imputed = core.usable_rows(table.take(in_use), project.target, list(imputed), "", "impute").imputed
     yield 0.8
     widths = {name: core.encoded_width(table, [name]) for name in project.all_features}
     crowded = {name: width for name, width in widths.items() if width > MAX_CATEGORIES}
     pieces = [repr(holding).encode(), *(part.rows.tobytes() for part in parts.values())]
     digest = hashlib.sha256(b"|".join(pieces)).hexdigest()
     dealt, left_out = dict(zip(PARTS, split, strict=True)), Part(table, gone, y[gone], ties)
-    return Rows(
-        parts, dropped, usable.imputed, crowded, sampled_from, digest, holding, content, dealt, left_out
-    )
+    return Rows(parts, dropped, imputed, crowded, sampled_from, digest, holding, content, dealt, left_out)
 
 
 def _content(table: Table, project: Project, first_file: int, holding: Holding) -> list[str]:

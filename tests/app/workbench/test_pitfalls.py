@@ -177,3 +177,9 @@ def test_a_part_of_the_target_is_not_said_to_give_the_answer_away():
     student.send("formula", "log(rent)")
     assert ["give the answer away" in problem for problem in student.problems] == [True, True]
     assert "made from the target" not in student.text
+
+
+def test_only_the_gaps_of_rows_in_use_count_as_filled_in():
+    work = {"data": "penguins", "target": "species", "features": ["sex"], "missing": "impute"}
+    assert "11 gaps in “sex”" in Student(**work).text
+    assert "5 gaps in “sex”" in Student(**work, positive="Gentoo", negative="Chinstrap").text
