@@ -1,5 +1,6 @@
 """Tests, intervals and resampling for a project's models, and whether the usual formulas hold for each."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import permutations
@@ -10,7 +11,7 @@ from app.workbench.analysis.job_cache import Key
 from app.workbench.analysis.study import Study
 from app.workbench.state.spec import ModelSpec
 from core import InputError, Job
-from core.data.encoders import OneHot
+from core.data.encoders import OneHot, Steps
 from core.jobs import for_each
 
 WITH_FORMULAS = ("least_squares", "logistic")
@@ -49,7 +50,8 @@ def obstacle(study: Study, spec: ModelSpec) -> Obstacle | None:
             return Obstacle(why, f"Filter out those rows, or drop that feature. {instead}")
         if study.project.classes:
             return Obstacle(
-                "P-values and intervals by formula are for two classes: set one against the rest."
+                "P-values and intervals by formula are for one class against another, or against the rest: "
+                "under Features, choose a positive class."
             )
         return Obstacle(model.no_inference_) if model.no_inference_ else None
     if model.inference_.perfect:
@@ -150,6 +152,12 @@ def whole_terms(study: Study, spec: ModelSpec) -> dict[str, list[str]]:
         if is_new and (len(positions) > 1 or (feature in categories and len(group) > 1)):
             found[feature] = group
     return found
+
+
+def loses_the_constant(fit: core.Pipeline, dropped: Collection[str]) -> bool:
+    """Whether these features hold all the categories and steps that stand in for an intercept."""
+    levels = {t.feature for t in fit.encoding_ if all(isinstance(e, OneHot | Steps) for e in t.encoders)}
+    return fit.drop is None and bool(levels) and levels <= set(dropped) < set(fit.features)
 
 
 def term_tests(study: Study, spec: ModelSpec) -> "dict[str, core.NestedTest]":

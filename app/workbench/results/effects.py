@@ -10,14 +10,14 @@ from app.widgets.html import Child
 from app.widgets.plot import PlotOptions
 from app.widgets.theme import series
 from app.workbench.analysis.effects import MOST_EXPORTED, effect, effect_test, features_with
-from app.workbench.analysis.inference import obstacle
+from app.workbench.analysis.inference import loses_the_constant, obstacle
 from app.workbench.analysis.outcomes import date_unit
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import curves, no_bands, notices
 from app.workbench.results import effect_words as words
 from app.workbench.results.dates import DateAxis
-from app.workbench.results.evidence import percent, verdict
+from app.workbench.results.evidence import AS_INTERCEPT, percent, verdict
 from core import Effect
 from core.checks import Array
 
@@ -119,4 +119,5 @@ def _test(page: Page, column: str) -> str:
     features = features_with(study, project.model, column)
     tested = features[0] if len(features) == 1 else f"the {len(features)} features that use {column}"
     test = effect_test(study, project.model, column)
-    return verdict(project, test, f"The model with {tested}", "one without")
+    caution = AS_INTERCEPT if loses_the_constant(study.fit(project.model), features) else ""
+    return verdict(project, test, f"The model with {tested}", "one without") + caution

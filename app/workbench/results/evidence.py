@@ -7,6 +7,10 @@ from app.widgets import Html, fmt, h
 from app.workbench.state.project import Project
 
 _SMALLEST_P = 1e-300
+AS_INTERCEPT = (
+    " These weights also stand in for the intercept, so that alone can give a small p. "
+    "To test whether the groups differ, fit an intercept."
+)
 
 
 def percent(project: Project) -> str:

@@ -8,12 +8,18 @@ import core
 from app.widgets import Choice, Html, fmt, h, table
 from app.widgets.html import Child
 from app.workbench.analysis.effects import features_with
-from app.workbench.analysis.inference import inference_of, obstacle, term_tests, whole_terms
+from app.workbench.analysis.inference import (
+    inference_of,
+    loses_the_constant,
+    obstacle,
+    term_tests,
+    whole_terms,
+)
 from app.workbench.analysis.intervals import by_misses
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import conventions, fit_summary, no_bands, resampling
-from app.workbench.results.evidence import blank, digits_for, p_cell, percent, stacking, verdict
+from app.workbench.results.evidence import AS_INTERCEPT, blank, digits_for, p_cell, percent, stacking, verdict
 from app.workbench.results.weight_sentences import sentences
 from core.checks import counted
 
@@ -142,7 +148,11 @@ def _terms(page: Page) -> Child:
     lines = zip(*columns.values(), strict=True)
     subjects = {name: " and ".join(filter(None, (name, others[name]))) for name in tests}
     readings = (
-        h("li", verdict(project, test, f"The model with {subjects[name]}", "the one without"))
+        h(
+            "li",
+            verdict(project, test, f"The model with {subjects[name]}", "the one without"),
+            AS_INTERCEPT if loses_the_constant(study.fit(spec), groups[name]) else None,
+        )
         for name, test in tests.items()
     )
     return [

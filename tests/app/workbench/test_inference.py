@@ -315,3 +315,16 @@ def test_a_p_value_is_never_rounded_to_the_cut_off(p, words):
     y = stats.t.isf(p / 2, 10) / np.sqrt(10) * x + noise
     text = Student(**state(data=as_file({"x": x, "y": y}), features=["x"], hold_out="rows")).text
     assert f"{words} (p = {p})" in text.replace("\N{NO-BREAK SPACE}", " ")
+
+
+def test_a_category_that_stands_in_for_the_intercept_is_not_passed_off_as_mattering():
+    work = state(
+        target="y + 100", features=["x", "set"], models=[{"kind": "least_squares", "intercept": False}]
+    )
+    assert smf.ols("y ~ x + set", FRAME).fit().compare_f_test(smf.ols("y ~ x", FRAME).fit())[1] > 0.1
+    student = Student(**work)
+    assert student.table("Each feature tested")["set"]["p"] < 1e-20
+    assert "stand in for the intercept" in student.text
+    assert student.send("tab", "fit").send("effects", True).text.count("stand in for the intercept") == 1
+    for changes in ({"features": ["set"]}, {"features": ["x", "set", "kind"]}, {"models": NESTED[:1]}):
+        assert "stand in for" not in Student(**work | changes).text
