@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Indices, check_choice, check_number, check_whole
+from core.checks import Indices, Mask, check_choice, check_number, check_whole
 from core.data.column import Column, finite_or_nan, number_text
 from core.data.encoders import BASES
 from core.data.formula import WHOLE_FEATURES, Formula, column_for, is_category, numbers_of
@@ -182,6 +182,11 @@ def target_values(table: Table, target: str) -> NDArray[Any]:
     return column.cells() if column.kind == "category" else column.numbers(target)
 
 
+def gaps_in(table: Table, feature: str) -> Mask:
+    """The rows in which a feature has no value."""
+    return np.logical_or.reduce([each.column.missing for each in next(inputs_of(table, feature)).factors])
+
+
 @dataclass(frozen=True)
 class UsableRows:
     """The rows left to model, how many were dropped for each reason, and how many values will be imputed."""
@@ -203,8 +208,7 @@ def usable_rows(
     dropped = {f"the filter “{where}” leaves them out": len(table) - int(kept.sum())}
     imputed = {}
     for position, feature in enumerate([target, *listed(features)]):
-        factors = next(inputs_of(table, feature)).factors
-        absent = kept & np.logical_or.reduce([factor.column.missing for factor in factors])
+        absent = kept & gaps_in(table, feature)
         if position and missing == "impute":
             imputed[feature] = int(absent.sum())
         elif absent.any():

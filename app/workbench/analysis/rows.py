@@ -14,6 +14,7 @@ from app.workbench.state.project import Project
 from core import InputError, Job, Table
 from core.checks import Array, Indices, Labels, Mask, seeded
 from core.data.column import Column
+from core.data.features import gaps_in
 from core.data.limits import MAX_CATEGORIES
 from core.validation import leaks
 
@@ -71,6 +72,7 @@ class Rows:
     parts: dict[str, Part]  # by the keys of PARTS
     dropped: dict[str, int]  # by reason
     imputed: dict[str, int]  # by feature
+    undefined: dict[str, int]  # those of them in which no column has a gap, as with log(0)
     crowded: dict[str, int]  # the features with too many categories to encode unasked, and how many
     sampled_from: int  # the training rows before sampling; 0 if all are used
     digest: str  # of the rows in each part, and how they are folded
@@ -133,16 +135,25 @@ def dividing(table: Table, project: Project, file_sizes: Sequence[int], holding:
     parts = {name: part.take(~unwanted[part.rows]) for name, part in parts.items()}
     if not len(parts["train"]):
         raise InputError("No rows are left to train on. Put back some of those that you left out.")
-    in_use, imputed = np.concatenate([part.rows for part in parts.values()]), usable.imputed
-    if imputed and len(in_use) < len(usable.rows):  # The gaps of the other rows are never filled.
-        imputed = core.usable_rows(table.take(in_use), project.target, list(imputed), "", "impute").imputed
+    filled = _filled_in(table, list(usable.imputed), np.concatenate([part.rows for part in parts.values()]))
     yield 0.8
     widths = {name: core.encoded_width(table, [name]) for name in project.all_features}
     crowded = {name: width for name, width in widths.items() if width > MAX_CATEGORIES}
     pieces = [repr(holding).encode(), *(part.rows.tobytes() for part in parts.values())]
     digest = hashlib.sha256(b"|".join(pieces)).hexdigest()
     dealt, left_out = dict(zip(PARTS, split, strict=True)), Part(table, gone, y[gone], ties)
-    return Rows(parts, dropped, imputed, crowded, sampled_from, digest, holding, content, dealt, left_out)
+    return Rows(parts, dropped, *filled, crowded, sampled_from, digest, holding, content, dealt, left_out)
+
+
+def _filled_in(table: Table, features: list[str], rows: Indices) -> tuple[dict[str, int], dict[str, int]]:
+    """How many of these rows lack each feature, and how many lack it though its columns have values."""
+    imputed, undefined = {}, {}
+    for feature in features:
+        absent = gaps_in(table, feature)[rows]
+        gaps = [table.missing(name)[rows] for name in core.columns_used(table, feature)]
+        imputed[feature] = int(absent.sum())
+        undefined[feature] = int((absent & ~np.any(gaps, axis=0)).sum())
+    return imputed, undefined
 
 
 def _content(table: Table, project: Project, first_file: int, holding: Holding) -> list[str]:

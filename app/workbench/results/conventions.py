@@ -110,8 +110,13 @@ def of_rows(rows: Rows) -> list[str]:
     sentences = [
         f"{counted(n, 'row')} left out, because {reason}." for reason, n in rows.dropped.items() if n
     ]
-    return sentences + [
-        f"{counted(n, 'gap')} in “{name}” filled in from the training rows."
-        for name, n in rows.imputed.items()
-        if n
-    ]
+    for name, n in rows.imputed.items():
+        if gaps := n - rows.undefined[name]:
+            sentences.append(f"{counted(gaps, 'gap')} in “{name}” filled in from the training rows.")
+        if undefined := rows.undefined[name]:
+            sentences.append(
+                f"“{name}” has no finite value in {counted(undefined, 'row')} without a gap, as with log(0). "
+                "The training rows' mean is filled in there, and may be far off: change the formula, or "
+                "filter out such rows."
+            )
+    return sentences

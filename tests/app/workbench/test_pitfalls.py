@@ -183,3 +183,10 @@ def test_only_the_gaps_of_rows_in_use_count_as_filled_in():
     work = {"data": "penguins", "target": "species", "features": ["sex"], "missing": "impute"}
     assert "11 gaps in “sex”" in Student(**work).text
     assert "5 gaps in “sex”" in Student(**work, positive="Gentoo", negative="Chinstrap").text
+
+
+def test_a_logarithm_of_zero_is_not_passed_off_as_a_gap():
+    text = rents("pets", lambda i: {0: "", 1: 0, 2: 0}.get(i % 10, i))
+    student = Student(data=file(text), target="rent", features=["log(pets)"], missing="impute")
+    assert "4 gaps in “log(pets)” filled in" in student.text
+    assert "“log(pets)” has no finite value in 8 rows without a gap" in student.text
