@@ -32,7 +32,7 @@ def written(
 ) -> tuple[Code, Code]:
     """The pipeline, and the function from values to a grid. `terms` are products of the table's columns.
 
-    `dependent` is whether the page's fit gives no weight to a feature that others make up.
+    `dependent` is whether the page's fits may give no weight to a feature that others make up.
     """
     table = table.select([name for term in terms for _, name, _ in term])
     plain = [[("", name, None)] for name in table.columns] == terms

@@ -109,10 +109,14 @@ def sklearn_bundle(study: Study, new_rows: Upload | None) -> bytes:
 
 
 def _drops_dependent(study: Study, spec: ModelSpec) -> bool:
-    """Without a penalty, the page gives no weight to a feature that others make up."""
+    """Without a penalty, the page gives no weight to a feature that others make up.
+
+    A product with a category may be such a feature in some folds only, which keep one row of a level.
+    """
     if spec.kind in WITH_FORMULAS and not spec.values.get("lam") and spec.tune != "lam":
         with suppress(InputError):
-            return bool(ignored(study.fit(spec)))
+            fit = study.fit(spec)
+            return bool(ignored(fit)) or any(term.encoders[1:] for term in fit.encoding_)
     return False
 
 

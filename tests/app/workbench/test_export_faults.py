@@ -17,6 +17,7 @@ from tests.app.workbench.test_export import (
     opened,
     project,
     records,
+    sample,
     saved,
     unzipped,
 )
@@ -147,4 +148,12 @@ def test_a_picture_names_its_model_and_data():
 
 def test_scikit_learn_keeps_nearly_dependent_features(tmp_path):
     bench = opened(project({"kind": "least_squares", "degree": 3, "intercept": False}, features=["day"]))
+    assert_reproduced(bench, run_script(bench, "sklearn", tmp_path)["results"], "sklearn")
+
+
+def test_scikit_learn_follows_the_page_where_a_fold_has_one_row_of_a_level(tmp_path):
+    columns = sample()
+    columns["kind"][[0, -1]] = "z"
+    work = project({"kind": "least_squares"}, data=as_file(columns), features=["x", "kind", "x * kind"])
+    bench = opened(work | {"test": 0, "shuffle": False})
     assert_reproduced(bench, run_script(bench, "sklearn", tmp_path)["results"], "sklearn")
