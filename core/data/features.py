@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import product
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.checks import Indices, check_choice, check_number, check_whole
+from core.checks import Indices, Mask, check_choice, check_number, check_whole
 from core.data.column import Column, finite_or_nan, number_text
 from core.data.encoders import BASES
 from core.data.formula import WHOLE_FEATURES, Formula, column_for, is_category, numbers_of
@@ -130,10 +130,11 @@ def open_bases(table: Table, features: Sequence[str]) -> list[str]:
 
 
 def categories_in(table: Table, features: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """The categories of each factor that has them, by the name that a baseline for it goes by."""
+    """The categories that these rows have in each factor, by the name that a baseline for it goes by."""
     inputs = (next(inputs_of(table, feature)) for feature in listed(features))
     factors = (factor for each in inputs for factor in each.factors)
-    return {each.name: each.column.levels or () for each in factors if each.column.kind == "category"}
+    columns = {each.name: each.column for each in factors if each.column.kind == "category"}
+    return {name: tuple(compress(each.levels or (), each.counts())) for name, each in columns.items()}
 
 
 def _settings(tree: Node, counts: tuple[int, ...], usage: str) -> list[float]:
@@ -181,6 +182,11 @@ def target_values(table: Table, target: str) -> NDArray[Any]:
     return column.cells() if column.kind == "category" else column.numbers(target)
 
 
+def gaps_in(table: Table, feature: str) -> Mask:
+    """The rows in which a feature has no value."""
+    return np.logical_or.reduce([each.column.missing for each in next(inputs_of(table, feature)).factors])
+
+
 @dataclass(frozen=True)
 class UsableRows:
     """The rows left to model, how many were dropped for each reason, and how many values will be imputed."""
@@ -202,8 +208,7 @@ def usable_rows(
     dropped = {f"the filter “{where}” leaves them out": len(table) - int(kept.sum())}
     imputed = {}
     for position, feature in enumerate([target, *listed(features)]):
-        factors = next(inputs_of(table, feature)).factors
-        absent = kept & np.logical_or.reduce([factor.column.missing for factor in factors])
+        absent = kept & gaps_in(table, feature)
         if position and missing == "impute":
             imputed[feature] = int(absent.sum())
         elif absent.any():

@@ -10,7 +10,7 @@ import core
 from app.widgets import Html, h
 from app.widgets.html import Child
 from app.workbench.analysis.first_choices import usable
-from app.workbench.analysis.fitted import early_stop, ignored, with_class_names
+from app.workbench.analysis.fitted import early_stop, ignored, predictable, with_class_names
 from app.workbench.files.upload import bring
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.results.conventions import of_holding, of_rows, of_sign, training_rows
@@ -18,6 +18,7 @@ from app.workbench.results.missing_markers import offers
 from app.workbench.results.outdated import outdated
 from app.workbench.state.project import HOLD_OUT
 from app.workbench.state.sources import Upload
+from core.checks import counted
 
 _MOST_STRAYS = 10
 _NUMBER = re.compile(r"[^\w<>~]{0,3}\d[\d.,' ]*([eE][+-]?\d+)?[^\w+]{0,2}")  # with any sign or currency
@@ -64,12 +65,26 @@ def unlike_training(page: Page, fit: core.Pipeline, rows: core.Table) -> Child:
         note(f"Beyond the training rows' range, where a model is least to be trusted: {listed(beyond, 6)}.")
         if beyond
         else None,
+        _filled_in(fit, rows),
         ignored_features(fit),
         [
             note(f"Training never saw {listed(levels, 5)} in “{name}”, so its effect is a guess.")
             for name, levels in fit.unseen(rows).items()
         ],
     ]
+
+
+def _filled_in(fit: core.Pipeline, rows: core.Table) -> Child:
+    """A gap, or a formula with no value such as log(0), is predicted for as if it were a usual value."""
+    if not (gaps := predictable(rows, fit).imputed):
+        return None
+    names = [f"“{name}”" + (f" in {counted(n, 'row')}" if len(rows) > 1 else "") for name, n in gaps.items()]
+    return h(
+        "p",
+        f"There is no value for {listed(names, 6)}, so the training rows' mean or commonest category stands "
+        "in. The prediction is for that, and no interval allows for the guess.",
+        class_="wb-warning",
+    )
 
 
 def ignored_features(fit: core.Pipeline) -> Child:
@@ -84,11 +99,15 @@ def ignored_features(fit: core.Pipeline) -> Child:
 
 def leaks(page: Page) -> Child:
     hopeful = "these errors are too good to be true."
+    project, study = page.project, page.study
+    telling = [each for each in map(project.features_of, project.models) if study.give_away(each)]
+    leaking = dict.fromkeys(name for features in telling for name in study.leaks(features))
     sentences = [
         f"“{name}” is made from the target, so it gives the answer away: {hopeful}"
-        for name in page.study.leaks(page.project.all_features)
+        if project.target in study.table()
+        else f"“{name}” shares a column with the target, so the features give the answer away: {hopeful}"
+        for name in leaking
     ]
-    project, study = page.project, page.study
     sentences += [
         f"“{name}” is the target in another form, so it gives the answer away: {hopeful}"
         for name in study.restating(project.target)
@@ -98,7 +117,15 @@ def leaks(page: Page) -> Child:
     digests = [file.digest for file in files]
     if twice := [file.name for file in files if digests.count(file.digest) > 1]:
         sentences.append(f"“{twice[0]}” is used for two parts of the split: {hopeful}")
-    return [page.objection(sentence) for sentence in sentences]
+    shared = [
+        f"“{name}” shares a column with the target, so the two may go together for that reason alone."
+        for name in study.leaks(project.all_features)
+        if name not in leaking
+    ]
+    return [
+        [page.objection(each) for each in sentences],
+        [h("p", each, class_="wb-notice") for each in shared],
+    ]
 
 
 def holding_sentences(page: Page) -> list[str]:

@@ -10,6 +10,7 @@ import core
 from app.widgets import fmt
 from app.workbench.analysis.held_out import column_of
 from app.workbench.analysis.outcomes import logarithm_in
+from app.workbench.analysis.typed_values import in_points
 from app.workbench.frame.page import Page
 from app.workbench.results.evidence import digits_for, is_clear, p_text, percent
 from core.data.encoders import Numeric, OneHot
@@ -27,7 +28,9 @@ class Step:
     def words(self, page: Page) -> str:
         if self.level is None:
             log = logarithm_in(page.study, self.name)
-            plainly = f" ({fmt(log.base)} times the {log.column})" if log else ""
+            plainly = (
+                f" ({fmt(log.base)} times the {log.column})" if log else in_points(page.study, self.name)
+            )
             return f"{_amount(page, '1', self.name)} more in {self.name}{plainly}"
         return f"{self.name} “{self.level}” rather than “{self.baseline}”"
 
@@ -116,11 +119,10 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
         if not p >= 0:
             continue
         evidence = "more than chance would usually give" if is_clear(project, p) else "which could be chance"
+        evidence += f" ({p_text(project, p)})"
         if j not in readings or found.vif[j] == math.inf:  # Then the others can't stay the same.
             claim = f"The weight of {name} is {fmt(found.estimates[j + 1])}"
-            written[name] = (
-                f"{claim}, {evidence} ({p_text(p)}), but read it together with its related features."
-            )
+            written[name] = f"{claim}, {evidence}, but read it together with its related features."
             continue
         steps, where = readings[j]
         first, *second = (step.words(page) for step in steps)
@@ -140,7 +142,7 @@ def sentences(page: Page, fit: core.Pipeline, found: "core.Inference") -> dict[s
             else ""
         )
         interval = f"{percent(project)} interval {fmt(low, digits)} to {fmt(high, digits)}"
-        written[name] = f"{same or 'Here, '}{claim} ({interval}), {evidence} ({p_text(p)})."
+        written[name] = f"{same or 'Here, '}{claim} ({interval}), {evidence}."
         if log and not second:
             ratios = log.undo([values[j + 1], low, high])
             ratio, least, most = (fmt(each, digits_for(*ratios[1:])) for each in ratios)

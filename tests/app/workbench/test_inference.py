@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import core
 from tests.app.workbench.student import Student
@@ -306,3 +307,24 @@ def test_the_page_says_where_the_bootstrap_and_the_formulas_disagree_about_zero(
     )
     assert by_formula["Low"] < 0 < by_bootstrap["Low"]
     assert "by formula and by bootstrap, excludes 0 for x" in student.text
+
+
+@pytest.mark.parametrize(("p", "words"), [(0.0498, "would usually give"), (0.0503, "could be chance")])
+def test_a_p_value_is_never_rounded_to_the_cut_off(p, words):
+    x, noise = np.tile([-1.0, 1.0], 6), np.tile([1.0, 1.0, -1.0, -1.0], 3)
+    y = stats.t.isf(p / 2, 10) / np.sqrt(10) * x + noise
+    text = Student(**state(data=as_file({"x": x, "y": y}), features=["x"], hold_out="rows")).text
+    assert f"{words} (p = {p})" in text.replace("\N{NO-BREAK SPACE}", " ")
+
+
+def test_a_category_that_stands_in_for_the_intercept_is_not_passed_off_as_mattering():
+    work = state(
+        target="y + 100", features=["x", "set"], models=[{"kind": "least_squares", "intercept": False}]
+    )
+    assert smf.ols("y ~ x + set", FRAME).fit().compare_f_test(smf.ols("y ~ x", FRAME).fit())[1] > 0.1
+    student = Student(**work)
+    assert student.table("Each feature tested")["set"]["p"] < 1e-20
+    assert "stand in for the intercept" in student.text
+    assert student.send("tab", "fit").send("effects", True).text.count("stand in for the intercept") == 1
+    for changes in ({"features": ["set"]}, {"features": ["x", "set", "kind"]}, {"models": NESTED[:1]}):
+        assert "stand in for" not in Student(**work | changes).text

@@ -168,3 +168,25 @@ def test_a_vote_with_an_empty_window_predicts_nothing_there():
     saved = student.send("tab", "export").send("export-csv").downloaded().data.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(saved)))
     assert {row["predicted by k-NN vote"] for row in rows if row["part"] == "test"} == {""}
+
+
+def test_a_part_of_the_target_is_not_said_to_give_the_answer_away():
+    student = Student(data=file(rents()), target="rent / area", features=["area", "district"])
+    assert not student.problems and not student.bench.objections
+    assert "“area” shares a column with the target, so the two may go together" in student.text
+    student.send("formula", "log(rent)")
+    assert ["give the answer away" in problem for problem in student.problems] == [True, True]
+    assert "made from the target" not in student.text
+
+
+def test_only_the_gaps_of_rows_in_use_count_as_filled_in():
+    work = {"data": "penguins", "target": "species", "features": ["sex"], "missing": "impute"}
+    assert "11 gaps in “sex”" in Student(**work).text
+    assert "5 gaps in “sex”" in Student(**work, positive="Gentoo", negative="Chinstrap").text
+
+
+def test_a_logarithm_of_zero_is_not_passed_off_as_a_gap():
+    text = rents("pets", lambda i: {0: "", 1: 0, 2: 0}.get(i % 10, i))
+    student = Student(data=file(text), target="rent", features=["log(pets)"], missing="impute")
+    assert "4 gaps in “log(pets)” filled in" in student.text
+    assert "“log(pets)” has no finite value in 8 rows without a gap" in student.text

@@ -140,7 +140,8 @@ def test_an_additive_model_shows_each_effect_with_its_band_and_test():
     assert_allclose(layers["VArea"]["y1"], fit.predict_interval(rows, "mean")[:, 0])
     for feature in features:
         test = core.drop_test(fit, table, table[MASS], [feature])
-        assert f"with {feature} fits {MASS} better" in student.text and p_text(test.p_value) in student.text
+        assert f"with {feature} fits {MASS} better" in student.text
+        assert p_text(student.project, test.p_value) in student.text
     assert f"of bill_depth_mm, the predicted {MASS} rises by {fmt(fit.coef_[3])}." in student.text
 
 
@@ -185,3 +186,47 @@ def test_a_tuned_spline_offers_a_fixed_copy_with_bands():
 def test_the_bootstrap_reads_out_no_single_weight_of_a_spline():
     text = penguins("spline(bill_depth_mm, 2)", "bill_length_mm", tab="inference", resamples=200).text
     assert "resamples, the weight of bill_length_mm lay" in text
+
+
+@pytest.mark.parametrize("chosen", [{}, {"species": "Adelie"}])
+def test_the_menu_shows_the_baseline_that_the_fit_has(chosen):
+    work = penguins("species").project.dump() | {"filter": 'species != "Adelie"', "baselines": chosen}
+    student = Student(**work).send("baselines", True)
+    (menu,) = student.page.iterfind(".//select[@data-send='baseline-0']")
+    assert {each.text: "selected" in each.attrib for each in menu} == {"Chinstrap": True, "Gentoo": False}
+    table = measured()
+    assert student.weights["(intercept)"] == pytest.approx(
+        table[MASS][table["species"] == "Chinstrap"].mean()
+    )
+
+
+def effects_of(x, y, feature):
+    rows = "".join(f"{a},{'ab'[i % 2]},{b}\n" for i, (a, b) in enumerate(zip(x, y, strict=True)))
+    data = {"file": "mine.csv", "text": f"x,kind,y\n{rows}"}
+    return Student(data=data, target="y", features=[feature, "kind"], test=0).send("effects", True)
+
+
+def test_effects_on_a_date_are_read_as_dates():
+    x = np.arange(1, 13)
+    days = np.datetime64("2021-03-01") + x**2
+    student = effects_of(x, days, "x^2")
+    assert "rises from 2021-03-02 to 2021-07-23 as x goes from 1 to 12" in student.text
+    assert "Mar 2021" in student.view.plots["effect-0"].y.ticks.values()
+    assert "rises by 0.2 years" in effects_of(x, np.datetime64("2021-01-01") + 73 * x, "x").text
+
+
+def test_the_ends_of_an_effect_have_the_digits_that_tell_them_apart():
+    x = 52.52 + np.arange(11) / 10_000
+    student = effects_of(x, 1013 + 2e5 * (x - 52.52) ** 2, "(x - 52.52)^2")
+    assert "rises from 1,013 to 1,013.2 as x goes from 52.52 to 52.521" in student.text
+    hours = [f"2021-03-01 {hour:02}:30" for hour in range(8, 20)]
+    text = effects_of(hours, np.arange(12) ** 2, "spline(x, 3)").text
+    assert "from 2021-03-01 08:30 to 2021-03-01 19:30" in text
+
+
+def test_a_step_in_a_column_of_percentages_is_spelled_out():
+    x = np.arange(10, 70, 5)
+    student = effects_of([f"{each}%" for each in x], 2 * x + np.resize([1, 1, -1, -1], 12) / 1000, "x")
+    assert "each extra unit of x (100 percentage points), the predicted y rises by 200" in student.text
+    reading = "1 more in x (100 percentage points) goes with an average change of 199.99"
+    assert reading in student.send("tab", "inference").text
