@@ -23,6 +23,7 @@ class Inputs:
     one_number: bool  # a single input, with more than two values
     may_tie: bool  # some rows may be equally far from another
     degrees: tuple[int, ...]  # every degree that is tried
+    dependent: bool  # some features may be made up of others, and are then set to 0
 
 
 def lacking(spec: ModelSpec) -> str:
@@ -77,7 +78,8 @@ def elastic_net(v: Values, inputs: Inputs) -> Steps:
 
 def logistic(v: Values, inputs: Inputs) -> Steps:
     penalty = Call("**l2_penalty", v["lam"])
-    return _penalised(Call("LogisticRegression", penalty, solver="newton-cholesky", tol=1e-12), v, inputs)
+    solver = "newton-cg" if inputs.dependent else "newton-cholesky"  # which can't take a column of zeros
+    return _penalised(Call("LogisticRegression", penalty, solver=solver, tol=1e-12), v, inputs)
 
 
 def stepwise(v: Values, inputs: Inputs) -> Steps:

@@ -43,7 +43,7 @@ def written(
     )
     one_number = plain and numeric == table.columns and width == 1 and len(np.unique(table[numeric[0]])) > 3
     may_tie = "ties" in spec.values and (not plain or _may_tie(table))
-    inputs = Inputs(width, one_number, may_tie, tuple(degrees))
+    inputs = Inputs(width, one_number, may_tie, tuple(degrees), dependent)
 
     def steps(changes: dict[str, Any]) -> Steps:
         changed = model.but(**changes)

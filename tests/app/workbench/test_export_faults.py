@@ -157,3 +157,13 @@ def test_scikit_learn_follows_the_page_where_a_fold_has_one_row_of_a_level(tmp_p
     work = project({"kind": "least_squares"}, data=as_file(columns), features=["x", "kind", "x * kind"])
     bench = opened(work | {"test": 0, "shuffle": False})
     assert_reproduced(bench, run_script(bench, "sklearn", tmp_path)["results"], "sklearn")
+
+
+def test_scikit_learn_reaches_the_logistic_optimum_beside_a_dependent_feature(tmp_path):
+    rng = np.random.default_rng(1)
+    t, x = 2010 + 10 * rng.random(200), 5 + rng.normal(size=200)
+    y = np.where(rng.logistic(size=200) < (t - 2015) ** 2 / 9 - x + 4, "yes", "no")
+    features = ["t", "t^2", "x", "x^2", "x^3", "x * t", "x + t"]
+    work = project({"kind": "logistic", "lam": 0}, data=as_file({"t": t, "x": x, "y": y}), features=features)
+    bench = opened(work | {"loss": "log-loss"})
+    assert_reproduced(bench, run_script(bench, "sklearn", tmp_path)["results"], "sklearn")
