@@ -29,7 +29,7 @@ class Frame:
     columns: Indices
     center: Array
     spread: Array
-    rotation: Array | None = None  # Turns the scaled features into perpendicular ones.
+    rotation: Array | None = None  # Turns the scaled features into ones that are far from dependent.
 
     @classmethod
     def of(cls, summary: Summary, columns: Indices, scale: str) -> "Frame":

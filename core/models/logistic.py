@@ -40,6 +40,7 @@ from core.numerics.iterative.separability import check_separable
 from core.numerics.iterative.softmax_cost import contrasts
 from core.numerics.linear.far_rows import are_far, distances_out
 from core.numerics.linear.polynomial_basis import Basis, learn_basis
+from core.numerics.linear.rotation import rotation_apart
 from core.numerics.linear.summary import Summary, summarising_rows
 from core.trace import Trace, check_start
 
@@ -226,8 +227,7 @@ class Logistic(LogisticModel, LogisticInferential):
         sigma = np.linalg.svd(R[:, length > 0] / length[length > 0], compute_uv=False)
         if len(R) >= len(columns) and sigma[-1] > 1e-4:
             return frame
-        _, sigma, Vt = np.linalg.svd(R, full_matrices=False)
-        return replace(frame, rotation=Vt[sigma > 1e-15 * sigma[0]].T)
+        return replace(frame, rotation=rotation_apart(R))
 
     def _minimising(self, cost: LogisticCost, frame: Frame, summary: Summary) -> Job[Trace]:
         start, guess = np.zeros(len(cost.lam)), None

@@ -279,3 +279,22 @@ def test_the_progress_of_a_fold_that_is_fitted_alone_never_goes_back():
     X = np.random.default_rng(0).normal(size=(40, 2))
     progress = list(core.cross_validating(core.Logistic(1.0), X, X[:, 0] > 0, 0.25))
     assert (np.diff(progress) > -1e-12).all()
+
+
+@pytest.mark.parametrize(("degree", "cost"), [(3, 979.72345075), (4, 978.94325890), (5, 977.60296124)])
+def test_large_unscaled_powers_drown_no_other_feature(degree, cost):
+    """The costs are from Newton's method on standardised features, each with the penalty λ / its variance."""
+    houses = core.load("houses")[np.arange(0, 21_613, 10)]
+    X = np.column_stack([houses[name] for name in ("sqft_lot", "yr_built", "grade", "waterfront")])
+    model = core.Logistic(1, "none", degree).fit(X, houses["price"] > 500_000)
+    assert model.coef_ @ model.coef_ - model.log_likelihood_ == pytest.approx(cost, abs=1e-6)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_copies_of_a_huge_feature_share_its_weight_and_drown_no_other(classes):
+    X, y = sample()
+    y = y + (X[:, 1] > 1) * (classes - 2)
+    X[:, 2] *= 1e18
+    once = core.Logistic(1, "none").fit(X, y)
+    twice = core.Logistic(1, "none").fit(X[:, [0, 1, 2, 2]], y)
+    assert twice.coef_ == pytest.approx(once.coef_[..., [0, 1, 2, 2]] / [1, 1, 2, 2], rel=1e-7, abs=0)
