@@ -152,15 +152,17 @@ class Cells:
             self._text = text_column(np.concatenate(codes), texts)
         return self._text
 
-    def example(self, row: int) -> str:
-        """A cell and its place, for a message."""
+    def cell(self, row: int) -> str:
         before = 0
         for block in self.grid.blocks:
             if row < before + block.rows:
                 break
             before += block.rows
-        cell = self.grid.joined(block, self.j).split(JOINT)[row - before]
-        return f"“{cell.strip()[:40]}” in row {row + 1:,} of the data"
+        return self.grid.joined(block, self.j).split(JOINT)[row - before].strip()
+
+    def example(self, row: int) -> str:
+        """A cell and its place, for a message."""
+        return f"“{self.cell(row)[:40]}” in row {row + 1:,} of the data"
 
 
 def surveying_columns(every: list[Cells], options: Options) -> Job[str | None]:

@@ -21,6 +21,8 @@ from core.jobs import Job
 
 Read: TypeAlias = tuple[Column, ColumnReading]
 
+APART = 100  # If 2,345 is so many times the largest of 1.25, 1.4, …, its comma may be a slip for a point.
+
 
 @dataclass
 class ColumnReader:
@@ -54,6 +56,8 @@ class ColumnReader:
         column = Column(without_markers(numbers.values, cells.markers, form))
         if len(numbers.unread) and not self._accepts("number", column, list(numbers.unread)):
             return None
+        written = column.values * 100 if form.unit == "%" else column.values
+        self._ask_about_sizes(form, written)
         if (yield from self._are_long_ids(column)):
             return None
         if (dates := self._dates_in_numbers(column)) is not None:
@@ -67,7 +71,7 @@ class ColumnReader:
         if cells.survey.doubtful or form.mark == ",":
             self.notes.append("Numbers are written as " + ("1.234,5." if form.mark == "," else "1,234.5."))
         shown = cells.rules.get("decimal") or cells.survey.mark or cells.survey.doubtful or self.mark
-        suggested = likely_markers(column.values * (100 if form.unit == "%" else 1))
+        suggested = likely_markers(written)
         self.notes += [
             f"In “{self.name}”, {marker} repeats far from the other values. It may mean “no value”."
             for marker in suggested
@@ -107,6 +111,32 @@ class ColumnReader:
                     "Zero": {"columns": {name: {"dash": "zero"}}},
                     "Gaps": {"columns": {name: {"dash": "missing"}}},
                 },
+            )
+
+    def _ask_about_sizes(self, form: NumberFormat, values: Array) -> None:
+        """Ask before a few cells' spelling makes numbers a thousand or a million times larger."""
+        cells, survey, name = self.cells, self.cells.survey, self.name
+        if form.abbreviated and "m" in survey.units and not cells.kind:
+            raise Ambiguity(
+                f"“{name}” has numbers that end in k and in m. Is m millions? If it is metres or minutes, "
+                "write them all in one unit, or read the column as categories.",
+                {"Millions": {"types": {name: "number"}}, "Categories": {"types": {name: "category"}}},
+            )
+        sign = ",."[form.mark == ","]
+        told = self.options.decimal == form.mark and survey.doubtful_mark == sign
+        if not survey.doubtful or told or "decimal" in cells.rules:
+            return
+        sizes = np.abs(values)
+        small, large = sizes[sizes < 1000], sizes[sizes >= 1000]
+        could_be_decimals = len(large) and large.max() < 1e6 and np.allclose(large, large.round(), rtol=1e-12)
+        if not (could_be_decimals and np.any(small % 1) and large.min() > APART * small.max()):
+            return
+        if sign in (cell := cells.cell(int(np.argmax(sizes >= 1000)))):
+            marks = {"Thousands": form.mark} | ({"Decimals": sign} if len(large) > len(small) else {})
+            raise Ambiguity(
+                f"In “{name}”, does the “{sign}” in {cell} mark thousands, though other numbers are at most "
+                f"{small.max():g}? If not, correct the file so that it has one decimal mark.",
+                {way: {"columns": {name: {"decimal": mark}}} for way, mark in marks.items()},
             )
 
     def _in_expected_unit(self, form: NumberFormat) -> NumberFormat:

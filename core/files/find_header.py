@@ -233,11 +233,13 @@ class Sample:
         return bool(apart) and all(apart)
 
     def has_row_names(self, first: int) -> bool:
-        """R writes each row's name or number first, under no heading."""
+        """R and pandas print each row's name or number first, under no heading."""
         labels = [row.cells[0] for row in self.rows[first:]]
         if 0 not in self.typed:
             return len(set(labels)) == len(labels) > 1
-        return len(labels) > 1 and labels == [str(i + 1) for i in range(len(labels))]
+        return len(labels) > 1 and any(
+            labels == [str(start + i) for i in range(len(labels))] for start in (0, 1)
+        )
 
     def names(self, header: Row, first: int) -> list[str]:
         cells = header.cells[: max(header.reach, self.width)]

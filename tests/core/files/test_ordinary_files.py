@@ -175,3 +175,52 @@ def test_a_wide_file_is_split_in_blocks_of_many_rows():
     grid = find_table((",".join(["0.125"] * 9000) + "\n") * 70, Options(header=False, separator=",")).grid
     core.run(grid.splitting())
     assert (grid.rows, len(grid.blocks) <= 3) == (70, True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "as_thousands"),
+    [
+        (["1.25", "1.45", "2,345", "1.98"], [1.25, 1.45, 2345, 1.98]),
+        (["1,25", "1,45", "2.345", "1,98"], [1.25, 1.45, 2345, 1.98]),
+        (["1.251", "0.451", "2,345", "1.981"], [1.251, 0.451, 2345, 1.981]),
+        (["1.234", "1.456", "1,5", "2.345"], [1234, 1456, 1.5, 2345]),
+        (["1.25%", "1.45%", "2,345%", "1.98%"], [0.0125, 0.0145, 23.45, 0.0198]),
+    ],
+)
+def test_a_slip_of_the_decimal_mark_multiplies_nothing_unasked(cells, as_thousands):
+    with pytest.raises(core.Ambiguity, match="mark thousands") as asked:
+        core.read_table(column(*cells))
+    assert core.read_table(column(*cells), **asked.value.choices["Thousands"])["v"].tolist() == as_thousands
+
+
+def test_one_comma_among_three_decimals_can_be_left_as_a_gap():
+    content, options = column("1.234", "1.456", "1,5", "2.345"), {}
+    for way in ("Decimals", "Numbers, with gaps"):
+        with pytest.raises(core.Ambiguity) as asked:
+            core.read_table(content, **options)
+        options = merged(options, asked.value.choices[way])
+    assert_array_equal(core.read_table(content, **options)["v"], [1.234, 1.456, NAN, 2.345])
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["12.5", "950", "2,345"], [12.5, 950, 2345]),
+        (["1.5", "2.5", "2,345.5", "1,200"], [1.5, 2.5, 2345.5, 1200]),
+        (["1.251", "0.5", "2345"], [1.251, 0.5, 2345]),
+        (["$1.50", "$2.50", "$2,345"], [1.5, 2.5, 2345]),
+    ],
+)
+def test_plain_thousands_raise_no_question(cells, values):
+    assert core.read_table(column(*cells))["v"].tolist() == values
+
+
+def test_m_beside_k_may_be_metres():
+    millions, races = answers(column("100m", "5k", "800m", "10k"))
+    assert millions["v"].tolist() == [1e8, 5000, 8e8, 10_000]
+    assert races["v"].tolist() == ["100m", "5k", "800m", "10k"]
+
+
+def test_a_printed_data_frame_keeps_its_names():
+    table = core.read_table(b"    x   y\n0  11  25\n1  37  41\n2  52  93\n3  58  71\n")
+    assert (table["x"].tolist(), table["y"].tolist()) == ([11, 37, 52, 58], [25, 41, 93, 71])

@@ -77,6 +77,15 @@ def test_durations_are_seconds():
     assert core.read_table(saved(book))["time"].tolist() == [93605, 1400]
 
 
+def test_a_negative_duration_is_quoted_as_the_sheet_shows_it():
+    book = openpyxl.Workbook()
+    book.active.append(("n", "time"))
+    for n, seconds in [(7, 100), (2, -30), (9, 450), (4, 75)]:
+        book.active.append((n, datetime.timedelta(seconds=seconds)))
+    with pytest.raises(core.Ambiguity, match="“-0:00:30”"):
+        core.read_table(saved(book))
+
+
 def with_parts(content, parts):
     source, out = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
