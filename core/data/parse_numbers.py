@@ -163,6 +163,7 @@ class Survey:
         self.shown: Counter[str] = Counter()  # for each decimal mark, the cells that can have no other
         self.doubtful = ""  # a cell whose value depends on the decimal mark
         self.whole = False  # whether a cell has three digits and no mark
+        self.short_money = False  # whether a cell is like $450K
         self.no_money = False  # whether a cell is the accounting format's zero, $-
         self.padded_dash = False  # which is that format's zero without a currency, or else a gap
         for joined in pieces:
@@ -179,6 +180,7 @@ class Survey:
                 self.words += 0 if zero or is_gap(shape) else count
                 continue
             self.units[spelling.unit] += count
+            self.short_money |= spelling.power > 0
             self.whole |= shape[spelling.digits] == "999"
             if len(spelling.marks) == 1:
                 self.shown[spelling.marks] += count

@@ -66,7 +66,7 @@ class ColumnReader:
             self.notes.append(f"“{self.name}” is in per cent, so 50% is read as 0.5.")
         elif form.unit:
             self.notes.append(f"“{self.name}” is in {form.unit}.")
-        if form.abbreviated:
+        if form.abbreviated or cells.survey.short_money:
             self.notes.append(f"In “{self.name}”, K, M and B are read as thousands, millions and billions.")
         if cells.survey.doubtful or form.mark == ",":
             self.notes.append("Numbers are written as " + ("1.234,5." if form.mark == "," else "1,234.5."))

@@ -63,8 +63,9 @@ def test_broken_files_are_named(content, cause):
         core.read_table(content)
 
 
-def test_abbreviated_numbers_are_multiplied_out_with_a_note():
-    table = core.read_table(b"price,rooms\n450K,1\n1.2M,2\n300K,3\n")
+@pytest.mark.parametrize("prices", [("450K", "1.2M", "300K"), ("$450k", "$1.2m", "$300000")])
+def test_abbreviated_numbers_are_multiplied_out_with_a_note(prices):
+    table = core.read_table("price,rooms\n{},1\n{},2\n{},3\n".format(*prices).encode())
     assert table["price"].tolist() == [450_000, 1_200_000, 300_000]
     assert [note for note in table.notes if "thousands" in note] == [
         "In “price”, K, M and B are read as thousands, millions and billions."
