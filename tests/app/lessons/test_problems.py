@@ -1,6 +1,7 @@
 """Every lesson's practice problems: each try can be answered from what it shows."""
 
 import re
+from itertools import combinations
 
 import pytest
 
@@ -28,8 +29,10 @@ def test_a_lessons_problems_are_whole(route):
         def is_right(number, one, tolerance=tolerance):
             return abs(number - one["answer"]) <= tolerance.around(one["answer"])
 
-        for i in range(len(tries[0]["mistakes"])):
-            assert not all(is_right(one["mistakes"][i], one) for one in tries), f"{name}: a mistake is right"
+        for one in tries:
+            assert not any(is_right(n, one) for n in one["mistakes"]), f"{name}: a mistake is right"
+            for a, b in combinations(one["mistakes"], 2):
+                assert abs(a - b) > tolerance.around(a), f"{name}: two mistakes give {a}"
         if len(tries) > 1:
             assert not all(is_right(tries[0]["answer"], one) for one in tries), f"{name} has one answer"
             for one in tries:
