@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.lessons.simple_regression.sales import AREA, ENDS, PRICE, price_plot
-from app.widgets import Cloud, Figure, Points, Scene, View, fmt
+from app.widgets import Cloud, Figure, Plot, Points, Scene, View, fmt
 from app.widgets.numbers import dollars
 from core import textbook
 from core.checks import Array
@@ -45,16 +45,20 @@ class Leverage(Figure):
         view.readout("Slope", line.slope, role="fit")
         view.says = f"The line adds {dollars(line.slope)} per square foot."
 
-        leverage = textbook.line_leverage(x)
-        # Without a point of leverage 1 the others share one x, and give no line.
-        without = {
-            i: textbook.fit_line(np.delete(x, i), np.delete(y, i))
-            for i in np.flatnonzero(leverage < 1 - 1e-9)
-        }
-        if not without:
+        if len(x) == 2:
             view.says += " It passes through both sales exactly. Add a third."
             return
-        i = max(without, key=lambda i: without[i].rss(x, line.predict(x)))
+        leverage = textbook.line_leverage(x)
+        if leverage.max() > 1 - 1e-9:
+            _ring(plot, self.sales, int(leverage.argmax()))
+            view.readout("Its leverage", 1)
+            view.says += (
+                " The ringed sale has a leverage of 1, and decides that slope by itself. "
+                "The others are all one size, so without it they give no line."
+            )
+            return
+        without = [textbook.fit_line(np.delete(x, i), np.delete(y, i)) for i in range(len(x))]
+        i = int(np.argmax([other.rss(x, line.predict(x)) for other in without]))
         plot.line(
             ENDS,
             without[i].predict(ENDS),
@@ -63,8 +67,8 @@ class Leverage(Figure):
             label="without the ringed sale",
             label_at=None,
         )
-        plot.points(x[i], y[i], role="other", marker="circle", size=22, hollow=True)
-        view.example(example, x=x, y=y, ringed=int(i))
+        _ring(plot, self.sales, i)
+        view.example(example, x=x, y=y, ringed=i)
         view.readout("Slope without it", without[i].slope, role="other")
         view.readout("Its leverage", leverage[i])
         view.says += (
@@ -72,3 +76,7 @@ class Leverage(Figure):
             f"it would add {dollars(without[i].slope)}, and its price for that house would move by "
             f"{dollars(abs(without[i].predict(x[i]) - line.predict(x[i])))}."
         )
+
+
+def _ring(plot: Plot, sales: Cloud, i: int) -> None:
+    plot.points(sales.x[i], sales.y[i], role="other", marker="circle", size=22, hollow=True)
