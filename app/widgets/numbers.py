@@ -35,6 +35,18 @@ def dollars(thousands: float) -> str:
     return f"{'−' if amount < 0 else ''}${fmt(abs(amount))}"
 
 
+def amount(value: float, unit: str, digits: int = 3) -> str:
+    """A rounded number with its unit, which is plural unless the number reads as 1: 1 mile, 0.5 miles."""
+    text = fmt(value, digits)
+    return f"{text} {unit}{'' if text in ('1', '−1') else 's'}"
+
+
+def chance(p: float, digits: int = 3) -> str:
+    """A probability from a model that is never certain, so that rounding must not make it 1."""
+    text = fmt(p, digits)
+    return f"more than 0.{'9' * digits}" if text == "1" else text
+
+
 def number(value: float, digits: int = 3) -> Html:
     """A rounded number that carries its full precision, shown on hover."""
     exact = repr(float(value)) if math.isfinite(value) else None

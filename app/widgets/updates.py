@@ -1,5 +1,6 @@
 """A solver's update, written out with its real numbers."""
 
+import math
 from collections.abc import Iterable
 
 from app.widgets.numbers import fmt
@@ -9,7 +10,10 @@ SCHEDULES = {"fixed": "α", "1/sqrt(t)": "α/√t", "1/t": "α/t"}
 
 
 def vector(values: Iterable[float]) -> str:
-    return f"({', '.join(map(fmt, values))})"
+    """In brackets. An entry that is only the rounding error of the others is written as 0."""
+    entries = list(values)
+    noise = 1e-13 * max((abs(entry) for entry in entries if math.isfinite(entry)), default=0)
+    return f"({', '.join(fmt(0 if abs(entry) < noise else entry) for entry in entries)})"
 
 
 def factor(value: float, digits: int = 3) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 
 import core
 from app.widgets import Cloud, Figure, Points, Scene, View, fmt
+from app.widgets.numbers import amount
 from core import textbook
 from core.checks import Array
 
@@ -64,6 +65,6 @@ class Outlier(Figure):
         view.readout("Gaussian slope", squares.slope, role="fit")
         view.readout("Laplace slope", absolute.coef_[0], role="other")
         view.says = (
-            f"If the noise is Gaussian, the likeliest line gives {fmt(round(squares.slope, 9))} marks "
+            f"If the noise is Gaussian, the likeliest line gives {amount(round(squares.slope, 9), 'mark')} "
             f"for an hour of study. If it is Laplace, {fmt(round(absolute.coef_[0], 9))}."
         )

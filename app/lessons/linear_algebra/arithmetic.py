@@ -66,6 +66,8 @@ class Arithmetic(Figure):
                 matrix_row("Matrices", self._editor(view, first), sign, self._editor(view, second))
             )
             raise
+        if is_product:  # Terms that cancel, as in 0.1 + 0.2 − 0.3, leave only rounding errors.
+            result[np.abs(result) < 1e-14 * (np.abs(left) @ np.abs(right))] = 0
         i, j = min(self.row, len(result) - 1), min(self.column, result.shape[1] - 1)
         editors = [self._editor(view, first, lambda r, c: r == i and (is_product or c == j))]
         if self.operation == "cA":
@@ -104,7 +106,7 @@ class Arithmetic(Figure):
         def choose() -> None:
             self.row, self.column = row, column
 
-        text = fmt(round(value, 9), 4)
+        text = fmt(value, 4)
         label = f"{text}, in row {row + 1}, column {column + 1}"
         return view.button(
             f"cell-{row}-{column}", text, choose, aria_label=label, aria_pressed=str(chosen).lower()

@@ -6,6 +6,7 @@ import numpy as np
 
 import core
 from app.widgets import Figure, Slider, Try, View, fmt
+from app.widgets.numbers import chance
 from app.widgets.theme import series
 from core import textbook
 from core.checks import Array, Labels
@@ -68,5 +69,5 @@ class Species(Figure):
         view.example(example, bill=self.bill)
         view.says = (
             f"For a bill of {fmt(self.bill)} mm, the likeliest species is {NAMES[here.argmax()]}, "
-            f"with a probability of {fmt(here.max(), 2)}."
+            f"with a probability of {chance(here.max(), 2)}."
         )

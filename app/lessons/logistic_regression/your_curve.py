@@ -7,6 +7,7 @@ import numpy as np
 import core
 from app.lessons.logistic_regression.exam import BEST, GRID, HOURS, PASSED, TOP, H, draw_students, exam_plot
 from app.widgets import Figure, Slider, Stage, Try, View, fmt
+from app.widgets.numbers import chance
 from app.widgets.updates import factor
 from core import textbook
 from core.checks import Array
@@ -53,7 +54,7 @@ class YourCurve(Figure):
             view.readout(f"Chance at {MIDDLE} hours", textbook.sigmoid(score).item(), role="fit")
             view.says = (
                 f"After {MIDDLE} hours the score is {fmt(self.intercept)} + {factor(self.slope)} × {MIDDLE}, "
-                f"which the sigmoid turns into a chance of {fmt(textbook.sigmoid(score).item())}."
+                f"which the sigmoid turns into a chance of {chance(textbook.sigmoid(score).item())}."
             )
             return
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, draw_query, road_plot
-from app.widgets import Figure, Integer, Seed, Slider, Stage, Toggle, Try, View, fmt
-from app.widgets.numbers import dollars
+from app.widgets import Figure, Integer, Seed, Slider, Stage, Toggle, Try, View
+from app.widgets.numbers import amount, dollars
 from core import textbook
 from core.checks import Array
 
@@ -75,7 +75,7 @@ class AskTheNeighbors(Figure):
             view.readout("Farthest neighbour", reach, "miles")
         if k == 1:
             view.says = (
-                f"The nearest sale is {fmt(reach, 2)} miles away and went for {dollars(prediction)}, "
+                f"The nearest sale is {amount(reach, 'mile', 2)} away and went for {dollars(prediction)}, "
                 "so that is the prediction."
             )
             if self.is_whole:

@@ -7,7 +7,7 @@ import numpy as np
 import core
 from app.lessons.nearest_neighbors.road import ROAD, road_plot
 from app.widgets import Figure, Integer, Seed, Try, View, fmt
-from app.widgets.numbers import dollars
+from app.widgets.numbers import amount, dollars
 from core import textbook
 from core.checks import Array
 
@@ -89,8 +89,8 @@ class Dimensions(Figure):
         view.readout("Test RMSE", error, "thousand", role="test")
         view.readout("Nearest ÷ farthest", ratio, "%")
         view.says = (
-            "The query's neighbours lie up to "
-            f"{fmt(np.abs(X[rows, 0] - QUERY).max(), 2)} miles from it. Counting every input, the nearest "
+            f"The query's neighbours lie up to {amount(np.abs(X[rows, 0] - QUERY).max(), 'mile', 2)} "
+            "from it. Counting every input, the nearest "
             f"sale is {fmt(ratio, 2)}% as far away as the farthest. On new sales {K}-NN typically misses by "
             f"{dollars(error)}; guessing the average misses by {dollars(guess)}."
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.lessons.nearest_neighbors.road import GRID, MILES, ROAD, draw_query, road_plot
 from app.widgets import Choice, Figure, Integer, Seed, Slider, Toggle, Try, View, fmt
-from app.widgets.numbers import dollars
+from app.widgets.numbers import amount, dollars
 from core import textbook
 from core.checks import Array
 
@@ -88,7 +88,7 @@ class Weights(Figure):
         view.readout("Prediction", prediction, "thousand", role="fit")
         view.readout("Truth", truth, "thousand", role="truth")
         view.says = (
-            f"The nearest sale, {fmt(distances[rows[0]], 2)} miles away, "
+            f"The nearest sale, {amount(distances[rows[0]], 'mile', 2)} away, "
             f"has {fmt(percent[0], 2)}% of the "
             f"say. The prediction is {dollars(prediction)}, and the truth {dollars(truth)}."
         )

@@ -41,3 +41,25 @@ def test_separation_is_told_in_terms_of_points():
     _, view = drawn(figure_class("logistic-regression/boundary"), {"points": on_the_line})
     assert "no finite optimum" in view.says
     assert not re.search(r"\brows\b|category", view.says)
+
+
+def test_the_ring_goes_to_a_sale_that_decides_the_slope_alone():
+    sales = [[1500, 300, 0], [3000, 610, 0], [1500, 380, 0], [1500, 520, 0]]
+    _, view = drawn(figure_class("simple-regression/leverage"), {"sales": sales})
+    assert view.plots["sales"].layers[-1].data["x"].tolist() == [3000]
+    assert view.readouts["Its leverage"][0] == 1
+    assert "no line" in view.says
+
+
+@pytest.mark.parametrize(
+    ("figure_id", "state", "words"),
+    [
+        ("logistic-regression/species", {"bill": 36}, "a probability of more than 0.99."),
+        ("logistic-regression/your-curve:shape", {"intercept": 0, "slope": 2}, "of more than 0.999."),
+        ("logistic-regression/race", {"update": 1}, "Newton: (0, 0) + (0, 1.46) = (0, 1.46)"),
+        ("linear-algebra/arithmetic", {"a": [[0.1, 0.2, -0.3]], "b": [[1], [1], [1]]}, "column 1 is 0:"),
+        ("nearest-neighbors/dimensions", {}, "up to 1 mile from"),
+    ],
+)
+def test_rounding_leaves_nothing_false_in_the_words(figure_id, state, words):
+    assert words in drawn(figure_class(figure_id), state)[1].html
