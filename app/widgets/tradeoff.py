@@ -25,6 +25,7 @@ def draw_tradeoff(
     show_parts(view, parts, index)
     best = int(np.nan_to_num(parts.expected, nan=np.inf).argmin())
     bias2, variance = parts.bias2[index], parts.variance[index]
+    setting = label.partition(" (")[0].split()[-1].lower()
     if np.isnan(bias2):
         view.says = "Some fits have no prediction in places, so their error can't be worked out."
     elif index == best:
@@ -32,13 +33,17 @@ def draw_tradeoff(
             f"This is the best balance: noise {fmt(parts.noise)}, bias² {fmt(bias2, 2)} and variance "
             f"{fmt(variance, 2)} add up to the lowest expected error, {fmt(parts.expected[index])}."
         )
+    elif fmt(parts.expected[index]) == fmt(parts.expected[best]):
+        view.says = (
+            f"The expected error is {fmt(parts.expected[index])} here, which all but ties with its lowest, "
+            f"at {setting} = {fmt(parts.values[best])}."
+        )
     else:
         # The larger part need not be the one to cure: what counts is which has grown since the best value.
         if bias2 - parts.bias2[best] > variance - parts.variance[best]:
             name, part, meaning = "bias²", parts.bias2, "the average fit is further from the truth"
         else:
             name, part, meaning = "variance", parts.variance, "the fits disagree more"
-        setting = label.partition(" (")[0].split()[-1].lower()
         view.says = (
             f"The expected error is {fmt(parts.expected[index])} here. Its lowest is "
             f"{fmt(parts.expected[best])}, at {setting} = {fmt(parts.values[best])}. The extra is mostly "

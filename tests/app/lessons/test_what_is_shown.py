@@ -58,6 +58,7 @@ def test_the_ring_goes_to_a_sale_that_decides_the_slope_alone():
         ("logistic-regression/your-curve:shape", {"intercept": 0, "slope": 2}, "of more than 0.999."),
         ("logistic-regression/race", {"update": 1}, "Newton: (0, 0) + (0, 1.46) = (0, 1.46)"),
         ("linear-algebra/arithmetic", {"a": [[0.1, 0.2, -0.3]], "b": [[1], [1], [1]]}, "column 1 is 0:"),
+        ("ridge/tradeoff", {"power": -2.0, "seed": 28}, "0.139 here, which all but ties"),
         ("nearest-neighbors/dimensions", {}, "up to 1 mile from"),
     ],
 )
