@@ -23,8 +23,6 @@ def gap(rng: np.random.Generator) -> Values:
 def new_baseline(rng: np.random.Generator) -> Values:
     averages = 10.0 * rng.choice(np.arange(50, 96), 3, replace=False)
     old, new = _weights(averages, "Ash"), _weights(averages, "Cedar")
-    if old[1] == -new[2]:  # the two mistakes would look alike
-        return None
     return {"w": old, "rent": averages, "unchanged": old[1], "flipped": -new[2], "answer": new[2]}
 
 

@@ -43,8 +43,6 @@ def inflation(rng: np.random.Generator) -> Values:
     r2, error = float(rng.choice([0.36, 0.75, 0.84, 0.96, 0.99])), 2 * int(rng.integers(2, 11))
     a, b = np.array([1.0, -1, 1, -1]), np.array([1.0, 1, -1, -1])  # unrelated, and equally spread
     vif = textbook.variance_inflation(np.column_stack([a, np.sqrt(r2) * a + np.sqrt(1 - r2) * b]))[0]
-    if np.isclose(error, np.sqrt(vif)):  # the VIF itself would pass for the answer
-        return None
     return {
         "r2": r2,
         "error": error,

@@ -20,9 +20,6 @@ def dot_product(rng: np.random.Generator) -> Values:
 def product_entry(rng: np.random.Generator) -> Values:
     A, B = rng.integers(1, 8, (2, 2, 2))
     i, j = rng.permutation(2)
-    answer, swapped = textbook.matrix_product(A, B)[i, j], textbook.matrix_product(B, A)[i, j]
-    if len({answer, swapped, A[i, j] * B[i, j]}) < 3:
-        return None
     return {
         "A": A.ravel(),
         "B": B.ravel(),
@@ -31,15 +28,15 @@ def product_entry(rng: np.random.Generator) -> Values:
         "row": A[i],
         "column": B[:, j],
         "same_place": A[i, j] * B[i, j],
-        "swapped": swapped,
-        "answer": answer,
+        "swapped": textbook.matrix_product(B, A)[i, j],
+        "answer": textbook.matrix_product(A, B)[i, j],
     }
 
 
 def inverse_entry(rng: np.random.Generator) -> Values:
     A = rng.integers(1, 8, (2, 2))
     determinant = round(textbook.determinant(A))
-    if determinant not in (2, 4, 5, 10) or A[0, 0] in (A[1, 1], determinant * A[1, 1]):
+    if determinant not in (2, 4, 5, 10) or A[0, 0] == A[1, 1]:
         return None
     return {
         "A": A.ravel(),

@@ -11,7 +11,7 @@ def three_nearest(rng: np.random.Generator) -> Values:
     y, query = 10 * rng.choice(np.arange(20, 70), 5, replace=False), int(rng.integers(4, 17))
     distances = textbook.distances_to(x[:, None], query)
     rows, answer = textbook.nearest_rows(distances, 3), textbook.knn_predict(x[:, None], y, query, 3)
-    if len(set(distances)) < 5 or answer % 1 or len({answer, y.mean(), y[rows[0]]}) < 3:
+    if len(set(distances)) < 5 or answer % 1 or answer in (y.mean(), y[rows[0]]):
         return None
     return {
         "x": x,

@@ -13,9 +13,6 @@ def rss_by_hand(rng: np.random.Generator) -> Values:
     residuals = line.residuals(x, y)
     if y.min() <= 0 or (residuals > 0).all() or (residuals < 0).all():
         return None
-    rss, square_of_sum, sum_of_sizes = line.rss(x, y), residuals.sum() ** 2, np.abs(residuals).sum()
-    if len({rss, square_of_sum, sum_of_sizes}) < 3:
-        return None
     return {
         "w0": line.intercept,
         "w1": line.slope,
@@ -24,9 +21,9 @@ def rss_by_hand(rng: np.random.Generator) -> Values:
         "y_hat": line.predict(x),
         "r": residuals,
         "squares": residuals**2,
-        "square_of_sum": square_of_sum,
-        "sum_of_sizes": sum_of_sizes,
-        "answer": rss,
+        "square_of_sum": residuals.sum() ** 2,
+        "sum_of_sizes": np.abs(residuals).sum(),
+        "answer": line.rss(x, y),
     }
 
 

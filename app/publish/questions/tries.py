@@ -8,6 +8,7 @@ import hashlib
 import math
 import re
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,14 @@ class Template:
                 break
         if len(found) < _FEWEST:
             raise BuildError(f"{question.values} gives {len(found)} different tries, and needs {_FEWEST}")
-        return list(found.values())
+        telling = [record for record in found.values() if _tells_mistakes_apart(question, record)]
+        return telling if len(telling) >= _FEWEST else list(found.values())
+
+
+def _tells_mistakes_apart(question: Question, record: dict[str, Any]) -> bool:
+    """Whether no listed mistake happens to give the answer, or the same number as another mistake."""
+    numbers = [record["answer"], *record["mistakes"]] if question.kind == "number" else []
+    return all(abs(a - b) > question.tolerance.around(a) for a, b in combinations(numbers, 2))
 
 
 def _value(values: dict[str, Any], name: str) -> Any:
