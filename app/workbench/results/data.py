@@ -104,7 +104,7 @@ def _columns(page: Page) -> Child:
         page.view.control("column-page", turn, at, lambda n: scraps.update({"column-page": n}))
         if pages > 1
         else None,
-        table("The first rows", ["Row", *names], cells),
+        h("div", table("The first rows", ["Row", *names], cells), class_="wb-first-rows"),
         note(
             f"The test set, {counted(hidden, 'row')}, stays out of these tables until it is revealed. "
             "Only Missing counts every row."
