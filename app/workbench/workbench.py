@@ -19,7 +19,7 @@ from app.workbench.frame.locks import Locks
 from app.workbench.frame.page import Page
 from app.workbench.paper.print_view import in_full
 from app.workbench.results.tab_bar import results
-from app.workbench.state.history import History
+from app.workbench.state.history import History, gesture_of
 from app.workbench.state.project import Project
 from app.workbench.steps.sidebar import steps
 
@@ -45,8 +45,7 @@ class Workbench(Bench):
         added = name == "add-model" and self.project != before
         if self._locks and (added or (name in ("target", "task") and self.project.task != before.task)):
             self.project = self.project.with_model(self._locks.imposed_on(self.project.model))
-        dragged = isinstance(value, dict) and ("position" in value or "x" in value) and ":click" not in name
-        self.note_change(before, name, dragged)
+        self.note_change(before, name, gesture_of(name, value))
         self.autosave.touched |= self.autosave.eager
 
     def draw(self, view: View) -> None:

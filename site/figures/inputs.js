@@ -5,6 +5,7 @@ import { typedIn } from "./morph.js";
 const megabytes = (bytes) => Math.ceil(bytes / 2 ** 20);
 
 export function watchInputs(figure) {
+  let edit = 0;
   const on = (type, selector, act) =>
     figure.body.addEventListener(type, (event) => {
       const element = event.target.closest(selector);
@@ -19,6 +20,13 @@ export function watchInputs(figure) {
     }
   }
 
+  /** Prose is sent as it is typed, since a reload or Back fires no change. `edit` is the same until the box is left. */
+  function sendProse({ dataset: { send: name, part }, value }) {
+    figure.send(name, { part, value, edit }, { replaces: `${name} ${part} ${edit}` });
+  }
+
+  on("focusin", "[data-prose]", () => edit++);
+  on("input", "[data-prose]", sendProse);
   on("click", "button[data-send]", (button) => figure.send(button.dataset.send, button.getAttribute("value")));
   on("click", "details[data-send] > summary", ({ parentNode: details }) => figure.send(details.dataset.send, !details.open));
   on("input", "[data-send]:is(input, textarea)", (input) => {
@@ -32,7 +40,7 @@ export function watchInputs(figure) {
     if (input.type === "file") {
       sendFiles(name, [...input.files]);
       input.value = "";
-    } else {
+    } else if (!("prose" in input.dataset)) {
       const value = input.type === "checkbox" ? input.checked : input.value;
       figure.send(name, part === undefined ? value : { part, value });
     }

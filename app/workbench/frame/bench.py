@@ -10,7 +10,7 @@ from app.widgets.view import Handler
 from app.workbench.analysis.changed_rows import last_row_in_place, same_test_rows
 from app.workbench.analysis.job_cache import JobCache
 from app.workbench.analysis.study import Study
-from app.workbench.state.history import History, Step
+from app.workbench.state.history import Gesture, History, Step
 from app.workbench.state.outside_state import load_names
 from app.workbench.state.project import Project
 from app.workbench.state.sources import Upload
@@ -114,14 +114,14 @@ class Bench(Figure):
         stays = not after.revealed or "revealed" in self.locked or same_test_rows(before, after)
         self.project = after if stays else replace(after, revealed=False)
 
-    def note_change(self, before: Project, name: str, dragged: bool = False) -> None:
+    def note_change(self, before: Project, name: str, gesture: Gesture | None = None) -> None:
         """Make what the input `name` did a step to undo and to store."""
         if self.project == before:
             return
         self.cause, self.autosave.touched = name, True
         if name not in ("undo", "redo"):
             apart = self.autosave.fresh or subject(before) != subject(self.project)
-            self.history = self.history.recording(Step(before, apart), self.project, name if dragged else "")
+            self.history = self.history.recording(Step(before, apart), self.project, gesture)
 
     def undo(self) -> None:
         if self.history.past:

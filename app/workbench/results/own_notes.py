@@ -35,6 +35,7 @@ def box(page: Page, label: str) -> Html:
         maxlength=NOTE.longest,
         data_send=page.view.on("note", write),
         data_part=key,
+        data_prose=True,
     )
     return page.view.wrap("note", "Notes", h("label", h("span", label), area, class_="wb-own-note"))
 

@@ -1,6 +1,7 @@
 """Undo and redo."""
 
 import json
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +15,24 @@ from app.workbench.state.settings import Role
 
 _STEPS = 100
 _STORED_CHARACTERS = 500_000  # each way, since the steps are stored anew at every change
-_GESTURE_SECONDS = 0.7  # a slider or a point that rests for this long has made one step
+_DRAG_SECONDS = 0.7  # a slider or a point that rests for this long has made one step
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """Equal gestures make one step, if each follows the last within `seconds`."""
+
+    name: str
+    seconds: float = _DRAG_SECONDS
+
+
+def gesture_of(name: str, value: Any) -> Gesture | None:
+    """The drag, or the stay in a box of prose, that an input is part of."""
+    if not isinstance(value, dict) or ":click" in name:
+        return None
+    if "edit" in value:
+        return Gesture(f"{name} {value.get('part')} {value['edit']}", math.inf)
+    return Gesture(name) if "position" in value or "x" in value else None
 
 
 @dataclass(frozen=True)
@@ -35,14 +53,14 @@ class History:
 
     past: tuple[Step, ...] = ()
     future: tuple[Step, ...] = ()
-    gesture: tuple[str, float] = field(default=("", 0.0), compare=False)
+    gesture: tuple[Gesture | None, float] = field(default=(None, 0.0), compare=False)
 
-    def recording(self, before: Step, after: Project, gesture: str = "") -> "History":
-        """With a change noted. Looking at another tab or model is not one, and one drag makes one step."""
+    def recording(self, before: Step, after: Project, gesture: Gesture | None = None) -> "History":
+        """With a change noted. Looking at another tab or model is not one, and one gesture makes one step."""
         if before.project.reset(Role.VIEW) == after.reset(Role.VIEW):
             return self
         now = time.monotonic()
-        goes_on = gesture and gesture == self.gesture[0] and now - self.gesture[1] <= _GESTURE_SECONDS
+        goes_on = gesture and gesture == self.gesture[0] and now - self.gesture[1] <= gesture.seconds
         return History(self.past if goes_on else (before, *self.past)[:_STEPS], (), (gesture, now))
 
     def undone(self, present: Project) -> "History":

@@ -47,6 +47,34 @@ def slope_of(bench):
     return round(bench.weights()[1], 6)
 
 
+def test_a_note_is_kept_while_it_is_being_typed_and_undone_as_one_step(new_site):
+    site = new_site()
+    bench = bench_on(site.open("workbench"))
+    bench.click("Export")
+    box = site.page.get_by_label("Your introduction")
+    box.press_sequentially("Prices rise.")
+    box.blur()
+    box.press("End")
+    box.press_sequentially(" So do")
+    site.page.wait_for_timeout(1000)
+    box.press_sequentially(" their errors.")
+    site.settle()
+    bench.stored()
+    site.page.reload()
+    bench = bench_on(site.settle())
+    expect(box).to_have_value("Prices rise. So do their errors.")
+    assert "Prices" not in site.page.url
+    for before in ("Prices rise.", ""):
+        bench.click("Undo")
+        expect(box).to_have_value(before)
+
+
+def test_the_first_rows_take_a_line_each(site):
+    rows = open_bench(site, tab="data").element.get_by_role("table", name="The first rows").locator("tr")
+    heights = rows.evaluate_all("rows => rows.map((row) => row.offsetHeight)")
+    assert max(heights) < 1.2 * heights[0]
+
+
 def test_work_survives_reloads_links_and_other_tabs_until_it_is_cleared(new_site):
     site = new_site()
     bench = bench_on(site.open("workbench"))
