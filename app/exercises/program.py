@@ -4,6 +4,8 @@ import ast
 import builtins
 import copy
 import io
+import math
+import random
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -19,6 +21,8 @@ from app.exercises.drawing import is_drawing
 FILE = "<your code>"
 _PRINT = print
 _SHOW = "bokeh.io.showing"
+_SHARED = (np, np.linalg, np.random, math, random, core, builtins)  # the modules that a slip may assign to
+_PRINTING, _ON_ERRORS = np.get_printoptions(), np.geterr()
 MOST_LINES = 2_000
 MOST_CHARACTERS = 100_000
 CUT = f"Only the first {MOST_LINES:,} lines or {MOST_CHARACTERS:,} characters that it printed are shown."
@@ -100,7 +104,9 @@ class Program:
         self.is_cut = False  # whether it printed more than was shown
         self.drawings: list[Any] = []  # the last line's value, if that is a Bokeh figure
         self._show = show
-        self._shared = [(vars(module), dict(vars(module))) for module in (np, core, builtins)]
+        self._shared = [(vars(module), dict(vars(module))) for module in _SHARED]
+        np.set_printoptions(**_PRINTING)  # An earlier run may have changed these.
+        np.seterr(**_ON_ERRORS)
 
     def run(self) -> None:
         """Run it from the top. A last line that is an expression has its value shown, as in a notebook."""

@@ -118,6 +118,23 @@ def test_code_that_changes_its_inputs_or_numpy_spoils_nothing():
     assert run("x = 1")[0]["diagnosis"].startswith("There is no function")
 
 
+@pytest.mark.parametrize(
+    ("slip", "later", "shown"),
+    [
+        ("np.random.seed = 42", "callable(np.random.seed)", "True"),
+        ("np.linalg.norm = 3", "float(np.linalg.norm([3, 4]))", "5.0"),
+        ("import math\nmath.pi = 3", "import math\nround(math.pi, 2)", "3.14"),
+        ("np.set_printoptions(precision=1)", "print(np.array([0.125]))", "[0.125]"),
+        ("np.seterr(under='raise')", "float(np.exp(-800.0))", "0.0"),
+    ],
+)
+def test_a_run_changes_nothing_for_the_next(slip, later, shown):
+    messages = []
+    answer({"code": slip}, messages.append)
+    assert answer({"code": later}, messages.append) == {}
+    assert messages[-1]["printed"] == shown
+
+
 def test_the_scratchpad_has_its_names_and_shows_a_last_expression():
     messages = []
     data = pickle.dumps({"table": core.Table({"a": [1, 2, 6]})})
