@@ -12,7 +12,8 @@ SCHEDULES = {"fixed": "α", "1/sqrt(t)": "α/√t", "1/t": "α/t"}
 def vector(values: Iterable[float]) -> str:
     """In brackets. An entry that is only the rounding error of the others is written as 0."""
     entries = list(values)
-    noise = 1e-13 * max((abs(entry) for entry in entries if math.isfinite(entry)), default=0)
+    largest = max((abs(entry) for entry in entries if math.isfinite(entry)), default=0)
+    noise = min(1e-13 * largest, 1e-9)  # One weight may diverge while another stays of ordinary size.
     return f"({', '.join(fmt(0 if abs(entry) < noise else entry) for entry in entries)})"
 
 

@@ -9,6 +9,7 @@ from app.catalog import figure_class
 from app.lessons.logistic_regression.boundary import CORNERS
 from app.lessons.nearest_neighbors.regions import AGE, AREA, fitted
 from app.widgets.plot_data import data_tables
+from app.widgets.updates import vector
 from tests.app.lessons.figures import drawn
 
 
@@ -64,3 +65,7 @@ def test_the_ring_goes_to_a_sale_that_decides_the_slope_alone():
 )
 def test_rounding_leaves_nothing_false_in_the_words(figure_id, state, words):
     assert words in drawn(figure_class(figure_id), state)[1].html
+
+
+def test_a_diverging_weight_does_not_hide_an_ordinary_one():
+    assert vector([3, 1e15]).startswith("(3, ")
