@@ -1,6 +1,5 @@
 """An assignment: its questions, each student's data, and the keys that follow from it."""
 
-import hashlib
 import json
 import math
 import traceback
@@ -51,7 +50,7 @@ class Assignment:
     def edition(self) -> str:
         """A digest of what students are asked. Correcting a key or the points leaves it as it is."""
         asked = [(q.name, q.kind, q.ask, q.unit, [choice.text for choice in q.choices]) for q in self.marked]
-        return hashlib.sha256(json.dumps([asked, self.data and asdict(self.data)]).encode()).hexdigest()[:16]
+        return digest_of(json.dumps([asked, self.data and asdict(self.data)]))
 
     def csv_for(self, student_id: str) -> str | None:
         if self.data is None or not self.data.is_own:

@@ -60,9 +60,9 @@ class Data:
         return table.to_csv().decode("utf-8-sig")
 
 
-def digest_of(csv: str) -> str:
-    """Answers are stored with it, which tells them from those on corrected data. So it can never change."""
-    return hashlib.sha256(csv.encode()).hexdigest()[:16]
+def digest_of(text: str) -> str:
+    """Tells one version of data or of questions from another. Answers store it, so it can never change."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def table_from(csv: str) -> "core.Table":

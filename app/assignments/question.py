@@ -1,12 +1,12 @@
 """One question, as its author wrote it."""
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from app.assignments.own_data import digest_of
 from app.widgets.numbers import parse_number
 from core import InputError
 
@@ -69,7 +69,7 @@ class Question:
     def edition(self) -> str:
         """A digest of what is asked, whatever the order of the choices. Answers are stored with it."""
         asked = [self.kind, self.ask.split(), self.unit, sorted(choice.text for choice in self.choices)]
-        return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
+        return digest_of(json.dumps(asked))
 
     @property
     def all_cases(self) -> tuple[str, ...]:

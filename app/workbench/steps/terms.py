@@ -96,9 +96,7 @@ def _is_form_of(feature: str, column: str) -> bool:
 def baselines(page: Page) -> Child:
     """A menu for each category in use. As in the fits, only a level with training rows can be a baseline."""
     project = page.project
-    categories = {
-        name: each for name, each in page.study.categories(project.all_features).items() if each[1:]
-    }
+    categories = [name for name, each in page.study.categories(project.all_features).items() if each[1:]]
     chosen = dict(project.baselines)
 
     def choose(name: str, level: str) -> None:
