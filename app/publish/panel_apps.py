@@ -14,7 +14,7 @@ from app.publish.downloads import npm, wheel
 from app.publish.page import Page
 from app.publish.prerender import loader_source
 from app.publish.project import HERE, PINS, BuildError, Files, say
-from app.publish.pyodide import PANEL_STYLES, library, run_script, standard_library
+from app.publish.pyodide import PANEL_STYLES, libraries, run_script
 
 _ROOT = "https://panel.invalid/"  # stands for the site's copy of Panel's files, whose address the page knows
 # BokehJS's further parts, and the text in a document that calls for each.
@@ -67,9 +67,9 @@ def run_apps(paths: list[Path], course: Course, own: Files) -> dict[Path, dict[s
     runs = {path: recall(key) for path, key in keys.items()}
     if missing := [path for path in paths if not runs[path]]:
         say(f"Running {', '.join(path.name for path in missing)}")
-        libraries = [standard_library(), *map(library, PINS["wheels"]), own]
+        packs = [pack(files) for files in (*libraries().values(), own)]
         apps = {keys[path]: (path.name, read_source(path)) for path in missing}
-        task |= {"loader": loader_source(), "packs": list(map(pack, libraries)), "apps": apps}
+        task |= {"loader": loader_source(), "packs": packs, "apps": apps}
         results = run_script(script, task, "run the course's Panel apps")
         runs |= {path: remember(keys[path], results[keys[path]]) for path in missing}
     return runs

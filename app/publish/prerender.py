@@ -10,7 +10,7 @@ from app.publish.cache import digest, pack, recall, remember
 from app.publish.course import Course
 from app.publish.lazy_core import lazily
 from app.publish.project import HERE, PACKAGES, PINS, Files, read_files, say
-from app.publish.pyodide import library, run_script, standard_library
+from app.publish.pyodide import libraries, run_script
 
 Wanted = tuple[str, str | None]  # a figure's id, and its state as JSON unless that is the default
 
@@ -70,11 +70,11 @@ def prerender(figures: list[Wanted], course: Course, course_code: Files) -> Rend
         figure for figure, found in previews.items() if not found or (not trace and figure in _START_UP)
     ]
     if missing or not own:
-        libraries = [standard_library(), *map(library, PINS["wheels"])]
+        packs = [pack(files) for files in libraries().values()]
         say(f"Compiling Fitlab and drawing {len(missing)} of {len(previews)} figures")
         task = {
             "loader": loader_source(),
-            "packs": [pack(files) for files in libraries],
+            "packs": packs,
             "sources": sources,
             "datasets": datasets,
             "descriptions": course.descriptions(),

@@ -4,6 +4,7 @@ import io
 import marshal
 import tempfile
 import zipfile
+from collections.abc import Iterable
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
@@ -47,20 +48,25 @@ def run_script(script: Path, task: Any, purpose: str, stdlib: bytes | None = Non
         return marshal.loads((work / "result").read_bytes())
 
 
-def compiled(name: str, archive: zipfile.ZipFile, optimize: int = 2) -> Files:
-    """A library's useful files, with bytecode in place of each source file. Level 2 drops docstrings."""
-    say(f"Compiling {name}")
+def _compiled(purpose: str, archives: Iterable[zipfile.ZipFile]) -> list[Files]:
+    """Each library's useful files, with bytecode in place of each source file.
+
+    They share one start of Pyodide, which takes longer than compiling most of them.
+    """
+    libraries = [_useful_files(archive) for archive in archives]
+    say(f"Compiling {purpose}")
+    sources = {path: code for files in libraries for path, code in files.items() if path.endswith(".py")}
+    script, stdlib = HERE / "guest" / "bytecode.py", npm("pyodide")["python_stdlib.zip"]
+    bytecode = run_script(script, sources, f"compile {purpose}", stdlib)
+    return [{path: bytecode.get(path, content) for path, content in files.items()} for files in libraries]
+
+
+def _useful_files(archive: zipfile.ZipFile) -> Files:
     wanted = (path for path in archive.namelist() if not any(fnmatch(path, p) for p in (*_LEFT_OUT, "*/")))
     files = {path: archive.read(path) for path in wanted}
     for folder in {path.rpartition("/")[0] for path in files if path.endswith(".py")} - {""}:
         files.setdefault(f"{folder}/__init__.py", b"")  # the loader knows no namespace packages
-    task = {
-        "sources": {path: code for path, code in files.items() if path.endswith(".py")},
-        "optimize": optimize,
-    }
-    return files | run_script(
-        HERE / "guest" / "bytecode.py", task, f"compile {name}", npm("pyodide")["python_stdlib.zip"]
-    )
+    return files
 
 
 def _recipe() -> Any:
@@ -69,29 +75,33 @@ def _recipe() -> Any:
 
 
 @cache
-def library(name: str) -> Files:
-    key = digest("library", PINS["npm"]["pyodide"], PINS["wheels"][name], _recipe())
+def libraries() -> dict[str, Files]:
+    """The standard library as "stdlib", then each pinned wheel, ready for the page's Python."""
+    names = list(PINS["wheels"])
+    key = digest("libraries", PINS["npm"]["pyodide"], PINS["wheels"], _recipe())
+    compiled = cached(key, lambda: _compiled("the libraries", map(wheel, names)))
+    found = {"stdlib": standard_library(), **dict(zip(names, compiled, strict=True))}
+    for path, code in _with_deferred_imports().items():
+        found[path.partition("/")[0]][path] = code
     styles = tuple(f"panel/dist/{folder}" for folder in PANEL_STYLES)  # of which Panel's Python reads some
-    read = {path: wheel(name).read(path) for path in wheel(name).namelist() if path.startswith(styles)}
-    return cached(key, lambda: compiled(name, wheel(name))) | _with_deferred_imports(name) | read
+    panel = wheel("panel")
+    found["panel"] |= {path: panel.read(path) for path in panel.namelist() if path.startswith(styles)}
+    return found
 
 
-def _with_deferred_imports(name: str) -> Files:
+def _with_deferred_imports() -> Files:
     script = HERE / "guest" / "defer_imports.py"
     paths = {f"{module.replace('.', '/')}.py": list(later) for module, later in DEFERRED_IMPORTS.items()}
-    task = {
-        path: (wheel(name).read(path), later) for path, later in paths.items() if path.startswith(f"{name}/")
-    }
+    task = {path: (wheel(path.partition("/")[0]).read(path), later) for path, later in paths.items()}
     key = digest(PINS["npm"]["pyodide"], script.read_bytes(), task)
-    return cached(key, lambda: run_script(script, task, f"compile {name}")) if task else {}
+    return cached(key, lambda: run_script(script, task, "defer the libraries' imports"))
 
 
 @cache
 def standard_library() -> Files:
     def make() -> Files:
-        return compiled(
-            "the standard library", zipfile.ZipFile(io.BytesIO(npm("pyodide")["python_stdlib.zip"]))
-        )
+        archive = zipfile.ZipFile(io.BytesIO(npm("pyodide")["python_stdlib.zip"]))
+        return _compiled("the standard library", [archive])[0]
 
     return cached(digest("stdlib", PINS["npm"]["pyodide"], _recipe()), make)
 

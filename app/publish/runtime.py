@@ -11,7 +11,7 @@ from app.publish.course import Course
 from app.publish.downloads import npm, wheel
 from app.publish.prerender import Rendered, loader_source
 from app.publish.project import HERE, PINS, Files, read_files, say
-from app.publish.pyodide import library, standard_library, stdlib_zip
+from app.publish.pyodide import libraries, stdlib_zip
 from app.runtime.loader import module_name
 from app.runtime.patches import DEFERRED_IMPORTS
 
@@ -66,13 +66,12 @@ def _split_by_page(own: Files) -> tuple[Files, dict[str, Files]]:
 
 
 def _third_party(rendered: Rendered) -> tuple[Files, dict[str, str], dict[str, str]]:
-    libraries = {"stdlib": standard_library()} | {name: library(name) for name in PINS["wheels"]}
     say("Packing the runtime")
     assets, pyodide = Assets(), npm("pyodide")
     at_start, used = set(rendered.at_start), set(rendered.used)
     first: dict[str, Files] = {"stdlib": {}, "numpy": {}, "panel": {}}
     later: dict[str, Files] = defaultdict(dict)
-    for name, files in libraries.items():
+    for name, files in libraries().items():
         for path, content in files.items():
             if name == "stdlib" and module_name(path) in at_start:
                 first["stdlib"][path] = content

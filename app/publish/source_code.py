@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -63,6 +64,7 @@ def _listing(part: Part) -> Child:
     ]
 
 
+@cache
 def _coloured(source: str) -> Html:
     markup = highlight(source, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
     return Html(_UNCOLOURED.sub(r"\1", markup))

@@ -4,15 +4,14 @@ from pathlib import Path
 
 from app.publish.cache import pack
 from app.publish.prerender import loader_source, own_sources
-from app.publish.project import PINS
-from app.publish.pyodide import library, run_script, standard_library
+from app.publish.pyodide import libraries, run_script
 
 
 def in_page_python(code, **names):
     """What the code calls `result`."""
     task = {
         "loader": loader_source(),
-        "packs": [pack(files) for files in (standard_library(), *map(library, PINS["wheels"]))],
+        "packs": [pack(files) for files in libraries().values()],
         "sources": own_sources(),
         "code": code,
         "names": names,

@@ -1,13 +1,12 @@
-"""Compiles source files with the page's own Python."""
+"""Compiles source files with the page's own Python, without their docstrings."""
 
 import marshal
 import warnings
-from typing import Any
 
 
-def main(task: dict[str, Any]) -> dict[str, bytes]:
+def main(sources: dict[str, bytes]) -> dict[str, bytes]:
     warnings.simplefilter("ignore", SyntaxWarning)
     return {
-        path: marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=task["optimize"]))
-        for path, source in task["sources"].items()
+        path: marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=2))
+        for path, source in sources.items()
     }
