@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 from app.publish.downloads import npm
 
 AXE = ("axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745")
-_VIOLATIONS = """async (roots) =>
-  (await axe.run(roots[0].matches("html") ? document : roots,
-    { resultTypes: ["violations"], rules: { "target-size": { enabled: true } } }))
+_EVERY_RULE = {"rules": {"target-size": {"enabled": True}}}
+_COLOUR_RULES = {"runOnly": ["color-contrast", "link-in-text-block"]}
+_VIOLATIONS = """async (roots, rules) =>
+  (await axe.run(roots[0].matches("html") ? document : roots, { resultTypes: ["violations"], ...rules }))
     .violations.flatMap((rule) =>
       rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 160)} ${node.any[0]?.message ?? ""}`))"""
 
@@ -51,20 +52,20 @@ _FOCUSED = f"""(figure) => {{
 }}"""
 
 
-def axe_findings(page, within="html"):
+def axe_findings(page, within="html", rules=_EVERY_RULE):
     """What axe finds in the elements that match a selector, which may lie in shadow roots."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(npm(*AXE)["axe.min.js"].decode())
-    return page.locator(within).evaluate_all(_VIOLATIONS)
+    return page.locator(within).evaluate_all(_VIOLATIONS, rules)
 
 
 def violations(page):
-    """What axe finds in the light theme and in the dark one."""
+    """What axe finds in the light theme, and in the dark one, which differs only in its colours."""
     found = []
-    for theme in "dark", "light":
+    for theme, rules in ("dark", _COLOUR_RULES), ("light", _EVERY_RULE):
         page.emulate_media(color_scheme=theme)
         expect(page.locator("html")).to_have_attribute("data-theme", theme)
-        found += axe_findings(page)
+        found += axe_findings(page, rules=rules)
     return found
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.site.browser import launch
+from tests.site.browser import launch_for_tests
 from tests.site.driver import Site
 from tests.site.framing import course_site
 from tests.site.hosting import built_site, serve
@@ -21,7 +21,7 @@ def site_url(site_folder):
 
 @pytest.fixture(scope="session")
 def browser():
-    with sync_playwright() as playwright, launch(playwright) as chromium:
+    with sync_playwright() as playwright, launch_for_tests(playwright) as chromium:
         yield chromium
 
 
