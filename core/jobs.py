@@ -55,6 +55,11 @@ def lastly(job: Job[T]) -> Job[T]:
     return between(job, 0.9, 1)
 
 
+def afterwards(job: Job[T]) -> Job[T]:
+    """Run `job` once a larger one has reported all its progress, so that it can still pause."""
+    return between(job, 1, 1)
+
+
 def nth(job: Job[T], count: int, typical: float) -> Job[T]:
     """Run `job` as step `count` (from 1) of a larger one, of which only the `typical` number is known."""
     result = yield from between(job, (count - 1) / (count - 1 + typical), count / (count + typical))

@@ -10,7 +10,7 @@ import numpy as np
 from core.checks import Array, Indices, check_fitted
 from core.data.limits import MAX_CELLS
 from core.folds import take
-from core.jobs import Job, between
+from core.jobs import Job, afterwards
 from core.linalg import PIECE, lengths, row_slices
 from core.losses import Loss
 from core.models._linear import LinearModel
@@ -109,7 +109,7 @@ class IterativeModel(LinearModel):
         self.basis_, self.frame_ = basis, self.frame_for(summary, basis)
         self.trace_ = yield from self.iterating(self.frame_, summary, basis.expand(X), y)
         if self.trace_.history.is_heavy:  # too much to keep the rows for, or to do in one go later
-            yield from between(self.trace_.history.recalling(), 1, 1)
+            yield from afterwards(self.trace_.history.recalling())
         self._keep_solution(summary, basis, self.trace_.w)
 
     def _keep_solution(self, summary: Summary, basis: Basis, w: Array) -> None:

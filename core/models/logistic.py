@@ -25,7 +25,7 @@ from core.checks import (
 from core.data.limits import MAX_CLASSES
 from core.errors import ClassNote, InputError
 from core.folds import Folds
-from core.jobs import Job, between, lastly, mostly, run, silently
+from core.jobs import Job, afterwards, lastly, mostly, run, silently
 from core.linalg import lengths
 from core.losses import Loss
 from core.models._classifier import LinearClassifier
@@ -163,7 +163,7 @@ class Logistic(LogisticModel, LogisticInferential):
         self._keep_sample(X)
         self.separated_: list[tuple[Any, Any]] = []
         if self.separable_ and len(self.classes_) > 2:
-            score, classes = (yield from between(self._scoring_rows(X), 1, 1)), self.classes_.tolist()
+            score, classes = (yield from afterwards(self._scoring_rows(X))), self.classes_.tolist()
             groups = [score[np.ravel(y) == label] for label in classes]
             for a, b in combinations(range(len(classes)), 2):
                 if (groups[a][:, a] - groups[a][:, b]).min() > (groups[b][:, a] - groups[b][:, b]).max():
@@ -262,12 +262,10 @@ class Logistic(LogisticModel, LogisticInferential):
         shared = sorted((v for v, model in enumerate(models) if model.lam), key=lambda v: -models[v].lam)
         if not (shared and self._free and name in ("lam", None)) or models[shared[0]]._far_rows(X).any():
             return (yield from super().validating(X, y, folds, loss, name, values))
-        errors, share = np.empty((len(models), len(folds))), len(shared) / len(models)
+        errors = np.empty((len(models), len(folds)))
         lams = [float(models[v].lam) for v in shared]
-        errors[shared] = yield from between(
-            validating_path(models[shared[0]], X, y, folds, loss, lams), 0, share
-        )
-        if rest := sorted(set(range(len(models))) - set(shared)):
-            job = super().validating(X, y, folds, loss, name, [values[v] for v in rest])
-            errors[rest] = yield from between(job, share, 1)
+        errors[shared] = yield from mostly(validating_path(models[shared[0]], X, y, folds, loss, lams))
+        if unpenalised := [v for v, model in enumerate(models) if not model.lam]:
+            job = super().validating(X, y, folds, loss, name, [values[v] for v in unpenalised])
+            errors[unpenalised] = yield from lastly(job)
         return errors
