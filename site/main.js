@@ -1,7 +1,7 @@
 // The router: opens the page that the address names.
 
 import { takenOver } from "./storage/takeover.js"; // first, since others read storage as they load
-import { followInAddress, takeEntry } from "./shell/address.js";
+import { followInAddress, keepEntryOverReloads, takeEntry } from "./shell/address.js";
 import { attach as attachApps } from "./apps/apps.js";
 import { attach as attachQuestions } from "./assignments/questions.js";
 import { attach as attachTask } from "./assignments/workbench-task.js";
@@ -48,6 +48,7 @@ const EXTRAS = {
   ".home > .path": attachHome,
 };
 
+keepEntryOverReloads();
 const root = document.documentElement;
 const main = document.getElementById("page");
 const arrived = takenOver.then(receiveWork); // work from elsewhere, which is stored before any page reads it

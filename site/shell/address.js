@@ -1,6 +1,24 @@
 // Keeps the address bar in step with the figures, without adding to the browser's history.
 
+import { attempt, storageKey } from "../storage/values.js";
 import { LARGEST_STATE, writeFragment } from "./links.js";
+
+/**
+ * If the address changes while a reload waits for the host, Chromium opens the earlier address and drops the
+ * entry's state, so the student's own work would open as a link to its last step but one. This puts both back.
+ */
+export function keepEntryOverReloads() {
+  if (parent !== window) return; // frames share their tab's storage
+  const key = storageKey("entry");
+  attempt(() => {
+    const left = JSON.parse(sessionStorage.getItem(key));
+    sessionStorage.removeItem(key);
+    const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    if (left && isReload && !history.state) history.replaceState(left.state, "", left.address);
+  });
+  const entry = () => JSON.stringify({ state: history.state, address: location.href });
+  addEventListener("pagehide", () => attempt(() => sessionStorage.setItem(key, entry())));
+}
 
 /**
  * Take the tab's present history entry for a page that is opening. Returns a function that adds to the entry's

@@ -19,7 +19,7 @@ export const storageKey = manifest.id ? (name) => `fitlab:1:id=${manifest.id}${o
 export const isWork = (name) => !DEVICE_ONLY.test(name);
 
 /** What `act` returns, or undefined if it throws, as storage does where it is blocked or full. */
-function attempt(act) {
+export function attempt(act) {
   try {
     return act();
   } catch {

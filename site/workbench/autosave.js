@@ -8,7 +8,7 @@
 
 import { readFragment } from "../shell/links.js";
 import * as status from "../shell/status.js";
-import { storageKey } from "../storage/values.js";
+import { attempt, storageKey } from "../storage/values.js";
 import { claim } from "./claims.js";
 import { showKept } from "./kept-dialog.js";
 import { watchKeys } from "./keys.js";
@@ -170,11 +170,6 @@ function catchDrops(figure, signal) {
 
 /** Whether this tab was in the middle of a job. Unlike a record, it is written before the job goes on. */
 function crashFlag(scope, value) {
-  try {
-    const key = storageKey(`running:${scope}`);
-    if (value === undefined) return sessionStorage.getItem(key) === "true";
-    sessionStorage.setItem(key, value);
-  } catch {
-    return false;
-  }
+  const key = storageKey(`running:${scope}`);
+  return attempt(() => (value === undefined ? sessionStorage.getItem(key) === "true" : sessionStorage.setItem(key, value)));
 }

@@ -1,6 +1,7 @@
 """The workbench keeps work in the browser, and never at the cost of other work."""
 
 import json
+import time
 from urllib.parse import urlencode
 
 import pytest
@@ -109,6 +110,23 @@ def test_work_survives_reloads_links_and_other_tabs_until_it_is_cleared(new_site
         site.page.get_by_role("button", name=label).click()
     expect(bench.summary("Data")).to_have_text("King County house sales · 21,613 rows")
     assert stored_counts(site) == [0, 0]
+
+
+def test_a_reload_from_a_slow_host_straight_after_a_change_keeps_the_change(new_site):
+    site = new_site(service_workers="block")
+    bench = bench_on(site.open("workbench"))
+    bench.step("Data")
+    bench.upload(line(2))
+    site.page.wait_for_url("**/#/workbench?*")
+    site.page.route(site.url, lambda route: (time.sleep(1.5), route.continue_()))
+    bench.element.evaluate("b => b.addEventListener('fitlab:drawn', () => location.reload(), { once: true })")
+    with site.page.expect_event("load"):
+        bench.element.get_by_role("button", name="Fit", exact=True).click(no_wait_after=True)
+    bench = bench_on(site.settle())
+    expect(bench.element.get_by_role("button", name="Fit", exact=True)).to_have_attribute(
+        "aria-pressed", "true"
+    )
+    assert slope_of(bench) == 2
 
 
 def test_a_job_that_was_running_when_the_page_went_is_not_run_again(new_site):
