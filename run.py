@@ -18,7 +18,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 # The modules that each developer's task runs, in order.
 TASKS = {
     "set-up": ["tests.site.browser"],
-    "test": ["tests.site.browser", "pytest --numprocesses 2 --dist loadfile"],
+    "test": ["tests.site.browser", "pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder"],
     "test-pyodide": ["tests.pyodide.runner"],
     "test-engines": ["pytest tests/engines/check_engines.py"],
     "lint": ["ruff check .", "ruff format --check .", "tests.typecheck"],
