@@ -10,13 +10,11 @@ import { LARGEST_STATE, writeFragment } from "./links.js";
 export function keepEntryOverReloads() {
   if (parent !== window) return; // frames share their tab's storage
   const key = storageKey("entry");
-  attempt(() => {
-    const left = JSON.parse(sessionStorage.getItem(key));
-    sessionStorage.removeItem(key);
-    const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-    if (left && isReload && !history.state) history.replaceState(left.state, "", left.address);
-  });
-  const entry = () => JSON.stringify({ state: history.state, address: location.href });
+  const left = attempt(() => JSON.parse(sessionStorage.getItem(key)));
+  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  // A page that was left before this reload began is another one.
+  if (isReload && !history.state && left?.time >= performance.timeOrigin) history.replaceState(left.state, "", left.address);
+  const entry = () => JSON.stringify({ state: history.state, address: location.href, time: Date.now() });
   addEventListener("pagehide", () => attempt(() => sessionStorage.setItem(key, entry())));
 }
 

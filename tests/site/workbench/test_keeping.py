@@ -129,6 +129,14 @@ def test_a_reload_from_a_slow_host_straight_after_a_change_keeps_the_change(new_
     assert slope_of(bench) == 2
 
 
+def test_a_reload_before_the_page_has_started_stays_on_that_page(new_site):
+    site = new_site()
+    site.open("glossary").page.goto("about:blank")
+    site.page.add_init_script("if (!window.name) (window.name = 'reloaded'), location.reload()")
+    site.page.goto(f"{site.url}#/workbench", wait_until="commit")
+    expect(site.page.locator(".workbench")).to_be_visible()
+
+
 def test_a_job_that_was_running_when_the_page_went_is_not_run_again(new_site):
     site = new_site()
     bench = open_bench(site, data="concrete")
