@@ -63,7 +63,8 @@ def coordinate_step(H: Any, y: Any, w: Any, j: int, lam: float = 0.0, intercept:
         w_j = soft_threshold(ρ_j, λ/2) / z_j,    ρ_j = h_jᵀ(y − Hw + w_j h_j),    z_j = ‖h_j‖²
 
     h_j is column j of H, and ρ_j is how well it matches what the other features leave unexplained.
-    The cost has the slope 2(z_j w_j − ρ_j) ± λ along w_j, and setting that to 0 is what halves λ.
+    Along w_j the cost is z_j w_j² − 2ρ_j w_j + λ|w_j|, plus a constant. Its slope is 2(z_j w_j − ρ_j), plus λ
+    where w_j > 0 and less λ where w_j < 0. If neither side has a slope of 0, the best w_j is exactly 0.
     With `intercept`, column 0 of H is the constant, and its weight is not penalised.
     """
     H, y = check_data(H, y)

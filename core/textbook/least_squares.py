@@ -43,7 +43,8 @@ def left_out_residuals(residuals: Any, leverage: Any) -> Array:
 
         miss_i = (y_i − ŷ_i) / (1 − h_i),    where h_i is row i's leverage
 
-    A row pulls the fit towards itself by h_i times its miss, which leaves the rest as its residual.
+    If y_i lay on the curve fitted without it, adding the row would change nothing. Moving y_i from there
+    by miss_i pulls the fit along by h_i × miss_i, which leaves (1 − h_i) × miss_i as its residual.
     """
     residuals = check_target(residuals, name="residuals")
     leverage = check_target(leverage, len(residuals), "leverage")
@@ -55,7 +56,7 @@ def left_out_residuals(residuals: Any, leverage: Any) -> Array:
 def leverages(H: Array) -> Array:
     """How far each row's fitted value moves, (N,), when that row's y moves by 1. Costs O(ND²).
 
-    The fit is ŷ = H(HᵀH)⁻¹Hᵀy. Writing H = QR, where QᵀQ = I, turns that into ŷ = QQᵀy.
+    Q's columns make the same fits as H's, but have length 1 and are at right angles. So ŷ = QQᵀy.
     Entry (i, k) of QQᵀ is then how much y_k counts in ŷ_i, so the leverages h_i are its diagonal.
     That entry is row i of Q times row k of Q, which on the diagonal is the row's sum of squares.
     """

@@ -14,7 +14,7 @@ from core.checks import Array, Indices, check_number
 def sigmoid(score: Any) -> Array:
     """Squash any score s into a probability.
 
-    p = 1 / (1 + e⁻ˢ)
+    p = 1 / (1 + e⁻ˢ),    whose slope is e⁻ˢ / (1 + e⁻ˢ)² = p (1 − p)
     """
     score = np.maximum(score, -700.0)  # Much further down, e⁻ˢ is too large for the computer's numbers.
     return 1 / (1 + np.exp(-score))
@@ -32,6 +32,7 @@ def logistic_log_likelihood(H: Array, y: Array, w: Array, lam: float = 0.0) -> f
         ℓ(w) = Σ log p over the 1s + Σ log(1 − p) over the 0s − λ‖w‖²
 
     Each label in y is 0 or 1, and p = sigmoid(Hw) is the chance of a 1. Fitting makes ℓ as large as it can.
+    The chance of all the labels is the product of the rows' chances, and the log turns that into a sum.
     """
     score = H @ w
     chance_of_1 = sigmoid(score)
@@ -45,7 +46,8 @@ def logistic_gradient(H: Array, y: Array, w: Array, lam: float = 0.0) -> Array:
 
     ∇ℓ(w) = Σ (y_i − p_i) h_i − 2λw,    where h_i is row i of H, and p_i is its chance of a 1
 
-    As a row's score rises, log p has the slope 1 − p, and log(1 − p) the slope −p: for either label, y − p.
+    As a row's score rises, p has the slope p (1 − p). So log p has that slope over p, which is 1 − p,
+    and log(1 − p) has the slope −p: for either label, y − p.
     A weight moves that score by its feature's value, which brings in h_i. 2λw leaves out the intercept.
     """
     p = sigmoid(H @ w)

@@ -74,8 +74,8 @@ def eliminate(A: Array) -> tuple[Array, Array]:
     """
     n = len(A)
     rows, pivots = np.hstack([A, np.eye(n)]), np.zeros(n)
-    rounding = 4 * n * np.finfo(float).eps  # of the size of all that has gone into an entry
-    size = np.abs(A)
+    rounding = 4 * n * np.finfo(float).eps  # One sum or product is wrong by up to eps, 2e-16, of its size.
+    size = np.abs(A)  # the total size of all that has gone into each entry
     for k in range(n):
         column = np.abs(rows[k:, k])
         rows[k:, k][column <= rounding * size[k:, k]] = 0  # only rounding error is left of these

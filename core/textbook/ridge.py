@@ -43,7 +43,9 @@ def ridge_matrix(H: Array, lam: float) -> Array:
 def ridge_weights(H: Any, y: Any, lam: float) -> Array:
     """The weights, (D,), at which the gradient of RSS + λ‖w‖² is zero. Costs O(ND² + D³).
 
-    −2Hᵀ(y − Hw) + 2λw = 0,    so    (HᵀH + λI) w = Hᵀy
+        −2Hᵀ(y − Hw) + 2λw = 0,    so    (HᵀH + λI) w = Hᵀy
+
+    Along w_j, the RSS has the slope −2 Σ (y_i − ŷ_i) H_ij, and the penalty 2λw_j. Hᵀ sums for every j.
     """
     H, y = check_data(H, y)
     matrix = ridge_matrix(H, lam)

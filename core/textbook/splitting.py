@@ -19,7 +19,8 @@ def grouped_folds(groups: Array, K: int, seed: int = 0) -> list[Indices]:
 
     `groups` names each row's group. The folds hold nearly equal numbers of groups.
     """
-    names = np.unique(groups)
+    names = np.unique(groups)  # each group once
+    # isin marks the rows whose group was dealt to the fold, and flatnonzero gives those rows' numbers.
     return [np.flatnonzero(np.isin(groups, names[dealt])) for dealt in k_folds(len(names), K, seed)]
 
 

@@ -20,6 +20,7 @@ def example(x: Array, y: Array, degree: int, k: int) -> dict[str, float]:
     truth, noise = 280 + 520 * np.exp(-miles / 2.2) + 190 * lake, 55
     polynomial = core.LeastSquares(degree=degree).fit(x, y).predict(miles)
     knn = [textbook.knn_predict(x[:, None], y, query, k) for query in miles]
+    # A new sale is missed by its own noise and by the fit's error. On average, their squares add.
     return {
         "Polynomial: true RMSE": np.sqrt(noise**2 + core.mse(truth, polynomial)),
         "4-NN: true RMSE": np.sqrt(noise**2 + core.mse(truth, knn)),
