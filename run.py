@@ -48,9 +48,9 @@ def set_up(is_developer: bool) -> None:
     print("Installing Fitlab's dependencies in .venv", flush=True)
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    run_module(
-        "pip", "install", "--quiet", "--editable", ".[test,lint]" if is_developer else ".", folder=ROOT
-    )
+    wanted = ".[test,lint]" if is_developer else "."
+    # Compiling every module, used or not, would take a third of the time.
+    run_module("pip", "install", "--quiet", "--no-compile", "--editable", wanted, folder=ROOT)
     stamp.touch()
 
 
