@@ -6,7 +6,18 @@ from pathlib import Path
 from typing import Any
 
 
-class Handler(SimpleHTTPRequestHandler):
+class FileHandler(SimpleHTTPRequestHandler):
+    def do_GET(self) -> None:
+        # HTTP dates count whole seconds, and two builds can share one. Only assets change name with content.
+        if "/assets/" not in self.path:
+            del self.headers["If-Modified-Since"]
+        super().do_GET()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+class Handler(FileHandler):
     # Windows takes types from its registry, where .js is often plain text.
     extensions_map = SimpleHTTPRequestHandler.extensions_map | {".js": "text/javascript"}
 
@@ -15,9 +26,6 @@ class Handler(SimpleHTTPRequestHandler):
             "Cache-Control", "max-age=31536000, immutable" if "/assets/" in self.path else "no-cache"
         )
         super().end_headers()
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
 
 
 class Server(ThreadingHTTPServer):

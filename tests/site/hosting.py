@@ -2,15 +2,13 @@
 
 import threading
 from contextlib import contextmanager
-from http.server import SimpleHTTPRequestHandler
 
 from app.publish.cli import main
-from app.publish.server import server
+from app.publish.server import FileHandler, server
 
 
-class Plain(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
+class Plain(FileHandler):
+    """A host that says nothing about caching."""
 
 
 def listener(heard):

@@ -23,7 +23,6 @@ class Switchable(Plain):
     def do_GET(self):
         if Switchable.online:
             Switchable.sent.append(self.path)
-            del self.headers["If-Modified-Since"]
             super().do_GET()
 
     def end_headers(self):

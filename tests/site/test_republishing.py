@@ -69,7 +69,6 @@ def web(releases):
                 self.send_error(503)
             else:
                 self.path = re.sub("^/[^/]+/", f"/{Web.release}/", self.path)
-                del self.headers["If-Modified-Since"]
                 super().do_GET()
 
         def end_headers(self):
