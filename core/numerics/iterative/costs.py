@@ -86,10 +86,10 @@ class Cost:
         """∇cost = Hᵀ slope + 2λw, by the chain rule. Costs O(ND)."""
         return product(self.slope(self.scores(w)) if slope is None else slope, self.H) + 2 * self.lam * w
 
-    def moved(self, here: Point, move: Array) -> tuple[Point, Array]:
-        """The point that a move of the weights leads to, and the gradient there. Costs O(ND)."""
-        there = self.measure(here.w + move, here.score + self.scores(move))
-        return there, self.gradient(there.w, there.slope)
+    @property
+    def astray(self) -> float:
+        """A cost above this shows that the weights are far from the best."""
+        return len(self.H)
 
     def is_perfect(self, score: Array) -> bool:
         """Whether these scores show that larger weights would always cost less, so that none are best."""

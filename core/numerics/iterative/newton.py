@@ -12,6 +12,7 @@ from core.trace import History, Trace, check_start, check_stopping
 
 ACCURACY = 1e-11  # The error that may be left in the scores.
 TYPICAL, STALLS = 4, 4  # How many steps it usually takes, and how many that get nowhere end it.
+OVERSHOOTS = 10  # So many show that the curvature changes too fast for corrections to keep up.
 
 SEPARABLE = (
     "The classes can be separated perfectly, so no finite optimum exists: larger weights always fit better. "
@@ -42,26 +43,28 @@ def newton_stepping(
     hessians, steps = Hessians(cost, guess), StepLengths(cost, tolerance, accuracy)
     for t in range(1, limit + 1):
         direction = (yield from nth(hessians.inverting(here, gradient, steps), t, TYPICAL)) @ gradient
-        eta, there, next_gradient = backtrack(cost, here, direction, step)
+        eta, there = backtrack(cost, here, direction, step)
+        steps.halved += eta < step
         history.add(there.w, there.value, before=here.w, gradient=gradient, eta=eta)
         if cost.is_perfect(there.score):
             return history.end("separable", SEPARABLE)
         steps.add(direction, gain=float(gradient @ direction), value=here.value)
         if steps.have_vanished(pure=guess is None and eta == 1):
             return history.end("converged", f"Converged after {counted(t, 'update')}: the steps vanished.")
-        here, gradient = there, next_gradient
+        here, gradient = there, cost.gradient(there.w, there.slope)
     return history.at_limit(limit)
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def backtrack(cost: Cost, here: Point, direction: Array, eta: float) -> tuple[float, Point, Array]:
-    """The first of η, η/2, η/4, … that doesn't raise the cost, where it leads, and the gradient there."""
+def backtrack(cost: Cost, here: Point, direction: Array, eta: float) -> tuple[float, Point]:
+    """The first of η, η/2, η/4, … that doesn't raise the cost, and where it leads."""
     while eta > 0:
-        there, gradient = cost.moved(here, -eta * direction)
+        move = -eta * direction
+        there = cost.measure(here.w + move, here.score + cost.scores(move))
         if there.value <= here.value * (1 + 1e-13):
-            return eta, there, gradient
+            return eta, there
         eta /= 2
-    return eta, here, cost.gradient(here.w, here.slope)
+    return eta, here
 
 
 class StepLengths:
@@ -72,6 +75,7 @@ class StepLengths:
         self.units = cost.sizes() / np.sqrt(len(cost.H)) if tolerance is None else np.ones(len(cost.lam))
         self.length = 0.0  # of the last step
         self.shrinking = 1.0  # that, as a fraction of the one before
+        self.halved = 0  # how many steps overshot, and had to be shortened
         self.stalls = 0  # how many steps have failed to halve since there was more to gain than rounding
 
     def add(self, direction: Array, gain: float, value: float) -> None:
@@ -104,12 +108,13 @@ class Hessians:
     def inverting(self, here: Point, gradient: Array, steps: StepLengths) -> Job[Array]:
         if self.inverse is not None and self.last is not None:
             last_try = steps.stalls == STALLS - 1  # Only a true Hessian shows that rounding is to blame.
-            pays = self.reuse and not (last_try or is_stale(self.age, steps.shrinking, len(gradient)))
+            stale = steps.halved >= OVERSHOOTS or is_stale(self.age, steps.shrinking, len(gradient))
+            pays = self.reuse and not (last_try or stale)
             move, change = here.w - self.last[0], gradient - self.last[1]
             self.inverse = corrected(self.inverse, move, change) if pays else None
         if self.inverse is None:
             # Far from the optimum the curvature can vanish, and a flat bowl has no bottom to jump to.
-            least = 1e-12 if here.value > len(self.cost.H) else 0.0
+            least = 1e-12 if here.value > self.cost.astray else 0.0
             self.inverse, self.age = pseudo_inverse((yield from self.cost.hessian(here.slope, least))), 0
         self.last, self.age = (here.w, gradient), self.age + 1
         return self.inverse

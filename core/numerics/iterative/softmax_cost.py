@@ -112,24 +112,9 @@ class SoftmaxCost(LogisticCost):
             sums[k] += product(slopes[:, rows], self.H[rows])
         return self._gradient_given(w, sums)
 
-    def moved(self, here: Point, move: Array) -> tuple[Point, Array]:
-        """With many rows, each run is read once for both, while it is in the cache."""
-        if len(self.runs) <= self.K:
-            return super().moved(here, move)
-        w, ahead, score, slope = (
-            here.w + move,
-            self._ahead(move),
-            here.score.copy(),
-            np.empty_like(here.slope),
-        )
-        sums = np.zeros_like(ahead)
-        value = self.lam.dot(w * w)
-        for k, rows in self.runs:
-            score[:, rows] += product(ahead[k], self.H[rows].T)
-            slope[:, rows], odds, excess = _chances(score[:, rows])
-            value += np.log1p(odds).sum() + excess
-            sums[k] += product(slope[:, rows], self.H[rows])
-        return Point(w, score, slope, float(value)), self._gradient_given(w, sums)
+    @property
+    def astray(self) -> float:
+        return len(self.H) * np.log2(self.K)  # Weights of 0 cost N log K.
 
     def sizes(self) -> Array:
         return np.tile(lengths(self.H), self.K - 1)

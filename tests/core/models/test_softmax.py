@@ -94,6 +94,25 @@ def test_a_reused_hessian_that_converges_slowly_still_ends_at_the_optimum():
     assert 2 * model.coef_ == pytest.approx(miss.T @ X, abs=1e-9)
 
 
+def test_many_nearly_separable_rows_under_a_faint_penalty_reach_the_optimum():
+    rng = np.random.default_rng(0)
+    X = rng.lognormal(sigma=2, size=(1000, 25))
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    y = (30 * X @ rng.normal(size=(25, 6)) + rng.gumbel(size=(1000, 6))).argmax(axis=1)
+    model = core.Logistic(1e-7, scale="none").fit(X, y)
+    miss = (y[:, None] == model.classes_) - model.predict_proba(X)
+    assert 2e-7 * model.coef_ == pytest.approx(miss.T @ X, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_huge_unscaled_powers_that_tell_little_about_the_classes_reach_the_optimum(seed):
+    rng = np.random.default_rng(seed)
+    x, y = 1000 * rng.lognormal(sigma=3, size=200), rng.integers(0, 6, 200)
+    model = core.Logistic(1, scale="none", degree=3).fit(x[:, None], y)
+    miss = (y[:, None] == model.classes_) - model.predict_proba(x[:, None])
+    assert miss.sum(axis=0) == pytest.approx(0, abs=1e-6)
+
+
 def test_the_irises_have_no_finite_optimum_and_it_says_which_are_apart():
     iris = core.load("iris")
     with pytest.warns(core.FitWarning, match="no finite optimum"):
