@@ -66,6 +66,16 @@ class _Body:
     columns: list[Cells]
     mark: str | None
 
+    def mark_for(self, cells: Cells) -> str | None:
+        """The file's decimal mark, unless one cell alone would make this column a thousand times larger.
+
+        That cell may be a slip. A point between commas is not, since those files seldom have another mark.
+        """
+        if self.grid.rows < 3 or cells.survey.doubtful_mark in ("", self.mark):
+            return self.mark
+        shown = sum(each.survey.shown[self.mark or ""] for each in self.columns if each.numeric)
+        return None if shown == 1 and (self.mark, self.grid.separator) != (".", ",") else self.mark
+
 
 class _Reader:
     def __init__(self, layout: Layout, options: Options, first: Reading, notes: list[str]) -> None:
@@ -144,7 +154,7 @@ class _Reader:
         units = dict(enumerate(self.layout.units))
         columns, how = {}, {}
         for j, (heading, cells) in enumerate(zip(self.layout.names, body.columns, strict=True)):
-            mark, name = body.mark, cells.name
+            mark, name = self.options.decimal or body.mark_for(cells), cells.name
             if mark is None and cells.first and cells.first.doubtful_mark == cells.survey.doubtful_mark != "":
                 mark = cells.first.decimal  # 1,234 means what it did in the first file.
             reader = ColumnReader(cells, self.options, mark, points, units.get(j, ""), self.notes)

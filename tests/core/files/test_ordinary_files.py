@@ -193,6 +193,28 @@ def test_a_slip_of_the_decimal_mark_multiplies_nothing_unasked(cells, as_thousan
     assert core.read_table(column(*cells), **asked.value.choices["Thousands"])["v"].tolist() == as_thousands
 
 
+@pytest.mark.parametrize(("own", "slip"), [".,", ",."])
+@pytest.mark.parametrize("separator", ";\t")
+def test_one_slip_in_another_column_multiplies_nothing_unasked(separator, own, slip):
+    content = f"x;y\n1{own}234;7\n2{own}345;7{slip}5\n3{own}456;9\n".replace(";", separator).encode()
+    decimals, thousands = answers(content)
+    assert decimals["x"].tolist() == [1.234, 2.345, 3.456]
+    assert thousands["x"].tolist() == [1234, 2345, 3456]
+    assert decimals["y"].tolist() == thousands["y"].tolist() == [7, 7.5, 9]
+
+
+@pytest.mark.parametrize(
+    ("content", "x"),
+    [
+        (b"x;y\n1.234;7,25\n2.345;7,5\n3.456;9\n", [1234, 2345, 3456]),
+        (b'x,y\n"1,234",7\n"2,345",7.5\n"3,456",9\n', [1234, 2345, 3456]),
+        (b'x,y\n1.234,7\n2.345,"7,5"\n3.456,9\n', [1.234, 2.345, 3.456]),
+    ],
+)
+def test_two_cells_or_commas_between_the_values_settle_the_decimal_mark(content, x):
+    assert core.read_table(content)["x"].tolist() == x
+
+
 def test_one_comma_among_three_decimals_can_be_left_as_a_gap():
     content, options = column("1.234", "1.456", "1,5", "2.345"), {}
     for way in ("Decimals", "Numbers, with gaps"):
