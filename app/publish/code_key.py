@@ -28,6 +28,8 @@ NOTATION = [
     (r"\bO\(", "O(…)", "How the work grows with the size of the data."),
     (r" @ ", "H @ w", "The matrix product. Of two vectors, it is the sum of their products."),
     (r"ᵀ|\.T\b", "Hᵀ, H.T", "The transpose, with rows and columns swapped."),
+    (r"⁻¹", "A⁻¹", "The inverse: the matrix that undoes A."),
+    (r"np\.log\(", "log, np.log", "The natural logarithm, which undoes exp."),
     (r"λI|np\.eye", "I, np.eye", "The identity matrix: ones down the diagonal, and zeros elsewhere."),
     (r"linalg\.solve", "np.linalg.solve(A, b)", "The w for which A @ w equals b."),
     (r"linalg\.qr", "np.linalg.qr(H)", "Splits H into Q, whose columns are at right angles, times R."),

@@ -16,7 +16,7 @@ Predict = Callable[[Array, Array, Array], Array]
 def cross_validate(predict: Predict, X: Array, y: Array, folds: Sequence[Indices]) -> Array:
     """The K held-out errors: for each fold, fit to all the other rows and score on that fold.
 
-        CV = (error₁ + … + error_K) / K
+        CV = (error₁ + … + error_K) / K,    which is the mean of the K mean squared errors returned here
 
     `predict(X, y, X_new)` fits X and y, and returns its predictions for X_new. Costs K fits.
     """

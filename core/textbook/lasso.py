@@ -64,7 +64,8 @@ def coordinate_step(H: Any, y: Any, w: Any, j: int, lam: float = 0.0, intercept:
 
     h_j is column j of H, and ρ_j is how well it matches what the other features leave unexplained.
     Along w_j the cost is z_j w_j² − 2ρ_j w_j + λ|w_j|, plus a constant. Its slope is 2(z_j w_j − ρ_j), plus λ
-    where w_j > 0 and less λ where w_j < 0. If neither side has a slope of 0, the best w_j is exactly 0.
+    where w_j > 0 and less λ where w_j < 0. Setting that to 0 gives the formula, unless |ρ_j| ≤ λ/2. Then
+    the cost rises on both sides of 0, so the best w_j is exactly 0.
     With `intercept`, column 0 of H is the constant, and its weight is not penalised.
     """
     H, y = check_data(H, y)

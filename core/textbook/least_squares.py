@@ -45,6 +45,7 @@ def left_out_residuals(residuals: Any, leverage: Any) -> Array:
 
     If y_i lay on the curve fitted without it, adding the row would change nothing. Moving y_i from there
     by miss_i pulls the fit along by h_i × miss_i, which leaves (1 − h_i) × miss_i as its residual.
+    This holds for least squares and ridge, whose fitted values move in proportion to y, but not the lasso.
     """
     residuals = check_target(residuals, name="residuals")
     leverage = check_target(leverage, len(residuals), "leverage")

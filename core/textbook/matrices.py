@@ -46,10 +46,10 @@ def product_terms(A: Any, B: Any, i: int, j: int) -> Array:
 def determinant(A: Any) -> float:
     """The factor by which a square matrix scales areas or volumes: for 2 × 2, ad − bc.
 
-    It is the product of the pivots of an elimination, negated for each swap of rows. Costs O(n³).
+    It is the product of the pivots from `eliminate`, whose signs allow for any swaps of rows. Costs O(n³).
     """
     pivots, _ = eliminate(_square(A))
-    return float(np.prod(pivots)) + 0.0
+    return float(np.prod(pivots)) + 0.0  # Adding 0 turns −0.0 into 0.0.
 
 
 def inverse(A: Any) -> Array:

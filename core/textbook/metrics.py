@@ -28,7 +28,10 @@ def roc_points(y: Labels, p: Array) -> tuple[Array, Array]:
 
 
 def area_under(x: Array, height: Array) -> float:
-    """The area under a curve: each strip's width times its average height. For a ROC curve, the AUC."""
+    """The area under a curve: each strip's width times its average height.
+
+    A ROC curve plots the share of 1s caught against the share of 0s wrongly flagged. Its area is the AUC.
+    """
     widths = x[1:] - x[:-1]
     return float(np.sum(widths * (height[1:] + height[:-1]) / 2))
 

@@ -35,7 +35,7 @@ def knn_predict(X: Array, y: Array, query: Any, k: int) -> float:
 def neighbor_weights(distances: Array, weights: str, tau: float = 1.0) -> Array:
     """How much each neighbour counts, (k,), given its distance d. Only the ratios of the weights matter.
 
-        "uniform": 1        "distance": 1 / d        "kernel": exp(−d² / 2τ²)
+        "uniform": 1        "distance": 1 / d        "kernel": exp(−d² / (2τ²))
 
     τ (tau) is the bandwidth: about how far away a neighbour still counts.
     """

@@ -57,11 +57,12 @@ def ridge_weights(H: Any, y: Any, lam: float) -> Array:
 def ridge_with_intercept(X: Any, y: Any, lam: float, intercept: str = "free") -> Array:
     """The weights, (D + 1,), intercept first, with the least RSS + λ‖w‖² for X, (N, D). Costs O(ND² + D³).
 
-        (HᵀH + λI) w = Hᵀy,    where H is X with a column of ones in front
+        (HᵀH + λI) w = Hᵀy,    where H is X with a column of ones in front, and I has a 0 at its top left
 
     A made-up row with √λ for feature j, zeros elsewhere and a target of 0 adds λw_j² to the RSS. So least
     squares with one such row for each penalised weight solves that equation, with less rounding error.
-    The intercept is left "free" (a 0 at the top left of I), "penalized", or penalised once y is "centered".
+    That 0 leaves the intercept "free". "penalized" puts a 1 there, and so does "centered", which fits y less
+    its mean and then adds the mean to the intercept.
     """
     X, y = check_data(X, y)
     check_choice(intercept, "intercept", ("free", "penalized", "centered"))
@@ -90,7 +91,7 @@ def ridge_descent(
         gradient = −2Hᵀ(y − Hw) + 2λw
         w ← w − η gradient = (1 − 2ηλ) w + 2η Hᵀ(y − Hw)
 
-    So an update shrinks the weights, and then adds the correction that least squares would make.
+    So an update shrinks the weights, and adds the step that descent would take with no penalty.
     """
     yield w
     for _ in range(updates):

@@ -37,8 +37,8 @@ def softmax_gradient(H: Array, y: Indices, W: Array, lam: float = 0.0) -> Array:
 
     Row k of W is class k's weights w_k. h_i is row i of H, and p_ik is its chance of being in class k.
     ℓ adds up log p for each row's own class, which is that class's score less log Σ exp(s_j). As score k
-    rises, the first has the slope [y_i is k], meaning 1 if so and 0 if not, and the second the slope p_ik.
-    2λw_k leaves out the intercept.
+    rises, the first has the slope [y_i is k], meaning 1 if so and 0 if not. The second, by the chain rule,
+    has the slope exp(s_k) / Σ exp(s_j), which is p_ik. 2λw_k leaves out the intercept.
     """
     P = class_probabilities(H @ W.T)
     Y = np.eye(len(W))[y]  # A row for each example: 1 for its own class, and 0 for the others.

@@ -38,6 +38,7 @@ def example(days_per_unit: float, normalise: bool, own_norms: bool, lam: float) 
     H, H_test = X[train], X[test]
     if normalise:
         H = textbook.normalize(X[train], training=X[train])
+        # own_norms is the mistake to try: the test rows should be divided by the training rows' norms.
         H_test = textbook.normalize(X[test], training=X[test] if own_norms else X[train])
     w = textbook.lasso_weights(H - H.mean(axis=0), y[train] - y[train].mean(), lam)
     w0 = y[train].mean() - H.mean(axis=0) @ w

@@ -30,7 +30,8 @@ def hill(lam: float) -> tuple[list[float], float | None]:
 
 def example(hours: Array, passed: Array, slope: float, lam: float) -> dict[str, float]:
     H = core.with_constant(hours - 5)  # With an intercept of 0, the curve crosses one half at 5 hours.
-    return {"Height": textbook.logistic_log_likelihood(H, passed, np.array([0, slope]), lam)}
+    ell = textbook.logistic_log_likelihood(H, passed, np.array([0, slope]), lam)
+    return {"Height": ell}  # The hill's height is the log-likelihood, less any penalty.
 
 
 class Separable(Figure):

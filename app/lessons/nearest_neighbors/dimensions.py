@@ -40,7 +40,7 @@ def example(x: Array, y: Array, useless: int, seed: int, k: int) -> dict[str, fl
     predicted = [textbook.knn_predict(X[train], y[train], query, k) for query in X[test]]
     distances = textbook.distances_to(X[train], X[-1])
     percent = 100 * distances.min() / distances.max()
-    return {"Test RMSE": core.rmse(y[test], predicted), "Nearest ÷ farthest": percent}
+    return {"Test RMSE": core.rmse(y[test], predicted), "Nearest ÷ farthest": percent}  # in %
 
 
 class Dimensions(Figure):

@@ -14,7 +14,7 @@ def relative_weights(distances: Array, nearest: Array, kernel: str, bandwidth: f
 
     Far from the data every Gaussian weight would round to 0. Dividing by the weight of the nearest point,
 
-        exp(−d²/2τ²) / exp(−d₁²/2τ²) = exp(−(d − d₁)(d + d₁)/2τ²),
+        exp(−d² / (2τ²)) / exp(−d₁² / (2τ²)) = exp(−(d − d₁)(d + d₁) / (2τ²)),
 
     keeps that point's weight at 1, so the prediction tends to its value.
     """
