@@ -92,6 +92,11 @@ def cloud(page: Page, plot: Plot, part: str, x: Array, y: Array) -> None:
     plot.points(x, y, role=part, label=label, rows=rows, **look(len(rows)))
 
 
+def model_role(page: Page) -> str:
+    """The selected model's colour, which its chip and Compare also show."""
+    return series(page.project.selected)
+
+
 def class_roles(names: Sequence[str]) -> list[str]:
     return ["negative", "positive"] if len(names) == 2 else [series(i) for i in range(len(names))]
 

@@ -62,5 +62,5 @@ def _add_fit(page: Page, plot: Plot, source: Drawn) -> None:
         curves.shade_classes(study, project.model, plot, ["x", "y"])
     elif project.target == "y" and inputs == {"x"} and not project.classifies:
         x, predicted = curves.curve(study, project.model, "x", (0, 10))
-        intervals.add_bands(page, plot, x, Table({"x": x}))
-        plot.line(x, predicted, label=project.name)
+        intervals.add_bands(page, plot, x, Table({"x": x}), role=curves.model_role(page))
+        plot.line(x, predicted, role=curves.model_role(page), label=project.name)

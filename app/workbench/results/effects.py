@@ -98,7 +98,7 @@ def _add_curves(page: Page, plot: Plot, effect: Effect) -> None:
     if predicted.ndim == 3:
         names, predicted = words.class_names(page), predicted[0].T
     for i, (name, y) in enumerate(zip(names, predicted, strict=True)):
-        x, role = effect.x[i % len(effect.x)], series(i) if name else "fit"
+        x, role = effect.x[i % len(effect.x)], series(i) if name else curves.model_role(page)
         band = None if effect.band is None else effect.band[i].T
         if effect.levels:
             x = x + 0.5 * (i - (len(names) - 1) / 2) / len(names)

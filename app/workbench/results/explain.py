@@ -134,8 +134,8 @@ def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child
         x, y = train.table.numbers(inputs[0]), train.y
         over = curves.extent(curves.plotted_values(study, inputs[0], point[0]))
         along, predicted = curves.curve(study, project.model, inputs[0], over)
-        intervals.add_bands(page, plot, along, Table({inputs[0]: along}))
-        plot.line(along, predicted, width=1.5)
+        intervals.add_bands(page, plot, along, Table({inputs[0]: along}), role=curves.model_role(page))
+        plot.line(along, predicted, role=curves.model_role(page), width=1.5)
     else:
         return None
     if (found := _weighed(fit, query)) and len(found[0]):
@@ -157,7 +157,7 @@ def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child
     plot.points(
         point[0],
         point[1],
-        role="ink" if project.classes else "fit",
+        role="ink" if project.classes else curves.model_role(page),
         marker="diamond",
         size=16,
         alpha=1,

@@ -85,12 +85,12 @@ def _plot(page: Page) -> Plot:
     if len(inputs) == 1:
         plot = curves.data_plot(page, "fit", inputs[0])
         x, predicted = curves.curve(study, spec, inputs[0])
-        intervals.add_bands(page, plot, x, core.Table({inputs[0]: x}))
+        intervals.add_bands(page, plot, x, core.Table({inputs[0]: x}), role=curves.model_role(page))
         if project.left_out_rows:
             from app.workbench.results.left_out import add_curve
 
             add_curve(page, plot, inputs[0])
-        plot.line(x, predicted, label=project.name)
+        plot.line(x, predicted, role=curves.model_role(page), label=project.name)
         return plot
     if not project.classifies:
         return against_actual(page, "fit")

@@ -40,7 +40,7 @@ def _wanted(page: Page, rows: Table, *key: Hashable, without: Any = InputError) 
 
 
 def add_bands(
-    page: Page, plot: Plot, x: Array, rows: Table, *key: Any, role: str = "fit", named: bool = True
+    page: Page, plot: Plot, x: Array, rows: Table, *key: Any, role: str, named: bool = True
 ) -> None:
     """Shade the intervals along a curve through these rows. `key` tells apart curves with the same x."""
     level, subject = percent(page.project), "the probability" if page.project.classifies else "the mean"

@@ -15,6 +15,7 @@ from app.workbench.analysis.typed_values import entered
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import explain, intervals, many_classes, notices, predict_file, predict_row
+from app.workbench.results.curves import model_role
 from app.workbench.state.notes import note_on
 from core import InputError
 
@@ -97,12 +98,12 @@ def _prediction(page: Page) -> Child:
         if not (text := as_outcomes(study, [value])[0]):
             raise InputError(f"The prediction is the year {fmt(value)}, which is beyond the calendar.")
         view.says = f"{label}: {text}."
-        view.readout(label, text, role="fit")
+        view.readout(label, text, role=model_role(page))
         if graded:
             view.readout(f"Probability of {project.positive}", probability[0])
     else:
         view.says = f"{label}: {fmt(value)}."
-        view.readout(label, value, page.unit(project.target), role="fit")
+        view.readout(label, value, page.unit(project.target), role=model_role(page))
     inverse = None if isinstance(view, PaperView) else explain.inverse(page, fit, query, value)
     return [
         notices.solver_warning(fit, project.name),

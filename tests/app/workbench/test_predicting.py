@@ -159,3 +159,11 @@ def test_the_first_inputs_are_ones_that_a_row_could_have(feature, values, typica
     student = Student(**state(data=as_file(frame.to_dict("list")), features=[feature], tab="predict"))
     peer = smf.ols(f"y ~ {feature.replace('category', 'C').replace('log', 'np.log')}", frame).fit()
     assert student.readout("Predicted y") == pytest.approx(peer.predict(pd.DataFrame({"x": [typical]}))[0])
+
+
+@pytest.mark.parametrize(("tab", "plot"), [("fit", "fit"), ("predict", "prediction")])
+def test_a_model_keeps_the_colour_that_it_has_in_compare(tab, plot):
+    student = Student(**state(models=[RIDGE, {"kind": "lasso"}], selected=1, features=["x"], tab="compare"))
+    _, lasso = (layer.role for layer in student.view.plots["overlay"].layers if layer.glyph == "Line")
+    layers = student.send("tab", tab).send("bands", True).view.plots[plot].layers
+    assert {layer.role for layer in layers if layer.glyph in ("Line", "VArea")} == {lasso}
