@@ -118,7 +118,7 @@ export function watchRows(figure) {
   figure.element.addEventListener("fitlab:drawn", () => {
     for (const old of body.querySelectorAll(".row-picked")) old.remove();
     const row = Number(body.querySelector("[data-row]")?.dataset.row);
-    for (const area of body.querySelectorAll(".rows")) {
+    for (const area of body.querySelectorAll("[data-plot] .rows")) {
       if (row) area.append(...pointsIn(area).filter((point) => point.row === row).map((point) => mark("row-picked", point)));
       if (!row && area === focusNear(body) && area.matches(":focus-visible")) name(area, stillAt(area, pointsIn(area)));
     }

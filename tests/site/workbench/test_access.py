@@ -194,3 +194,12 @@ def test_every_step_question_and_dialog_is_accessible_and_fits_a_phone(phone):
         found = faults(phone.page)
         phone.page.keyboard.press("Escape")
         assert (button, found) == (button, [])
+
+
+def test_a_point_is_picked_and_ringed_on_a_phone(phone):
+    bench = open_bench(phone, data="penguins", target="body_mass_g", features=["flipper_length_mm"])
+    expect(bench.element.locator(".monitor .plot")).to_have_count(1)
+    bench.element.locator("[data-plot] .rows").focus()
+    for key in ("End", "Enter"):
+        phone.page.keyboard.press(key)
+    expect(bench.element.locator("[data-plot] .row-picked")).to_have_count(1)
