@@ -104,4 +104,5 @@ def score_plot(page: Page) -> Plot:
         left, right = (middles, edges[1:]) if label else (edges[:-1], middles)
         counts = np.histogram(scores[y == label], edges)[0]
         plot.boxes(left, right, 0, counts, role=role, label=project.class_names[label], alpha=0.85)
+        plot.layers[-1].listed = {"left": edges[:-1], "right": edges[1:], "y": counts}
     return plot

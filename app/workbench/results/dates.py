@@ -6,6 +6,7 @@ import numpy as np
 
 from app.widgets import Plot
 from app.widgets.axis import Axis
+from app.widgets.plot import X_COLUMNS, Y_COLUMNS
 from core.checks import Array
 from core.data.dates import decimal_years, moments_of
 
@@ -69,11 +70,11 @@ def written(years: Array) -> list[str]:
 
 def tabulated(plot: Plot) -> Plot:
     """A copy for the plot's data table, in which dates are text."""
-    dated = [name for name, axis in (("x", plot.x), ("y", plot.y)) if isinstance(axis, DateAxis)]
+    axes = ((X_COLUMNS, plot.x), (Y_COLUMNS, plot.y))
+    dated = {name for names, axis in axes if isinstance(axis, DateAxis) for name in names} - {"xs", "ys"}
     layers = [
-        replace(
-            layer, data=layer.data | {name: written(layer.data[name]) for name in dated if name in layer.data}
-        )
+        replace(layer, listed={name: written(v) if name in dated else v for name, v in columns.items()})
         for layer in plot.layers
+        for columns in [layer.listed or layer.data]
     ]
     return replace(plot, layers=layers)

@@ -43,6 +43,8 @@ def probability_curves(page: Page, key: str, column: str, *more: float) -> Plot:
         plot.line(grid, probabilities[:, code], role=roles[code], label=project.classes[code], label_at=None)
     heights = -step * (1 + np.searchsorted(present, shown.y)).astype(np.float64)
     curves.class_clouds(plot, shown.numbers(column), heights, shown.y, project.classes, 7, shown.rows)
+    for layer in plot.layers[len(present) :]:  # Their heights only keep the classes apart.
+        layer.listed = {name: layer.data[name] for name in ("x", "row")}
     return plot
 
 
@@ -70,6 +72,10 @@ def true_class_plot(page: Page) -> Plot:
     heights = np.random.default_rng(0).uniform(-0.22, 0.22, len(strip)) - strip
     curves.class_clouds(plot, chances, heights, predicted, project.classes, 7, shown.rows)
     names = [project.classes[code] for code in present]
+    for layer in plot.layers:
+        if "row" in layer.data:
+            actual = np.array(names)[-layer.data["y"].round().astype(int)]
+            layer.table = {"Row": layer.data["row"], "Actual class": actual, plot.x.label: layer.data["x"]}
     plot.text(0, 0.2 - np.arange(len(present)), names, side="above right")
     return plot
 

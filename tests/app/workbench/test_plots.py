@@ -4,10 +4,13 @@ import datetime as dt
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.workbench.results.dates import ticks
+import core
+from app.widgets.plot_data import data_tables
+from app.workbench.results.dates import tabulated, ticks
 from tests.app.workbench.student import Student, file
 
 
@@ -89,3 +92,42 @@ def test_held_out_rows_are_thinned_as_the_training_rows_are():
         "Training rows (a sample and the extremes: 1,500 of 8,000)",
         "Test rows (a sample and the extremes: 375 of 2,000)",
     ]
+
+
+def listed_under(plot):
+    """The rows of a plot's data tables, each as {heading: text}."""
+    found = []
+    for table in BeautifulSoup(data_tables(tabulated(plot)), "html.parser").find_all("table"):
+        header, *rows = ([cell.text for cell in row.find_all(["th", "td"])] for row in table.find_all("tr"))
+        found += [dict(zip(header, row, strict=True)) for row in rows]
+    return found
+
+
+@pytest.mark.parametrize(
+    ("state", "heading"),
+    [
+        ({"tab": "explore", "charts": [{"view": "scatter", "x": "species", "y": "island"}]}, "species"),
+        ({"tab": "explore", "charts": [{"view": "scatter", "x": "island", "y": "species"}]}, "species"),
+        ({"target": "species", "all_classes": True, "features": ["sex", "body_mass_g"]}, "Actual class"),
+    ],
+)
+def test_scattered_points_are_listed_under_their_categorys_name(state, heading):
+    (plot,) = Student(data="penguins", **state).view.plots.values()
+    species = core.load("penguins")["species"]
+    rows = [row for row in listed_under(plot) if "Row" in row]
+    assert len(rows) >= 100
+    assert [row[heading] for row in rows] == [species[int(row["Row"]) - 1] for row in rows]
+
+
+def test_rows_under_the_probability_curves_are_listed_without_a_probability():
+    student = Student(data="penguins", target="species", all_classes=True, features=["body_mass_g"])
+    rows = [row for row in listed_under(student.view.plots["fit"]) if "Row" in row]
+    assert rows and not any("Probability" in row for row in rows)
+
+
+def test_a_histogram_of_dates_lists_each_bin_in_dates_with_its_count():
+    student = Student(tab="explore", test=0, charts=[{"view": "histogram", "x": "date"}])
+    bins = listed_under(student.view.plots["explore"])
+    assert list(bins[0]) == ["date, from", "date, to", "Rows"]
+    assert bins[1]["date, from"].startswith("2014-0")
+    assert sum(int(each["Rows"].replace(",", "")) for each in bins) == 21_613

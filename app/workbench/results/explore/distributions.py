@@ -50,6 +50,7 @@ def histogram(page: Page, explored: Explored, chart: Chart, key: str) -> Child:
             outline=not chart.group,
         )
         plot.layers[-1].label, plot.layers[-1].in_key = key_of(chart, label), False
+        plot.layers[-1].listed = {"left": edges[:-1], "right": edges[1:], "y": heights}
         if chart.group:
             steps = np.concatenate([[0], np.repeat(heights, 2), [0]])
             dash, width = DASHES[i % len(DASHES)], 2 if i < len(DASHES) else 3

@@ -59,6 +59,10 @@ def scatter_plot(page: Page, explored: Explored, chart: Chart, key: str) -> Chil
     plot = plot_on(page, key, across, up, 420)
     plot.columns = tuple(filter(None, (*names, chart.group)))
     _add_points(plot, chart, groups, sample, **look(len(sample.rows)))
+    for side, name in zip("xy", names, strict=True):
+        for layer in plot.layers if name in levels else ():
+            labels = np.array(list(levels[name]))[np.abs(layer.data[side]).round().astype(int)]
+            layer.listed = (layer.listed or layer.data) | {side: labels}
     r = np.nan if levels or chart.x == chart.y else explored.correlations(names)[0, 1]
     absent = len(explored.rows) - sample.whole
     return [
@@ -141,7 +145,7 @@ def matrix(page: Page, explored: Explored, chart: Chart, key: str) -> Child:
         page.plots(plot),
         note(
             "A cell has the column named above it going across, and the one named to its right going up. "
-            f"Each point is a row{sample_words(len(sample.rows), sample.whole)}. "
+            f"Each point is a row{sample_words(len(sample.rows), sample.whole)}. Pick one to see its values. "
             "The correlations r use every row that has both values."
         ),
     ]
