@@ -8,7 +8,7 @@ from app.workbench.export.printing import printed
 from app.workbench.frame.page import Page
 from app.workbench.paper.tables import narrowed
 from app.workbench.results import conventions, left_out, notices, own_notes
-from app.workbench.state.notes import note_on
+from app.workbench.state.notes import note_key, note_on
 from app.workbench.state.sources import Bundled, Simulated, Upload
 from app.workbench.state.tabs import TABS
 
@@ -91,12 +91,12 @@ def _printed(page: Page, tab: str, model: int) -> Html:
     """A finished section is remembered, since the report is begun again after every job that it waits for."""
     key = ("printed", page.project, frozenset(page.bench.opened), page.bench.new_rows, tab, model)
     results = page.study.cache.value(key, lambda: printed(page, tab, model)[0])
-    return join(results, own_notes.printed(page.project, tab, model))
+    return join(results, own_notes.printed(page.project, note_key(page.project, tab, model)))
 
 
 def _opening(page: Page) -> Child:
     name = page.project.student.strip()
-    return [h("p", name, class_="author") if name else None, own_notes.printed(page.project, "export", 0)]
+    return [h("p", name, class_="author") if name else None, own_notes.printed(page.project, "export")]
 
 
 def _data(page: Page) -> Child:

@@ -5,7 +5,7 @@ from typing import Any
 
 from app.widgets import Html, h
 from app.workbench.frame.page import Page
-from app.workbench.state.notes import note_key, note_on, with_note
+from app.workbench.state.notes import key_in_view, note_at, with_note
 from app.workbench.state.project import NOTE, Project
 from app.workbench.state.tabs import TABS
 
@@ -13,7 +13,7 @@ from app.workbench.state.tabs import TABS
 def below_tab(page: Page) -> Html | None:
     """For a tab that the report prints."""
     project, tab = page.project, TABS[page.project.tab]
-    text = note_on(project, project.tab, project.selected)
+    text = note_at(project, key_in_view(project))
     if not tab.report or not (text or tab.applies(project.model)):
         return None
     summary = f"Your note: {shorten(text, 60, placeholder='…')}" if text else "Add a note for the report"
@@ -26,10 +26,10 @@ def box(page: Page, label: str) -> Html:
         page.bench.become(with_note(page.bench.project, str(sent["part"]), NOTE.load(sent["value"])))
 
     project = page.project
-    key = note_key(project, project.tab, project.selected)
+    key = key_in_view(project)
     area = h(
         "textarea",
-        "\n" + note_on(project, project.tab, project.selected),  # HTML drops a first line break
+        "\n" + note_at(project, key),  # HTML drops a first line break
         id=f"wb-note-{key.replace(' ', '-')}",
         rows=3,
         maxlength=NOTE.longest,
@@ -40,6 +40,6 @@ def box(page: Page, label: str) -> Html:
     return page.view.wrap("note", "Notes", h("label", h("span", label), area, class_="wb-own-note"))
 
 
-def printed(project: Project, tab: str, model: int) -> Html | None:
-    text = note_on(project, tab, model).strip()
+def printed(project: Project, key: str) -> Html | None:
+    text = note_at(project, key).strip()
     return h("p", text, class_="wb-own-note") if text else None

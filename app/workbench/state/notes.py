@@ -1,4 +1,4 @@
-"""Where the student's own notes are kept: one for each tab, or for each model on a tab that shows one."""
+"""Where the student's own notes are kept: one for each tab, or for each model or view on it."""
 
 from dataclasses import replace
 
@@ -11,8 +11,23 @@ def note_key(project: Project, tab: str, model: int) -> str:
     return f"{tab} {project.model.task} {model}" if TABS[tab].report == "each model" else tab
 
 
+def view_key(view: str) -> str:
+    """Explore's own note is the table's, which it opens on."""
+    return "explore" if view == "table" else f"explore {view}"
+
+
+def key_in_view(project: Project) -> str:
+    if project.tab == "explore" and project.charts:
+        return view_key(project.charts[-1].view)
+    return note_key(project, project.tab, project.selected)
+
+
+def note_at(project: Project, key: str) -> str:
+    return dict(project.notes).get(key, "")
+
+
 def note_on(project: Project, tab: str, model: int) -> str:
-    return dict(project.notes).get(note_key(project, tab, model), "")
+    return note_at(project, note_key(project, tab, model))
 
 
 def with_note(project: Project, key: str, text: str) -> Project:

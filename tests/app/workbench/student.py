@@ -1,8 +1,11 @@
 """Uses the workbench natively, through the same inputs that the page sends."""
 
 import html
+import io
 import math
 import re
+import runpy
+import zipfile
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -98,3 +101,9 @@ def _value(cell):
 
 def file(text, name="mine.csv"):
     return {"file": name, "text": text}
+
+
+def run_script(student, which, folder):
+    student.send("tab", "export").send(f"export-{which}")
+    zipfile.ZipFile(io.BytesIO(student.downloaded().data)).extractall(folder)
+    return runpy.run_path(str(folder / "analysis.py"))

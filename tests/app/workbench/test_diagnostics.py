@@ -12,8 +12,7 @@ from scipy import stats
 
 import core
 from core.data.distribution import finding_normal_quantiles
-from tests.app.workbench.student import Student
-from tests.app.workbench.test_explore import run_script
+from tests.app.workbench.student import Student, run_script
 from tests.app.workbench.test_export import as_file, sample
 from tests.app.workbench.test_rows import points
 

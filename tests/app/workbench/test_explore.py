@@ -1,8 +1,6 @@
 """The Explore tab shows pandas' numbers, hides the test rows, and goes into the exports."""
 
 import io
-import runpy
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -11,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import core
 from app.workbench.state.chart import VIEWS
-from tests.app.workbench.student import Student, file
+from tests.app.workbench.student import Student, file, run_script
 from tests.app.workbench.test_export import HOSTILE, as_file, hostile, sample
 from tests.app.workbench.test_rows import points
 
@@ -84,12 +82,6 @@ def test_every_view_copes_with_awkward_columns(group):
     assert '"nan' not in explored
 
 
-def run_script(student, which, folder):
-    student.send("tab", "export").send(f"export-{which}")
-    zipfile.ZipFile(io.BytesIO(student.downloaded().data)).extractall(folder)
-    return runpy.run_path(str(folder / "analysis.py"))
-
-
 def test_what_was_explored_is_in_the_report_and_both_scripts(tmp_path):
     gone = int(SEEN.index[0])
     student = Student(**STATE, left_out_rows=[gone], filter="x > 1.2", formulas=["log(x)"])
@@ -153,3 +145,17 @@ def test_a_code_keeps_its_zeros(tab, caption):
     student = Student(data=file("code,y\n007,1.50\n12,2\nNA,4\n010,3\n"), test=0, tab=tab)
     cells = [(row["code"], row["y"]) for row in student.table(caption).values()]
     assert cells == [("007", "1.5"), ("12", "2"), ("", "4"), ("010", "3")]
+
+
+def test_each_view_has_its_own_note_and_the_report_loses_none():
+    student = Student(**STATE, notes={"explore": "On the whole."}).send("add-note", True)
+    assert "On the whole." in student.text
+    for view in ("histogram", "box", "scatter"):
+        assert "Your note:" not in student.send("explore-view", view).text
+        assert f'data-part="explore {view}"' in student.view.html
+        student.send("note", {"part": f"explore {view}", "value": f"About the {view}."})
+    student.send("explore-report", True).send("explore-remove-1")
+    report = student.send("tab", "export").send("export-report").downloaded().data.decode()
+    parts = ["<h3>Histogram", "About the histogram.", "About the scatter.", "About the box.", "On the whole."]
+    assert sorted(parts, key=report.index) == parts
+    assert report.count("<h3>", report.index("About the histogram."), report.index("About the scatter.")) == 1

@@ -8,8 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from tests.app.workbench.student import Student
-from tests.app.workbench.test_explore import run_script
+from tests.app.workbench.student import Student, run_script
 from tests.app.workbench.test_export import as_file
 from tests.app.workbench.test_inference import COLUMNS, FRAME, column, state
 from tests.app.workbench.test_results import saved_rows

@@ -11,9 +11,11 @@ from app.workbench.analysis.explored import Explored
 from app.workbench.analysis.held_out import column_of
 from app.workbench.frame.page import Page, note
 from app.workbench.paper.print_view import PaperView
+from app.workbench.results import own_notes
 from app.workbench.results.explore import distributions, scatter, tables
 from app.workbench.results.explore.titles import title
 from app.workbench.state.chart import MOST_CHARTS, MOST_IN_A_MATRIX, VIEWS, Chart
+from app.workbench.state.notes import view_key
 from app.workbench.state.settings import controls_in
 from core import InputError
 from core.checks import counted
@@ -51,14 +53,24 @@ def draw(page: Page) -> Child:
 
 
 def _on_paper(page: Page, explored: Explored) -> Child:
-    if (not page.project.charts and not page.project.kept_charts) or not (charts := explored.reported()):
+    """A view's note follows the last chart of its kind, or comes at the end if there is none."""
+    project = page.project
+    charts = explored.reported() if project.charts or project.kept_charts else []
+    notes = {view: own_notes.printed(project, view_key(view)) for view in VIEWS if view != "table"}
+    if not charts and not any(notes.values()):
         return None
+    last = {chart.view: chart for chart in charts}
     return [
         h("h2", "Exploring the data", h("small", _which_rows(explored))),
         [
-            [h("h3", title(chart)), page.section("", partial(_chart, page, explored, chart, f"explore-{i}"))]
+            [
+                h("h3", title(chart)),
+                page.section("", partial(_chart, page, explored, chart, f"explore-{i}")),
+                notes.get(chart.view) if last[chart.view] == chart else None,
+            ]
             for i, chart in enumerate(charts)
         ],
+        [each for view, each in notes.items() if view not in last],
     ]
 
 
