@@ -15,7 +15,7 @@ from core.data.encoders import OneHot, Steps
 from core.jobs import for_each
 
 WITH_FORMULAS = ("least_squares", "logistic")
-RESAMPLING = "The bootstrap on the Inference tab shows how much the weights vary from sample to sample."
+RESAMPLING = "The Inference tab's bootstrap shows how much the weights vary from sample to sample."
 _TUNED = "Tuning chose this model for its fit, so the usual p-values and intervals would flatter it."
 
 

@@ -13,6 +13,7 @@ from app.workbench.analysis.rows import PARTS
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.results import conventions, curves, nested_models, notices, side_by_side
 from app.workbench.results.errors import headline, reveal
+from app.workbench.results.evidence import stacking
 from app.workbench.state.names import baseline_name
 from core import InputError
 from core.checks import counted
@@ -109,7 +110,7 @@ def _table(page: Page, comparison: core.Comparison) -> Html:
         "Settings and features",
     ]
     caption = f"{'Cross-validation' if folded else 'Validation'} error, lowest first"
-    return table(caption, header, lines, digits=4, highlight=0)
+    return stacking(table(caption, header, lines, digits=4, highlight=0))
 
 
 def _dots(page: Page, comparison: core.Comparison) -> Plot:

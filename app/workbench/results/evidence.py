@@ -7,6 +7,7 @@ from app.widgets import Html, fmt, h
 from app.workbench.state.project import Project
 
 _SMALLEST_P = 1e-300
+_NOT_Z = " This is a likelihood-ratio test. Where a weight's own z test gives another p, trust this one."
 AS_INTERCEPT = (
     " These weights also stand in for the intercept, so that alone can give a small p. "
     "To test whether the groups differ, fit an intercept."
@@ -53,12 +54,13 @@ def verdict(project: Project, test: "core.NestedTest", bigger: str, smaller: str
     """What a test says of a bigger model against a smaller one."""
     if not test.extra:
         return f"{bigger} fits exactly as {smaller} does, so there is nothing to test."
+    which = _NOT_Z if project.classifies and test.extra == 1 else ""
     if is_clear(project, test.p_value):
         return (
             f"{bigger} fits {project.target} better than {smaller}, by more than chance would "
-            f"usually give ({p_text(project, test.p_value)})."
+            f"usually give ({p_text(project, test.p_value)}).{which}"
         )
     return (
         f"{bigger} gains no more over {smaller} than chance could give ({p_text(project, test.p_value)}), "
-        "though a real gain may be too small for these rows to show."
+        f"though a real gain may be too small for these rows to show.{which}"
     )

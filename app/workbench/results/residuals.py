@@ -219,7 +219,8 @@ def _against_leverage(page: Page, found: Influence) -> tuple[Plot, str]:
     )
     if len(alone := rows[np.isnan(found.cooks_distance)]):
         numbers = listed([str(row + 1) for row in alone.tolist()], 5)
-        sentence += f" That leaves aside rows with leverage 1, which each decide a weight alone: {numbers}."
+        sentence += f" That leaves aside {'rows' if len(alone) > 1 else 'row'} {numbers}: "
+        sentence += "a row with leverage 1 decides a weight alone."
     return plot, sentence
 
 
