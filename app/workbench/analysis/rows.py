@@ -79,7 +79,7 @@ class Rows:
     holding: Holding
     content: list[str]  # the columns that tell a repeated row, if repeats are grouped or left out; else empty
     placed: dict[str, Indices]  # the rows that the split dealt to each part, before any was left out
-    left_out: Part  # the rows that would be in use, had the student not left them out
+    left_out: Part  # the rows that would train, had the student not left them out
 
     @property
     def train(self) -> Part:
@@ -129,10 +129,10 @@ def dividing(table: Table, project: Project, file_sizes: Sequence[int], holding:
     if project.sample:
         parts["train"] = parts["train"].sample(project.sample, project.seed)
     sampled_from = available if len(parts["train"]) < available else 0
-    # After sampling, so that leaving one row out draws no other sample.
-    unwanted = _mask(len(table), np.array([n - 1 for n in project.left_out_rows if n <= len(table)], np.intp))
-    gone = np.sort(np.concatenate([part.rows[unwanted[part.rows]] for part in parts.values()]))
-    parts = {name: part.take(~unwanted[part.rows]) for name, part in parts.items()}
+    # After sampling, so that leaving one row out draws no other sample. A row that a new split holds out is
+    # scored, since dropping it for its bad fit would flatter the errors.
+    unwanted = np.isin(parts["train"].rows + 1, project.left_out_rows)
+    left_out, parts["train"] = parts["train"].take(unwanted), parts["train"].take(~unwanted)
     if not len(parts["train"]):
         raise InputError("No rows are left to train on. Put back some of those that you left out.")
     filled = _filled_in(table, list(usable.imputed), np.concatenate([part.rows for part in parts.values()]))
@@ -141,7 +141,7 @@ def dividing(table: Table, project: Project, file_sizes: Sequence[int], holding:
     crowded = {name: width for name, width in widths.items() if width > MAX_CATEGORIES}
     pieces = [repr(holding).encode(), *(part.rows.tobytes() for part in parts.values())]
     digest = hashlib.sha256(b"|".join(pieces)).hexdigest()
-    dealt, left_out = dict(zip(PARTS, split, strict=True)), Part(table, gone, y[gone], ties)
+    dealt = dict(zip(PARTS, split, strict=True))
     return Rows(parts, dropped, *filled, crowded, sampled_from, digest, holding, content, dealt, left_out)
 
 

@@ -92,11 +92,6 @@ class SplitStudy(TableStudy):
         """The positions in the table of all the rows dealt to the test set, until it is revealed."""
         return np.zeros(0, np.intp) if self.project.revealed else self.rows().placed["test"]
 
-    def visible_left_out(self) -> Part:
-        """The rows that the student left out, but for any that have since become hidden test rows."""
-        left_out = self.rows().left_out
-        return left_out.take(~np.isin(left_out.rows, self.hidden_rows())) if len(left_out) else left_out
-
     def most_plotted(self, part: str) -> int:
         """How many rows of a part a plot shows. A small part is thinned as the training rows are."""
         rows = self.rows()

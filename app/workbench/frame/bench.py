@@ -110,7 +110,10 @@ class Bench(Figure):
         before = Study(self.project, self.cache)
         if after.left_out_rows:
             last = last_row_in_place(before, after)
+            forgotten = tuple(n for n in after.left_out_rows if n > last)
             after = replace(after, left_out_rows=tuple(n for n in after.left_out_rows if n <= last))
+            if forgotten:
+                self.scraps["forgotten"] = (after.uploads, after.left_out_rows, forgotten)
         stays = not after.revealed or "revealed" in self.locked or same_test_rows(before, after)
         self.project = after if stays else replace(after, revealed=False)
 

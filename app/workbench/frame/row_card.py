@@ -38,7 +38,7 @@ def row_card(bench: Bench, view: View, study: Study, where: str, columns: tuple[
 
     out = row + 1 in project.left_out_rows
     toggled = tuple(sorted({*project.left_out_rows} ^ {row + 1}))
-    place = "left out" if out else place
+    place = "left out" if out and part == "train" else place
     buttons = [
         button("predict-row", "Predict it", query_row=f"row {row + 1}", tab="predict"),
         button("leave-out-row", "Put it back" if out else "Leave it out", left_out_rows=toggled)

@@ -155,7 +155,7 @@ def plotted_values(study: Study, column: str, *more: float) -> Array:
 
 
 def _shown(study: Study) -> list[Part]:
-    return [*(study.rows().parts[part] for part in study.visible_parts()), study.visible_left_out()]
+    return [*(study.rows().parts[part] for part in study.visible_parts()), study.rows().left_out]
 
 
 def data_plot(page: Page, key: str, column: str, point: tuple[float, ...] = ()) -> Plot:
@@ -170,7 +170,7 @@ def data_plot(page: Page, key: str, column: str, point: tuple[float, ...] = ()) 
     )
     for part, rows in shown.items():
         part_points(page, plot, part, rows.numbers(column), rows.y, column)
-    gone = study.visible_left_out()
+    gone = study.rows().left_out
     left_out_points(plot, gone.rows, gone.numbers(column), gone.y)
     if isinstance(project.data, Simulated) and (column, project.target) == ("x", "y"):
         grid = np.linspace(*extent(x), 200)
@@ -180,7 +180,7 @@ def data_plot(page: Page, key: str, column: str, point: tuple[float, ...] = ()) 
 
 def class_map(page: Page, key: str, columns: list[str], point: tuple[float, ...] = ()) -> Plot:
     """The training rows in the plane of two columns, over the predicted class. The ranges hold `point`."""
-    project, train, gone = page.project, page.study.rows().train, page.study.visible_left_out()
+    project, train, gone = page.project, page.study.rows().train, page.study.rows().left_out
     x, y = map(train.numbers, columns)
     shown = train.take(thinned(page.study, "train", x, y, tuple(columns)))
     x, y = map(shown.followed_by(gone).numbers, columns)

@@ -30,7 +30,7 @@ def plot_of(page: Page, column: str, by: str) -> Plot:
     assert lines.groups is not None
     parts = {part: study.rows().parts[part] for part in study.visible_parts()}
     shown = {part: thinned(study, part, rows.numbers(column), rows.y, column) for part, rows in parts.items()}
-    gone = study.visible_left_out()
+    gone = study.rows().left_out
     targets = np.concatenate([gone.y, *(rows.y[shown[part]] for part, rows in parts.items())])
     plot = curves.columns_plot(
         page,

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 import core
 from app.widgets import Html, Plot, h, table
 from app.widgets.html import Child
@@ -12,6 +14,7 @@ from app.workbench.analysis.row_names import cell_texts
 from app.workbench.analysis.study import Study
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.results import curves
+from app.workbench.results.evidence import stacking
 from core.checks import counted
 
 _MOST_BUTTONS = 12
@@ -38,23 +41,37 @@ def notice(page: Page) -> Child:
         buttons.append(put_back("put-back", "Put them all back", *numbers))
     return h(
         "div",
-        h("p", f"You left out {'rows' if len(numbers) > 1 else 'row'} {names}."),
+        h(
+            "p",
+            f"You left out {'rows' if len(numbers) > 1 else 'row'} {names}.",
+            page.when_ready(partial(_held_out, page), None),
+        ),
         h("div", buttons, class_="wb-row"),
         page.detail("left-out", "What that changes", lambda: [values(page), changes(page), note(_CAUTION)]),
         class_="wb-notice wb-body",
     )
 
 
+def _held_out(page: Page) -> str:
+    """Says which of the rows a later split has taken out of training."""
+    parts = page.study.rows().parts
+    scored = np.concatenate([parts["validation"].rows, parts["test"].rows]) + 1
+    if not (numbers := [str(n) for n in np.intersect1d(scored, page.project.left_out_rows)]):
+        return ""
+    which = f"rows {listed(numbers, 40)}, so they are" if numbers[1:] else f"row {numbers[0]}, so it is"
+    return f" The split now holds out {which} scored like the rest: only training rows can be left out."
+
+
 def values(page: Page) -> Child:
     """The rows' targets and inputs."""
-    project, study, rows = page.project, page.study, page.study.visible_left_out()
+    project, study, rows = page.project, page.study, page.study.rows().left_out
     absent = [str(number) for number in project.left_out_rows if number - 1 not in study.rows().left_out.rows]
     used = [name for spec in project.models for name in study.inputs(spec)]
     names = list(dict.fromkeys([*core.columns_used(rows.table, project.target), *used]))[:8]
     lines = zip(map(str, rows.rows + 1), *(cell_texts(rows.table.column(n)) for n in names), strict=True)
     return [
         table("Rows that you left out", ["Row", *names], lines) if len(rows) else None,
-        note(f"Not among the rows in use in any case: {listed(absent, 40)}.") if absent else None,
+        note(f"Not among the training rows in any case: {listed(absent, 40)}.") if absent else None,
     ]
 
 
@@ -75,7 +92,7 @@ def changes(page: Page) -> Child:
     lines = [(name, weight, after.get(name)) for name, weight in before.items()][:_MOST_WEIGHTS]
     header = ["Feature", "With every row", f"Without {counted(count, 'row')}"]
     return [
-        table(f"How the weights of {page.project.name} change", header, lines, digits=5),
+        stacking(table(f"How the weights of {page.project.name} change", header, lines, digits=5)),
         note(
             "The two fits don't have the same features, as when a category has lost its last row. If that "
             "was the baseline, the other weights are now measured from another."

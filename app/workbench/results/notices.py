@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"[^\w<>~]{0,3}\d[\d.,' ]*([eE][+-]?\d+)?[^\w+]{0,2}")  # w
 
 
 def above_results(page: Page) -> Child:
-    notices = (outdated, leaks, _holding, offers, _stray_text, _rows, unseen_classes, _left_out)
+    notices = (outdated, leaks, _holding, offers, _stray_text, _rows, unseen_classes, _left_out, _forgotten)
     return [page.when_ready(partial(draw, page), None) for draw in notices]
 
 
@@ -35,6 +35,16 @@ def _left_out(page: Page) -> Child:
     from app.workbench.results.left_out import notice
 
     return notice(page)
+
+
+def _forgotten(page: Page) -> Child:
+    """Until the files or the rows left out change again."""
+    files, kept, numbers = page.bench.scraps.get("forgotten", (None, (), ()))
+    if (files, kept) != (page.project.uploads, page.project.left_out_rows):
+        return None
+    which = listed([str(number) for number in numbers], 40)
+    sentence = f"The data has changed, so these row numbers are no longer left out: {which}."
+    return h("p", sentence, class_="wb-notice")
 
 
 def solver_warning(fit: core.Pipeline, name: str) -> Html | None:

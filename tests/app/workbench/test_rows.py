@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import core
-from tests.app.workbench.student import Student, file
+from tests.app.workbench.student import Student, file, run_script
 
 RNG = np.random.default_rng(0)
 X = np.append(RNG.uniform(0, 10, 29), 25).round(2)
@@ -54,6 +54,8 @@ def test_left_out_rows_belong_to_one_table():
     student = Student(data=file(TEXT), left_out_rows=[2, 99], tab="data")
     assert student.send("types", {"part": "x", "value": "number"}).project.left_out_rows == (2, 99)
     assert student.upload(TEXT.replace("\n", "\n1,1\n", 1)).project.left_out_rows == ()
+    assert "no longer left out: 2, 99." in student.text
+    assert "no longer left out" not in student.send("undo").text
     everything = Student(data=file(TEXT), left_out_rows=list(range(1, 31)))
     assert "Put back some" in everything.problems[0]
     assert not everything.send("put-back").problems
@@ -64,9 +66,22 @@ def test_left_out_rows_belong_to_one_table():
 def test_another_validation_file_loses_no_row_that_was_left_out_of_the_last():
     parts = {"split": "files", "validation_data": file("x,y\n1,2\n2,5\n3,5\n", "first.csv")}
     student = Student(data=file(TEXT), left_out_rows=[2, 32], **parts)
-    assert student.send("split", "fractions").send("split", "files").table("Errors")["Validation"]["N"] == 2
+    assert student.send("split", "fractions").send("split", "files").project.left_out_rows == (2, 32)
     errors = student.upload("x,y\n4,8\n5,9\n7,15\n", "second.csv", to="validation_data").table("Errors")
     assert [errors[part]["N"] for part in ("Training", "Validation")] == [29, 3]
+    assert student.project.left_out_rows == (2,)
+
+
+def test_a_left_out_row_that_a_new_split_holds_out_is_scored(tmp_path):
+    student = Student(data=file(TEXT), test=0, shuffle=False, left_out_rows=[3, 30], folds=3)
+    student.send("test", 0.2).send("revealed")
+    train = np.delete(np.arange(24), 2)
+    misses = Y[24:] - np.polyval(np.polyfit(X[train], Y[train], 1), X[24:])
+    assert student.table("Errors")["Test"]["RSS"] == pytest.approx(misses @ misses)
+    assert "The split now holds out row 30, so it is scored" in student.text
+    for which in ("core", "sklearn"):
+        parts = run_script(student, which, tmp_path / which)["parts"]
+        assert [len(parts[name]) for name in ("train", "test")] == [23, 6]
 
 
 def test_the_data_tab_shows_no_test_row_until_it_is_revealed():

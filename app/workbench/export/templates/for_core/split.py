@@ -76,6 +76,6 @@ if given.sample:
     parts["train"] = np.sort(shuffled[: given.sample])
 if given.left_out_rows:
     LEFT_OUT_ROWS = given.left_out_rows  # by your choice, counted from 1
-    parts = {part: rows[~np.isin(rows + 1, LEFT_OUT_ROWS)] for part, rows in parts.items()}
+    parts["train"] = parts["train"][~np.isin(parts["train"] + 1, LEFT_OUT_ROWS)]
 train = parts["train"]
 print({part: len(rows) for part, rows in parts.items()})

@@ -11,7 +11,7 @@ from ..opening import FOLDER
 if given.credit:
     DATA_SET = given.credit
 if given.left_out_rows:
-    # You left out these rows of the original data, counted from 1, so data.csv doesn't hold them.
+    # You left out these rows of the original data, counted from 1, so none of them is a training row.
     LEFT_OUT_ROWS = given.left_out_rows
 COLUMNS = given.columns
 CATEGORIES = given.categories
