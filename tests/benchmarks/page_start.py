@@ -107,10 +107,19 @@ def run_times(site):
         pad.write(ANSWER).editor.press("Control+Enter")
         return (site.page.evaluate("judged") - began) / 1000
 
-    first = to_verdict(lambda: None)
-    pad.write("while True: pass").editor.press("Control+Enter")
-    pad.element.get_by_text("Running…").wait_for()
-    return first, to_verdict(pad.button("Stop").click)
+    def after_stop(milliseconds):
+        pad.write("while True: pass").editor.press("Control+Enter")
+        pad.element.get_by_text("Running…").wait_for()
+        site.page.wait_for_timeout(milliseconds)
+        seconds = to_verdict(pad.button("Stop").click)
+        site.page.wait_for_timeout(2500)  # Chromium lets a stopped loop keep a core for 2 s
+        return seconds
+
+    return {
+        "An exercise's first Run": to_verdict(lambda: None),
+        "The first Run after Stop, pressed at once": after_stop(0),
+        "The same when Stop is pressed after a second": after_stop(1000),
+    }
 
 
 def repeat_visits(playwright, builds):
@@ -127,10 +136,8 @@ def repeat_visits(playwright, builds):
                 before = renderers(site)
                 seconds, used = visit(site, route), processor_seconds(site, before)
                 results.note(f"Repeat visit to interactive: {name}", site.url, s=seconds, s_of_processor=used)
-                if route == LESSON:
-                    first, after_stop = run_times(site)
-                    results.note("An exercise's first Run", site.url, s=first)
-                    results.note("The first Run after Stop", site.url, s=after_stop)
+                for measure, seconds in run_times(site).items() if route == LESSON else ():
+                    results.note(measure, site.url, s=seconds)
                 site.page.goto("about:blank")
     yield from results.rows()
 
