@@ -103,6 +103,7 @@ def test_it_boots_and_does_the_main_job(start, url, tmp_path):
         driver.save_screenshot(str(tmp_path / "workbench.png"))
 
         driver.get(f"{url}/#/simple-regression")
+        tab.find("//*[@data-figure='your-line:line'][@data-live]")  # Until then WebKit won't scroll further.
         tab.find("//*[@data-figure='your-line']")
         figure = "//*[@data-figure='your-line'][@data-live]"
         before = tab.numbers(f"{figure}//*[@data-readout='Your RSS']")
