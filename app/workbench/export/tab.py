@@ -24,7 +24,7 @@ def draw(page: Page) -> Child:
         h("h3", "Report"),
         note("One web page with the data's description and every model's results, to send or print.", hidden),
         h("div", page.setting("student"), class_="wb-form"),
-        own_notes.box(page, "Your introduction"),
+        own_notes.box(page, "export", "Your introduction"),
         note("To write beside a result, use “Add a note for the report” at the foot of its tab."),
         h("div", offer("report", "Save the report", "report.html", "text/html", _report), class_="wb-row"),
         h("h3", "Predictions"),

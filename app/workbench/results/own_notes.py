@@ -1,36 +1,43 @@
 """The student's own words about a result: a box on the page, and a paragraph in the report."""
 
+import re
+from functools import partial
 from textwrap import shorten
 from typing import Any
 
 from app.widgets import Html, h
 from app.workbench.frame.page import Page
-from app.workbench.state.notes import key_in_view, note_at, with_note
+from app.workbench.state.notes import note_at, note_key, with_note
 from app.workbench.state.project import NOTE, Project
 from app.workbench.state.tabs import TABS
 
 
 def below_tab(page: Page) -> Html | None:
-    """For a tab that the report prints."""
+    """For a tab that the report prints. Explore has one for each chart instead."""
     project, tab = page.project, TABS[page.project.tab]
-    text = note_at(project, key_in_view(project))
-    if not tab.report or not (text or tab.applies(project.model)):
+    key = note_key(project, project.tab, project.selected)
+    if not tab.report or project.tab == "explore":
         return None
+    if not (note_at(project, key) or tab.applies(project.model)):
+        return None
+    return folded(page, key, f"Your note on {project.name}" if tab.report == "each model" else "Your note")
+
+
+def folded(page: Page, key: str, label: str) -> Html:
+    text = note_at(page.project, key)
     summary = f"Your note: {shorten(text, 60, placeholder='…')}" if text else "Add a note for the report"
-    label = f"Your note on {project.name}" if tab.report == "each model" else "Your note"
-    return h("div", page.view.disclosure("add-note", summary, lambda: box(page, label)), id="wb-own-note")
+    draw = partial(box, page, key, label)
+    return h("div", page.view.disclosure("add-note", summary, draw), id="wb-own-note")
 
 
-def box(page: Page, label: str) -> Html:
+def box(page: Page, key: str, label: str) -> Html:
     def write(sent: dict[str, Any]) -> None:
         page.bench.become(with_note(page.bench.project, str(sent["part"]), NOTE.load(sent["value"])))
 
-    project = page.project
-    key = key_in_view(project)
     area = h(
         "textarea",
-        "\n" + note_at(project, key),  # HTML drops a first line break
-        id=f"wb-note-{key.replace(' ', '-')}",
+        "\n" + note_at(page.project, key),  # HTML drops a first line break
+        id="wb-note-" + re.sub(r"\W", "-", key),
         rows=3,
         maxlength=NOTE.longest,
         data_send=page.view.on("note", write),

@@ -1,9 +1,11 @@
-"""Where the student's own notes are kept: one for each tab, or for each model or view on it."""
+"""Where the student's own notes are kept: one for each tab, or for each model or chart on it."""
 
 from dataclasses import replace
 
 from app.workbench.state.project import Project
 from app.workbench.state.tabs import TABS
+
+_CHART = "explore "
 
 
 def note_key(project: Project, tab: str, model: int) -> str:
@@ -11,15 +13,13 @@ def note_key(project: Project, tab: str, model: int) -> str:
     return f"{tab} {project.model.task} {model}" if TABS[tab].report == "each model" else tab
 
 
-def view_key(view: str) -> str:
-    """Explore's own note is the table's, which it opens on."""
-    return "explore" if view == "table" else f"explore {view}"
+def chart_key(title: str) -> str:
+    return _CHART + title
 
 
-def key_in_view(project: Project) -> str:
-    if project.tab == "explore" and project.charts:
-        return view_key(project.charts[-1].view)
-    return note_key(project, project.tab, project.selected)
+def noted_charts(project: Project) -> list[str]:
+    """The titles of the charts that have a note."""
+    return [key.removeprefix(_CHART) for key, _ in project.notes if key.startswith(_CHART)]
 
 
 def note_at(project: Project, key: str) -> str:

@@ -1,6 +1,7 @@
 """The Explore tab shows pandas' numbers, hides the test rows, and goes into the exports."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -147,15 +148,25 @@ def test_a_code_keeps_its_zeros(tab, caption):
     assert cells == [("007", "1.5"), ("12", "2"), ("", "4"), ("010", "3")]
 
 
-def test_each_view_has_its_own_note_and_the_report_loses_none():
+def test_each_chart_has_its_own_note_and_the_report_loses_none():
     student = Student(**STATE, notes={"explore": "On the whole."}).send("add-note", True)
     assert "On the whole." in student.text
-    for view in ("histogram", "box", "scatter"):
-        assert "Your note:" not in student.send("explore-view", view).text
-        assert f'data-part="explore {view}"' in student.view.html
-        student.send("note", {"part": f"explore {view}", "value": f"About the {view}."})
-    student.send("explore-report", True).send("explore-remove-1")
+
+    def write(text):
+        assert "Your note:" not in student.text
+        (key,) = re.findall('<textarea[^>]* data-part="(explore[^"]*)"', student.view.html)
+        student.send("note", {"part": key, "value": text})
+
+    student.send("explore-view", "histogram").send("explore-x", "x")
+    write("Kept.")
+    student.send("explore-keep").send("explore-x", "gappy")
+    write("Replaced.")
+    student.send("explore-x", "y")
+    write("Latest.")
     report = student.send("tab", "export").send("export-report").downloaded().data.decode()
-    parts = ["<h3>Histogram", "About the histogram.", "About the scatter.", "About the box.", "On the whole."]
-    assert sorted(parts, key=report.index) == parts
-    assert report.count("<h3>", report.index("About the histogram."), report.index("About the scatter.")) == 1
+    assert re.findall('<h3>([^<]*)</h3>(?:(?!<h3>).)*?<p class="wb-own-note">([^<]*)', report, re.S) == [
+        ("Histogram of x", "Kept."),
+        ("Histogram of y", "Latest."),
+        ("Histogram of gappy", "Replaced."),
+        ("The data as a whole", "On the whole."),
+    ]

@@ -15,7 +15,7 @@ from app.workbench.results import own_notes
 from app.workbench.results.explore import distributions, scatter, tables
 from app.workbench.results.explore.titles import title
 from app.workbench.state.chart import MOST_CHARTS, MOST_IN_A_MATRIX, VIEWS, Chart
-from app.workbench.state.notes import view_key
+from app.workbench.state.notes import chart_key, note_at, noted_charts
 from app.workbench.state.settings import controls_in
 from core import InputError
 from core.checks import counted
@@ -53,24 +53,25 @@ def draw(page: Page) -> Child:
 
 
 def _on_paper(page: Page, explored: Explored) -> Child:
-    """A view's note follows the last chart of its kind, or comes at the end if there is none."""
+    """Each note follows its chart, or just the chart's title if that is no longer in the report."""
     project = page.project
     charts = explored.reported() if project.charts or project.kept_charts else []
-    notes = {view: own_notes.printed(project, view_key(view)) for view in VIEWS if view != "table"}
-    if not charts and not any(notes.values()):
+    notes = {name: own_notes.printed(project, chart_key(name)) for name in noted_charts(project)}
+    if not (charts or notes or note_at(project, "explore")):
         return None
-    last = {chart.view: chart for chart in charts}
+    drawn = [
+        [
+            h("h3", title(chart)),
+            page.section("", partial(_chart, page, explored, chart, f"explore-{i}")),
+            notes.pop(title(chart), None),
+        ]
+        for i, chart in enumerate(charts)
+    ]
     return [
         h("h2", "Exploring the data", h("small", _which_rows(explored))),
-        [
-            [
-                h("h3", title(chart)),
-                page.section("", partial(_chart, page, explored, chart, f"explore-{i}")),
-                notes.get(chart.view) if last[chart.view] == chart else None,
-            ]
-            for i, chart in enumerate(charts)
-        ],
-        [each for view, each in notes.items() if view not in last],
+        drawn,
+        [[h("h3", name), text] for name, text in notes.items()],
+        h("h3", "The data as a whole") if note_at(project, "explore") else None,  # The tab's note comes next.
     ]
 
 
@@ -83,6 +84,8 @@ def _which_rows(explored: Explored) -> str:
     project, words = explored.project, counted(len(explored.rows), "row")
     if project.filter.strip():
         words += f" where {project.filter}"
+    if project.left_out_rows:
+        words += ", without those that you left out"
     if explored.study.rows().dropped and len(explored.rows) > sum(
         len(explored.study.rows().parts[part]) for part in explored.study.visible_parts()
     ):
@@ -194,6 +197,9 @@ def _more(page: Page, explored: Explored, chart: Chart) -> Child:
         ),
         view.disclosure("explore-derive", "Add a column", derive),
         view.disclosure("explore-report", "What the report will hold", partial(_reported, page, explored)),
+        own_notes.folded(page, "explore", "Your note on the data as a whole")
+        if chart.view == "table"
+        else own_notes.folded(page, chart_key(title(chart)), "Your note on this view"),
     ]
 
 
