@@ -15,6 +15,7 @@ from app.widgets.theme import ROLES
 from core.checks import Array
 
 _FAR = 1e5  # in frames; renderers mishandle coordinates much beyond it
+_BREAK, _LINE = "\n", 15  # a text's lines, and the pixels between them
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def key_symbol(layer: Layer, x: int, y: int) -> Html:
         return h("g", marker(layer.style["marker"], x, y, 4.5), **_paint(layer) | {"fill_opacity": 1})
     if "line_dash" in layer.style:
         return h("path", d=f"M{x - 10} {y}h20", **_paint(layer))
-    alpha = max(layer.style.get("fill_alpha", 0), 0.3)
+    alpha = max(layer.style.get("fill_alpha", 0), 0.15)
     return h("rect", x=x - 8, y=y - 6, width=16, height=12, fill=ROLES[layer.role].light, fill_opacity=alpha)
 
 
@@ -121,7 +122,12 @@ def _words(layer: Layer, frame: Frame) -> Html:
     down = style["y_offset"] + {"bottom": -3, "middle": 4, "top": 11}[style["text_baseline"]]
     places = zip(frame.x(d["x"]) + style["x_offset"], frame.y(d["y"]) + down, d["text"], strict=True)
     anchor = {"left": "start", "center": "middle", "right": "end"}[style["text_align"]]
-    words = (h("text", text, x=f"{x:.1f}", y=f"{y:.1f}") for x, y, text in places if np.isfinite(x + y))
+    words = (
+        h("text", line, x=f"{x:.1f}", y=f"{y + _LINE * (i - text.count(_BREAK) / 2):.1f}")
+        for x, y, text in places
+        if np.isfinite(x + y)
+        for i, line in enumerate(text.split(_BREAK))
+    )
     return h("g", words, fill=style["text_color"], text_anchor=anchor)
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +14,7 @@ from app.widgets.html import Child
 from app.workbench.analysis.explored import MOST_BARS, Explored, Groups
 from app.workbench.analysis.split_study import PLOTTED_ROWS
 from app.workbench.frame.page import Page, note
+from app.workbench.paper.print_view import PaperView
 from app.workbench.results.curves import extent, with_data
 from app.workbench.results.explore.axes import key_of, label_axis, number_axis, plot_on, role_of
 from app.workbench.results.explore.titles import two_places
@@ -22,7 +24,6 @@ from core import InputError, Job
 from core.checks import Array, Indices, counted, seeded
 
 _PER_PAIR = 500
-_LINE = 15  # pixels
 _GAP = 0.05  # between the cells of a matrix, whose side is 1
 
 
@@ -68,7 +69,7 @@ def scatter_plot(page: Page, explored: Explored, chart: Chart, key: str) -> Chil
     return [
         page.plots(plot),
         note(
-            f"Each point is a row{sample_words(len(sample.rows), sample.whole)}. Pick one to see its values.",
+            _about_points(page, sample),
             h("span", f" Over all {sample.whole:,}, the correlation is ", number(r), ".") if r == r else None,
             " Points in a category are spread out at random, so that they don't hide each other."
             if levels
@@ -77,6 +78,11 @@ def scatter_plot(page: Page, explored: Explored, chart: Chart, key: str) -> Chil
         ),
         with_data(page, "explore-data", plot),
     ]
+
+
+def _about_points(page: Page, sample: _Sample) -> str:
+    pick = "" if isinstance(page.view, PaperView) else " Pick one to see its values."
+    return f"Each point is a row{sample_words(len(sample.rows), sample.whole)}.{pick}"
 
 
 def _jittered(explored: Explored, levels: Groups, seed: int) -> Array:
@@ -144,20 +150,16 @@ def matrix(page: Page, explored: Explored, chart: Chart, key: str) -> Child:
     return [
         page.plots(plot),
         note(
-            "A cell has the column named above it going across, and the one named to its right going up. "
-            f"Each point is a row{sample_words(len(sample.rows), sample.whole)}. Pick one to see its values. "
-            "The correlations r use every row that has both values."
+            "A cell has the column named above it going across, and the one named to its right going up. ",
+            _about_points(page, sample),
+            " The correlations r use every row that has both values.",
         ),
     ]
 
 
 def _add_names(plot: Plot, names: tuple[str, ...]) -> None:
     """Down the diagonal, in lines that fit a cell on a phone."""
-    size, spacing = len(names), _LINE * len(names) / plot.options["height"]
-    words = []
-    for i, name in enumerate(names):
-        lines = textwrap.wrap(name.replace("_", "_ "), 40 // size, max_lines=4, placeholder="…")
-        top = spacing * (len(lines) - 1) / 2 - i - 0.5
-        words += [(i + 0.5, top - k * spacing, line.replace("_ ", "_")) for k, line in enumerate(lines)]
-    x, y, texts = zip(*words, strict=True)
-    plot.text(x, y, texts, side="centre")
+    wrap = partial(textwrap.fill, width=40 // len(names), max_lines=4, placeholder="…")
+    texts = [wrap(name.replace("_", "_ ")).replace("_ ", "_") for name in names]
+    middles = np.arange(len(names)) + 0.5
+    plot.text(middles, -middles, texts, side="centre")
