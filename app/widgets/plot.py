@@ -57,6 +57,7 @@ class Layer:
     style: dict[str, Any]
     label: str | None = None
     in_key: bool = True
+    caption: str | None = None  # of its table, where the plot's title and the label don't say what it is
     listed: dict[str, Any] | None = None  # what its table holds, where that is not `data`
     table: dict[str, Any] | None = None  # or its whole table, by heading, where the axes don't name it
 

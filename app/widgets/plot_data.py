@@ -17,9 +17,8 @@ _ENDS = frozenset({"x1", "right", "x_end", "y1", "y2", "top", "y_end"})
 def data_tables(plot: Plot) -> Html:
     """The layers that have a label or hold plain data; every layer if none does."""
     drawn = [layer for layer in plot.layers if layer.glyph != "Text"]
-    chosen = [
-        layer for layer in drawn if layer.label or layer.glyph in ("Scatter", "Line", "MultiLine", "Quad")
-    ]
+    plain = ("Scatter", "Line", "MultiLine", "Quad")
+    chosen = [layer for layer in drawn if layer.label or layer.caption or layer.glyph in plain]
     return join(_table(plot, layer) for layer in chosen or drawn)
 
 
@@ -47,7 +46,8 @@ def _table(plot: Plot, layer: Layer) -> Html:
         elif name in _HEADINGS:
             header.append(_HEADINGS[name])
             columns.append(values[rows].tolist())
-    caption = ": ".join(filter(None, [plot.options.get("title"), layer.label])) or plot.y.label or "y"
+    titles = ": ".join(filter(None, [plot.options.get("title"), layer.label]))
+    caption = layer.caption or titles or plot.y.label or "y"
     if count > len(rows):
         caption += f" ({len(rows)} of {count:,} rows)"
     return table(caption, header, zip(*columns, strict=True), digits=4)

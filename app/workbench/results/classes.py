@@ -27,6 +27,7 @@ def draw(page: Page) -> Child:
         title="ROC curve",
     )
     plot.line([0, 1], [0, 1], role="muted", dash="dashed", width=1)
+    plot.layers[-1].caption = "The diagonal of guessing at random"
     matrices = []
     for part in study.visible_parts():
         y, scores = study.rows().parts[part].y, study.scores(project.model, part)

@@ -1,5 +1,7 @@
 """Closer looks at a fit, each worked out when it is opened."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import core
@@ -78,7 +80,7 @@ def _learning(page: Page) -> Child:
         page.plots(plot),
         note(f"The mean over {len(folds)} folds. Once the curves meet, more rows won't help."),
         map(note, found.notes),
-        page.view.show_data("learning-data", plot),
+        page.view.show_data("learning-data", replace(plot, layers=plot.layers[::2])),
     ]
 
 

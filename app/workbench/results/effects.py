@@ -16,7 +16,7 @@ from app.workbench.frame.page import Page, listed, note
 from app.workbench.paper.print_view import PaperView
 from app.workbench.results import curves, no_bands, notices
 from app.workbench.results import effect_words as words
-from app.workbench.results.dates import DateAxis
+from app.workbench.results.dates import DateAxis, written
 from app.workbench.results.evidence import AS_INTERCEPT, percent, verdict
 from core import Effect
 from core.checks import Array
@@ -105,8 +105,9 @@ def _add_curves(page: Page, plot: Plot, effect: Effect) -> None:
             if band is not None:
                 plot.segments(x, band[0], x, band[1], role=role, width=2)
             plot.points(x, y, role=role, label=name or None, size=10 if len(x) < 20 else 6, alpha=1)
-            ends = {} if band is None else {"From": band[0], "To": band[1]}
-            plot.layers[-1].table = {effect.column: list(effect.levels), plot.y.label: y, **ends}
+            heights = {plot.y.label: y} | ({} if band is None else {"From": band[0], "To": band[1]})
+            shown = {key: written(v) if date_unit(page.study) else v for key, v in heights.items()}
+            plot.layers[-1].table = {effect.column: list(effect.levels), **shown}
             continue
         if band is not None:
             plot.band(x[np.isfinite(y)], *band[:, np.isfinite(y)], role=role)

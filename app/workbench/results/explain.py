@@ -163,4 +163,6 @@ def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child
         alpha=1,
         label="Prediction",
     )
+    if project.classes and len(inputs) == 1:
+        plot.layers[-1].caption = f"Prediction: {project.classes[int(value)]}"
     return [page.plots(plot), curves.with_data(page, "prediction-data", plot)]

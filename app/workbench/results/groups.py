@@ -49,7 +49,7 @@ def plot_of(page: Page, column: str, by: str) -> Plot:
     left_out_points(plot, gone.rows, gone.numbers(column), gone.y)
     for i, (name, x) in enumerate(zip(effect_words.group_names(lines), lines.x, strict=True)):
         along = Table({column: x, by: lines.groups.take(np.full(len(x), i))})
-        intervals.add_bands(page, plot, x, along, name, role=series(i), named=i == 0)
+        intervals.add_bands(page, plot, x, along, role=series(i), group=name, named=i == 0)
         # In the key: where lines run close, a label beside one would seem to name another.
         dash = curves.DASHES[i % len(curves.DASHES)]
         plot.line(x, lines.predicted[i], role=series(i), label=name, label_at=None, dash=dash)
@@ -62,6 +62,7 @@ def _add_rows(plot: Plot, lines: Effect, name: str, part: Part, shown: Indices) 
     rows, x, y = part.rows[shown], part.numbers(lines.column)[shown], part.y[shown]
     cells = part.source.column(lines.by).take(rows).cells()
     members = {series(i): cells == cell for i, cell in enumerate(lines.groups.cells())}
+    groups = dict(zip(members, effect_words.group_names(lines), strict=True))
     members["muted"] = ~np.logical_or.reduce(list(members.values()))
     label, style = None if name == "train" else f"{PARTS[name]} rows are hollow", look(len(rows))
     for role, own in members.items():
@@ -69,4 +70,5 @@ def _add_rows(plot: Plot, lines: Effect, name: str, part: Part, shown: Indices) 
             plot.points(
                 x[own], y[own], role=role, label=label, hollow=name != "train", rows=rows[own], **style
             )
+            plot.layers[-1].caption = f"{PARTS[name]} rows: {groups.get(role, 'other groups')}"
             label = None

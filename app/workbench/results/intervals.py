@@ -40,11 +40,11 @@ def _wanted(page: Page, rows: Table, *key: Hashable, without: Any = InputError) 
 
 
 def add_bands(
-    page: Page, plot: Plot, x: Array, rows: Table, *key: Any, role: str, named: bool = True
+    page: Page, plot: Plot, x: Array, rows: Table, *, role: str, group: str = "", named: bool = True
 ) -> None:
-    """Shade the intervals along a curve through these rows. `key` tells apart curves with the same x."""
+    """Shade the intervals along a curve through these rows. `group` tells apart curves with the same x."""
     level, subject = percent(page.project), "the probability" if page.project.classifies else "the mean"
-    found = _wanted(page, rows, x.tobytes(), *rows.columns, *key, without=NO_RESULT)
+    found = _wanted(page, rows, x.tobytes(), *rows.columns, group, without=NO_RESULT)
     for kind, ends in reversed(found.items()):
         known = np.isfinite(ends).all(axis=1)
         label = f"{level} interval for {subject if kind == 'mean' else 'a new row'}"
@@ -55,6 +55,7 @@ def add_bands(
             alpha=0.3 if kind == "mean" else 0.1,
             label=label if named else "",
         )
+        plot.layers[-1].caption = f"{label}: {group}" if group else None
 
 
 def switch(page: Page) -> Child:

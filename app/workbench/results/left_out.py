@@ -69,10 +69,15 @@ def values(page: Page) -> Child:
     used = [name for spec in project.models for name in study.inputs(spec)]
     names = list(dict.fromkeys([*core.columns_used(rows.table, project.target), *used]))[:8]
     lines = zip(map(str, rows.rows + 1), *(cell_texts(rows.table.column(n)) for n in names), strict=True)
+    used_for = "sampled" if study.rows().sampled_from else "training"
     return [
         table("Rows that you left out", ["Row", *names], lines) if len(rows) else None,
-        note(f"Not among the training rows in any case: {listed(absent, 40)}.") if absent else None,
+        note(f"Not among the {used_for} rows in any case: {listed(absent, 40)}.") if absent else None,
     ]
+
+
+def _every_row(study: Study) -> str:
+    return "With every sampled row" if study.rows().sampled_from else "With every row"
 
 
 def _with_every_row(study: Study) -> Study:
@@ -90,7 +95,7 @@ def changes(page: Page) -> Child:
         for fit in (_with_every_row(study).fit(spec), study.fit(spec))
     )
     lines = [(name, weight, after.get(name)) for name, weight in before.items()][:_MOST_WEIGHTS]
-    header = ["Feature", "With every row", f"Without {counted(count, 'row')}"]
+    header = ["Feature", _every_row(study), f"Without {counted(count, 'row')}"]
     return [
         stacking(table(f"How the weights of {page.project.name} change", header, lines, digits=5)),
         note(
@@ -107,4 +112,6 @@ def add_curve(page: Page, plot: Plot, column: str) -> None:
     if len(page.study.rows().left_out):
         with suppress(*NO_RESULT):
             x, y = curves.curve(_with_every_row(page.study), page.project.model, column)
-            plot.line(x, y, role="muted", dash="dashed", width=1.5, label="With every row", label_at=None)
+            plot.line(
+                x, y, role="muted", dash="dashed", width=1.5, label=_every_row(page.study), label_at=None
+            )

@@ -148,6 +148,7 @@ def _normal(page: Page, sizes: Array, found: Influence | None) -> tuple[Plot, st
     _points(page, plot, quantiles, sizes, worst)
     centre, sd = (0, 1) if found else (about.mean, about.sd)
     plot.line(ends, centre + sd * np.array(ends), role="ink", dash="dashed", width=1.25)
+    plot.layers[-1].caption = "The ends of the line that normal noise would follow"
     _name(page, plot, quantiles, sizes, worst)
     if page.project.classifies:
         return plot, "Residuals of two classes are never normal, so look only for rows that stand apart."

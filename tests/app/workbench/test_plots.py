@@ -131,3 +131,24 @@ def test_a_histogram_of_dates_lists_each_bin_in_dates_with_its_count():
     assert list(bins[0]) == ["date, from", "date, to", "Rows"]
     assert bins[1]["date, from"].startswith("2014-0")
     assert sum(int(each["Rows"].replace(",", "")) for each in bins) == 21_613
+
+
+def test_each_table_under_a_line_for_each_group_names_its_part_and_group():
+    features = ["flipper_length_mm", "species"]
+    student = Student(data="penguins", target="body_mass_g", features=features, validation=0.2, bands=True)
+    penguins, named = core.load("penguins"), set()
+    for table in BeautifulSoup(data_tables(student.view.plots["fit"]), "html.parser").find_all("table"):
+        (species,) = (name for name in penguins.levels("species") if name in table.caption.text)
+        named.add((table.caption.text.split(":")[0], species))
+        if "Row" in table.thead.text:
+            rows = [int(row.find_all(["th", "td"])[-1].text) - 1 for row in table.tbody.find_all("tr")]
+            assert set(penguins["species"][rows]) == {species}
+    kinds = ["Training rows", "Validation rows", "95% interval for the mean", "95% interval for a new row"]
+    assert {(kind, name) for kind in kinds for name in penguins.levels("species")} <= named
+
+
+def test_a_categorys_effect_on_a_date_is_listed_in_dates():
+    text = "due,kind\n2021-07-01,a\n2021-07-03,a\n2021-08-10,b\n2021-08-14,b\n"
+    student = Student(data=file(text), target="due", features=["kind"], test=0, folds=2).open_everything()
+    (plot,) = (plot for key, plot in student.view.plots.items() if key.startswith("effect"))
+    assert [row["Predicted due"][:10] for row in listed_under(plot)] == ["2021-07-02", "2021-08-12"]
