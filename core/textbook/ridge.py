@@ -61,8 +61,8 @@ def ridge_with_intercept(X: Any, y: Any, lam: float, intercept: str = "free") ->
 
     A made-up row with √λ for feature j, zeros elsewhere and a target of 0 adds λw_j² to the RSS. So least
     squares with one such row for each penalised weight solves that equation, with less rounding error.
-    That 0 leaves the intercept "free". "penalized" puts a 1 there, and so does "centered", which fits y less
-    its mean and then adds the mean to the intercept.
+    The 0 in I leaves the intercept "free". "penalized" puts a 1 there, and so does "centered", which fits y
+    less its mean and then adds the mean to the intercept.
     """
     X, y = check_data(X, y)
     check_choice(intercept, "intercept", ("free", "penalized", "centered"))

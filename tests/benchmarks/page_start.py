@@ -136,8 +136,9 @@ def repeat_visits(playwright, builds):
                 before = renderers(site)
                 seconds, used = visit(site, route), processor_seconds(site, before)
                 results.note(f"Repeat visit to interactive: {name}", site.url, s=seconds, s_of_processor=used)
-                for measure, seconds in run_times(site).items() if route == LESSON else ():
-                    results.note(measure, site.url, s=seconds)
+                if route == LESSON:
+                    for measure, seconds in run_times(site).items():
+                        results.note(measure, site.url, s=seconds)
                 site.page.goto("about:blank")
     yield from results.rows()
 

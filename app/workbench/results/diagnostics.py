@@ -76,11 +76,12 @@ def _learning(page: Page) -> Child:
             found.sizes, errors, role=role, label="Training" if role == "train" else "Held out", label_at=0
         )
         plot.points(found.sizes, errors, role=role, size=6)
+    lines = replace(plot, layers=[layer for layer in plot.layers if layer.glyph == "Line"])
     return [
         page.plots(plot),
         note(f"The mean over {len(folds)} folds. Once the curves meet, more rows won't help."),
         map(note, found.notes),
-        page.view.show_data("learning-data", replace(plot, layers=plot.layers[::2])),
+        page.view.show_data("learning-data", lines),
     ]
 
 

@@ -65,7 +65,7 @@ def _held_out(page: Page) -> str:
 def values(page: Page) -> Child:
     """The rows' targets and inputs."""
     project, study, rows = page.project, page.study, page.study.rows().left_out
-    absent = [str(number) for number in project.left_out_rows if number - 1 not in study.rows().left_out.rows]
+    absent = [str(number) for number in project.left_out_rows if number - 1 not in rows.rows]
     used = [name for spec in project.models for name in study.inputs(spec)]
     names = list(dict.fromkeys([*core.columns_used(rows.table, project.target), *used]))[:8]
     lines = zip(map(str, rows.rows + 1), *(cell_texts(rows.table.column(n)) for n in names), strict=True)

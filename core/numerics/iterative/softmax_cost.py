@@ -88,11 +88,6 @@ class SoftmaxCost(LogisticCost):
         K, D = self.K, self.H.shape[1]
         return (_rivals(K)[1][:, None] @ w.reshape(-1, K - 1, D)).reshape(K, -1, D)
 
-    def _gradient_given(self, w: Array, sums: Array) -> Array:
-        """The gradient, by the chain rule from the loss's derivatives with respect to `_ahead`."""
-        each = _rivals(self.K)[1].mT[:, None] @ sums.reshape(self.K, -1, self.K - 1, self.H.shape[1])
-        return each.sum(axis=0).reshape(w.shape) + 2 * self.lam * w
-
     def scores(self, w: Array) -> Array:
         ahead = self._ahead(w)
         scores = [product(ahead[k], self.H[rows].T) for k, rows in self.runs]
@@ -110,7 +105,9 @@ class SoftmaxCost(LogisticCost):
         sums = np.zeros((self.K, len(slopes), self.H.shape[1]))
         for k, rows in self.runs:
             sums[k] += product(slopes[:, rows], self.H[rows])
-        return self._gradient_given(w, sums)
+        # Those are the derivatives with respect to `_ahead`. The chain rule gives the rest.
+        each = _rivals(self.K)[1].mT[:, None] @ sums.reshape(self.K, -1, self.K - 1, self.H.shape[1])
+        return each.sum(axis=0).reshape(w.shape) + 2 * self.lam * w
 
     @property
     def astray(self) -> float:

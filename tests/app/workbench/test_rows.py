@@ -66,7 +66,8 @@ def test_left_out_rows_belong_to_one_table():
 def test_another_validation_file_loses_no_row_that_was_left_out_of_the_last():
     parts = {"split": "files", "validation_data": file("x,y\n1,2\n2,5\n3,5\n", "first.csv")}
     student = Student(data=file(TEXT), left_out_rows=[2, 32], **parts)
-    assert student.send("split", "fractions").send("split", "files").project.left_out_rows == (2, 32)
+    assert student.send("split", "fractions").send("split", "files").table("Errors")["Validation"]["N"] == 3
+    assert student.project.left_out_rows == (2, 32)
     errors = student.upload("x,y\n4,8\n5,9\n7,15\n", "second.csv", to="validation_data").table("Errors")
     assert [errors[part]["N"] for part in ("Training", "Validation")] == [29, 3]
     assert student.project.left_out_rows == (2,)

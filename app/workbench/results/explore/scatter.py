@@ -61,9 +61,8 @@ def scatter_plot(page: Page, explored: Explored, chart: Chart, key: str) -> Chil
     plot.columns = tuple(filter(None, (*names, chart.group)))
     _add_points(plot, chart, groups, sample, **look(len(sample.rows)))
     for side, name in zip("xy", names, strict=True):
-        for layer in plot.layers if name in levels else ():
-            labels = np.array(list(levels[name]))[np.abs(layer.data[side]).round().astype(int)]
-            layer.listed = (layer.listed or layer.data) | {side: labels}
+        if name in levels:
+            _list_by_label(plot, side, levels[name])
     r = np.nan if levels or chart.x == chart.y else explored.correlations(names)[0, 1]
     absent = len(explored.rows) - sample.whole
     return [
@@ -87,6 +86,14 @@ def _about_points(page: Page, sample: _Sample) -> str:
 
 def _jittered(explored: Explored, levels: Groups, seed: int) -> Array:
     return explored.codes(levels) + seeded(seed).uniform(-0.3, 0.3, len(explored.table))[explored.rows]
+
+
+def _list_by_label(plot: Plot, side: str, levels: Groups) -> None:
+    """The data table gives a point's category, and not its jittered place."""
+    labels = np.array(list(levels))
+    for layer in plot.layers:
+        codes = np.abs(layer.data[side]).round().astype(int)
+        layer.listed = (layer.listed or layer.data) | {side: labels[codes]}
 
 
 def _add_points(plot: Plot, chart: Chart, groups: Groups, sample: _Sample, size: float, alpha: float) -> None:

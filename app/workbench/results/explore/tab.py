@@ -54,8 +54,7 @@ def draw(page: Page) -> Child:
 
 def _on_paper(page: Page, explored: Explored) -> Child:
     """Each note follows its chart, or just the chart's title if that is no longer in the report."""
-    project = page.project
-    charts = explored.reported() if project.charts or project.kept_charts else []
+    project, charts = page.project, explored.reported()
     notes = {name: own_notes.printed(project, chart_key(name)) for name in noted_charts(project)}
     if not (charts or notes or note_at(project, "explore")):
         return None
