@@ -12,7 +12,7 @@ from core.checks import Array
 
 MIDDLE = 5.0
 # The students are placed evenly about MIDDLE, so the best curve of every slope crosses 0.5 there.
-HOURS = MIDDLE + np.array([-4.2, -3.3, -2.5, -1.8, -1.1, -0.5, 0.5, 1.1, 1.8, 2.5, 3.3, 4.2])
+HOURS = np.round(MIDDLE + np.array([-4.2, -3.3, -2.5, -1.8, -1.1, -0.5, 0.5, 1.1, 1.8, 2.5, 3.3, 4.2]), 1)
 PASSED = (HOURS > MIDDLE).astype(float)
 H = core.with_constant(HOURS - MIDDLE)
 SLOPES = np.linspace(0, 12, 81)
@@ -30,8 +30,8 @@ def hill(lam: float) -> tuple[list[float], float | None]:
 
 def example(hours: Array, passed: Array, slope: float, lam: float) -> dict[str, float]:
     H = core.with_constant(hours - 5)  # With an intercept of 0, the curve crosses one half at 5 hours.
-    ell = textbook.logistic_log_likelihood(H, passed, np.array([0, slope]), lam)
-    return {"Height": ell}  # The hill's height is the log-likelihood, less any penalty.
+    ell = textbook.logistic_log_likelihood(H, passed, np.array([0, slope]), lam)  # the hill's height
+    return {"Height": ell}
 
 
 class Separable(Figure):

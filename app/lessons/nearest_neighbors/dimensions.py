@@ -39,8 +39,8 @@ def example(x: Array, y: Array, useless: int, seed: int, k: int) -> dict[str, fl
     X = X / X[train].std(axis=0)
     predicted = [textbook.knn_predict(X[train], y[train], query, k) for query in X[test]]
     distances = textbook.distances_to(X[train], X[-1])
-    percent = 100 * distances.min() / distances.max()
-    return {"Test RMSE": core.rmse(y[test], predicted), "Nearest ÷ farthest": percent}  # in %
+    percent = 100 * distances.min() / distances.max()  # printed without its % sign
+    return {"Test RMSE": core.rmse(y[test], predicted), "Nearest ÷ farthest": percent}
 
 
 class Dimensions(Figure):
