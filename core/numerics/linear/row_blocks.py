@@ -7,8 +7,17 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.folds import take
-from core.jobs import Job, for_each, part
-from core.linalg import HAS_BLAS, WELL_CONDITIONED, gram, row_slices, times, triangle_of
+from core.jobs import Job, for_each, mapping
+from core.linalg import (
+    HAS_BLAS,
+    WELL_CONDITIONED,
+    each_times,
+    gram,
+    row_slices,
+    stack_slices,
+    times,
+    triangle_of,
+)
 from core.losses import Loss
 from core.numerics.linear.polynomial_basis import Basis
 
@@ -77,81 +86,62 @@ class Rows:
 
 
 class RowBlock:
-    """The chosen rows of A, or all of them. It works out their AᵀA and their triangle at most once."""
+    """The chosen rows of A, or all of them, in pieces. It works out their triangle at most once."""
 
-    _gram: Array | None = None
     _triangle: Array | None = None
-    _A: Array | None = None  # Kept only if it is small.
 
     def __init__(self, rows: Rows, chosen: Indices | None = None) -> None:
-        self.rows, self.width = rows, rows.width
-        self.count = len(rows.y if chosen is None else chosen)
-        self._chosen = chosen
+        self.rows, self.count = rows, len(rows.y if chosen is None else chosen)
+        self._A: Array | None = None  # Kept only if it is small, and then the only piece.
+        self.places: list[slice | Indices]  # Where each piece is among all the rows.
         if rows.small:
-            self._A = rows.read(slice(None) if chosen is None else chosen)
+            self.places = [slice(None) if chosen is None else chosen]
+            self._A = rows.read(self.places[0])
+        elif chosen is None or _is_a_run(chosen):  # Consecutive rows need no gathering.
+            first = 0 if chosen is None else int(chosen[0])
+            self.places = [slice(first + some.start, first + some.stop) for some in self._slices()]
+        else:
+            self.places = [chosen[some] for some in self._slices()]
 
-    def _places(self) -> list[tuple[slice, slice | Indices]]:
-        """Each piece's place in the block, and its place among all the rows."""
-        chosen, parts = self._chosen, row_slices(self.count, self.width, PIECE)
-        if chosen is not None and not _is_a_run(chosen):
-            return [(some, chosen[some]) for some in parts]
-        first = 0 if chosen is None else int(chosen[0])  # Consecutive rows need no gathering.
-        return [(some, slice(first + some.start, first + some.stop)) for some in parts]
+    def _slices(self) -> Iterator[slice]:
+        return row_slices(self.count, self.rows.width, PIECE)
 
     @classmethod
     def pooling(cls, blocks: Sequence["RowBlock"]) -> Job["RowBlock"]:
         """One block, of at most D + 2 rows, that stands in for all of these."""
         pooled = copy(blocks[0])
-        A = np.concatenate((yield from for_each(blocks, cls.factoring)))
-        pooled._A = pooled._triangle = triangle_of(A) if len(A) > pooled.width else A
-        pooled._gram, pooled.count = None, sum(block.count for block in blocks)
+        pooled._A = pooled._triangle = _shortened(
+            np.concatenate((yield from for_each(blocks, cls.factoring)))
+        )
+        pooled.places, pooled.count = pooled.places[:1], sum(block.count for block in blocks)
         return pooled
 
-    def pieces(self) -> Iterator[tuple[slice, Array]]:
-        """Each piece of A, with the part of the block that it covers."""
-        if self._A is not None:
-            yield slice(0, self.count), self._A
-            return
-        for some, chosen in self._places():
-            yield some, self.rows.read(chosen)
+    def piece(self, place: slice | Indices) -> Array:
+        """The piece of A at one of the `places`."""
+        return self.rows.read(place) if self._A is None else self._A
 
-    def multiplying(self) -> Job[Array]:
-        """AᵀA, (D + 2, D + 2). An overflow is noticed later, and sends the block to QR."""
-        if self._gram is None and self._A is not None:
-            with np.errstate(all="ignore"):
-                self._gram = gram(self._A)
-            yield 1.0
-        if self._gram is None:
-            total = np.zeros((self.width, self.width))
-            for some, chosen in self._places():
-                with np.errstate(all="ignore"):
-                    total += self.rows.multiply(chosen)
-                yield some.stop / self.count
-            self._gram = total
-        return self._gram
+    def gram(self, place: slice | Indices) -> Array:
+        """AᵀA of that piece, (D + 2, D + 2)."""
+        return self.rows.multiply(place) if self._A is None else gram(self._A)
 
     def factoring(self) -> Job[Array]:
         """R of A = QR, folding in one piece after another."""
+        R = np.empty((0, self.rows.width))
+
+        def fold_in(place: slice | Indices) -> None:
+            nonlocal R
+            R = _shortened(np.concatenate([R, self.piece(place)]) if len(R) else self.piece(place))
+
         if self._triangle is None:
-            R = np.empty((0, self.width))
-            for rows, A in self.pieces():
-                R = np.concatenate([R, A]) if len(R) else A
-                R = triangle_of(R) if len(R) > self.width else R
-                yield rows.stop / self.count
+            yield from mapping(self.places, fold_in)
             self._triangle = R
         return self._triangle
-
-    def squaring(self, V: Array) -> Job[Array]:
-        """‖Av‖² for each row v of V, (L, D + 2): from vᵀAᵀAv, unless its terms nearly cancel."""
-        if self._gram is not None and self.count > self.width and np.isfinite(self._gram).all():
-            squares = np.einsum("lj,lj->l", V @ self._gram, V)
-            if (squares * WELL_CONDITIONED > (V * V) @ self._gram.diagonal()).all():
-                return squares
-        return np.square(V @ (yield from self.factoring()).T).sum(axis=1)
 
 
 class RowBlocks:
     """Several blocks. The short ones come first, in one array padded with zeros, and share each call."""
+
+    _grams: Array | None = None
 
     def __init__(
         self, rows: Rows, tall: Sequence[RowBlock], short: Array | None = None, real: Mask | None = None
@@ -174,29 +164,39 @@ class RowBlocks:
         return cls(rows, more, short, real)
 
     def multiplying(self) -> Job[Array]:
-        """Each block's AᵀA, (B, D + 2, D + 2)."""
-        grams, first = np.empty((len(self.counts), *[self.rows.width] * 2)), len(self.counts) - len(self.tall)
+        """Each block's AᵀA, (B, D + 2, D + 2), worked out once. An overflow is noticed later."""
+        if self._grams is not None:
+            return self._grams
+        width, first = self.rows.width, len(self.counts) - len(self.tall)
+        G = np.zeros((len(self.counts), width, width))
+        pieces = [(b, block, place) for b, block in enumerate(self.tall, first) for place in block.places]
+
+        @np.errstate(all="ignore")
+        def add(some: slice) -> None:
+            for b, block, place in pieces[some]:
+                G[b] += block.gram(place)
+
         if self.short is not None:
             with np.errstate(all="ignore"):
-                np.matmul(self.short.mT, self.short, out=grams[:first])
-        for b, block in enumerate(self.tall):
-            grams[first + b] = yield from part(block.multiplying(), b, len(self.tall))
-        return grams
+                G[:first] = self.short.mT @ self.short
+        if pieces:
+            work = len(self.rows.y) * width * (width + 20) // len(pieces)
+            yield from mapping(stack_slices(len(pieces), work), add)
+        self._grams = G
+        return G
 
     def factoring(self) -> Job[tuple[Array, Indices]]:
         """Rows with the same AᵀA as each block, block after block, and the block that each stands for."""
-        stack, owners = [], []
+        stack = yield from for_each(self.tall, RowBlock.factoring)
+        heights = [len(R) for R in stack]
         if self.short is not None and self.real is not None:
-            stack, owners = [self.short[self.real]], [self.real.nonzero()[0]]
-        for b, block in enumerate(self.tall):
-            stack.append((yield from part(block.factoring(), b, len(self.tall))))
-            owners.append(np.full(len(stack[-1]), len(self.counts) - len(self.tall) + b))
-        return np.concatenate(stack) if len(stack) > 1 else stack[0], np.concatenate(owners)
+            stack, heights = [self.short[self.real], *stack], self.real.sum(axis=1).tolist() + heights
+        return np.concatenate(stack) if len(stack) > 1 else stack[0], np.arange(len(heights)).repeat(heights)
 
     def largest(self, mixes: Array) -> Array:
         """The largest entry in size of Av, (B, C), for each block and each column v of `mixes`."""
         tall = [
-            np.max([np.abs(times(mixes.T, A.T)).max(axis=1) for _, A in block.pieces()], axis=0)
+            np.max([np.abs(times(mixes.T, A.T)).max(axis=1) for A in map(block.piece, block.places)], axis=0)
             for block in self.tall
         ]
         return np.vstack(tall if self.short is None else [np.abs(self.short @ mixes).max(axis=1), *tall])
@@ -211,16 +211,32 @@ class RowBlocks:
             truth, fold = y[np.concatenate(held)], self.real.nonzero()[0]
             each = loss.cost(truth, truth - residuals.mT[self.real].T)
             return np.add.reduceat(each.T, np.searchsorted(fold, np.arange(len(held))))
-        costs = np.zeros(V.shape[:2])
-        for k, block in enumerate(self.tall[: len(held)]):
-            if loss.squared:
-                costs[k] = yield from part(block.squaring(V[k]), k, len(held))
-                continue
-            for rows, A in block.pieces():
-                truth = y[held[k][rows]]
-                costs[k] += loss.cost(truth, truth - V[k] @ A.T).sum(axis=1)
-                yield (k + rows.stop / block.count) / len(held)
-        return costs
+        if loss.squared:
+            return (yield from self._squaring(V))
+
+        def of_block(k: int) -> Job[list[Array]]:
+            block = self.tall[k]
+            return mapping(block.places, lambda at: loss.cost(y[at], y[at] - V[k] @ block.piece(at).T).sum(1))
+
+        return np.array([sum(costs) for costs in (yield from for_each(range(len(held)), of_block))])
+
+    def _squaring(self, V: Array) -> Job[Array]:
+        """‖Av‖², (K, L): from vᵀAᵀAv, or from the block's triangle where the terms of that nearly cancel."""
+        squares, unsure = np.empty(V.shape[:2]), np.arange(len(V))
+        if self._grams is not None:
+            G = self._grams[: len(V)]
+            with np.errstate(all="ignore"):
+                squares, sizes = np.vecdot(V @ G, V), each_times(V * V, G.diagonal(axis1=1, axis2=2))
+                unsure = unsure[~(squares * WELL_CONDITIONED > sizes).all(axis=1)]
+        triangles = yield from for_each([self.tall[k] for k in unsure], RowBlock.factoring)
+        for k, R in zip(unsure, triangles, strict=True):
+            squares[k] = np.square(V[k] @ R.T).sum(axis=1)
+        return squares
+
+
+def _shortened(A: Array) -> Array:
+    """Rows with the same AᵀA, and no more of them than columns."""
+    return triangle_of(A) if len(A) > A.shape[1] else A
 
 
 def _is_a_run(rows: Indices) -> bool:

@@ -17,7 +17,7 @@ from functools import cached_property
 import numpy as np
 
 from core.checks import Array, Mask, check_finite
-from core.jobs import Job, lastly, mostly, silently
+from core.jobs import Job, afterwards, lastly, mapping, mostly, silently
 from core.linalg import lengths, stack_slices, triangle_of
 from core.numerics.linear.cholesky import Factors, factor
 from core.numerics.linear.polynomial_basis import Basis
@@ -153,10 +153,8 @@ def _by_cholesky(blocks: RowBlocks, uses: Mask) -> Job[Factors | None]:
         return None
     if uses.size > 1:
         G = (uses @ G.reshape(len(G), -1)).reshape(-1, *G.shape[1:])
-    parts = []
-    for some in stack_slices(len(uses), G.shape[1] ** 3):
-        parts.append(factor(G[some], blocks, uses[some]))
-        yield 1.0
+    stacks = stack_slices(len(uses), G.shape[1] ** 3)
+    parts = yield from afterwards(mapping(stacks, lambda some: factor(G[some], blocks, uses[some])))
     return parts[0] if len(parts) == 1 else Factors.joined(parts)
 
 
@@ -166,13 +164,15 @@ def _by_qr(blocks: RowBlocks, uses: Mask, factors: Factors | None) -> Job[Array]
     width = stack.shape[1]
     height = min(width, int((uses @ blocks.counts).max()))
     R = np.zeros((len(uses), height, width))
-    for k, used in enumerate(uses):
+
+    def decompose(k: int) -> None:
         if factors is not None and factors.accurate[k]:
             R[k] = factors.R[k]
-            continue
-        A = stack if used.all() else stack[used[owner]]
-        R[k, : len(A)] = triangle_of(A) if height == width else _reflect(A)
-        yield k / len(uses)
+        else:
+            A = stack if uses[k].all() else stack[uses[k][owner]]
+            R[k, : len(A)] = triangle_of(A) if height == width else _reflect(A)
+
+    yield from mapping(range(len(uses)), decompose)
     return R
 
 
