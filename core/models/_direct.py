@@ -57,6 +57,10 @@ class DirectModel(LinearModel):
         """Whether, as `name` varies, the fit is linear in y and learns nothing else from the rows."""
         return False
 
+    def solves_in_steps(self) -> bool:
+        """Whether a solve takes many steps, which tuning's final fit can then share with the folds."""
+        return False
+
     def hat_factors(
         self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]
     ) -> HatFactors | None:
@@ -86,9 +90,10 @@ class DirectModel(LinearModel):
         X = check_shape(X)
         if values is None:
             values, blocks = yield from part(self._suggesting(X, y, folds, name), 0, 2)
-            errors, trials = yield from part(self._trying(X, y, folds, loss, name, values, blocks), 1, 2)
+            job = part(self._trying(X, y, folds, loss, name, values, blocks, refits=True), 1, 2)
         else:
-            errors, trials = yield from self._trying(X, y, folds, loss, name, values)
+            job = self._trying(X, y, folds, loss, name, values, refits=True)
+        errors, trials = yield from job
 
         def fitting(value: Any) -> Job[Model]:
             model = self.but(**{name: value})
@@ -112,6 +117,7 @@ class DirectModel(LinearModel):
         name: str,
         values: Sequence[Any],
         blocks: RowBlocks | None = None,
+        refits: bool = False,
     ) -> Job[tuple[Array, dict[bool, Trial]]]:
         """The errors, and the trials by whether they are penalised: λ = 0 has other features than λ > 0."""
         groups: dict[bool, list[int]] = {}
@@ -124,7 +130,8 @@ class DirectModel(LinearModel):
         for penalized, group in groups.items():
             tried = [values[v] for v in group]
             widest = self.but(**{name: max(tried)})
-            trials[penalized] = Trial(widest, name, tried, X, y, folds, loss, blocks if penalized else None)
+            read, whole = blocks if penalized else None, refits and widest.solves_in_steps()
+            trials[penalized] = Trial(widest, name, tried, X, y, folds, loss, read, whole)
         errors = yield from for_each(list(trials.values()), self._scoring_trial)
         if len(errors) == 1:
             return errors[0], trials
@@ -160,5 +167,13 @@ class DirectModel(LinearModel):
         if basis.degrees.max() > self.degree:
             basis = replace(basis, degrees=np.minimum(basis.degrees, int(self.degree)))
             summary = summary.first(len(basis.terms[0]))
-        yield from self._learning(summary, basis, trial.X, trial.y)
+        if trial.whole_weights is None:
+            yield from self._learning(summary, basis, trial.X, trial.y)
+        else:
+            weights = trial.whole_weights[trial.values.index(value), : len(basis.terms[0])]
+            yield from self._adopting(weights, summary, basis, trial.X, trial.y)
         return self
+
+    def _adopting(self, weights: Array, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
+        """`_learning`, for a model that `solves_in_steps` and has found these weights already."""
+        raise NotImplementedError

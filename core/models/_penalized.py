@@ -90,6 +90,17 @@ class Penalized(DirectModel):
             summary = yield from part(summarising_rows(X, y, self.but(lam=1).basis_for(X)), 1, 2)
         self.raw_summary_ = summary
 
+    def solves_in_steps(self) -> bool:
+        return self.is_penalized() and self.mix > 0 and self.intercept is True
+
+    def _adopting(self, weights: Array, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
+        """Among dependent features a ridge part's weights need a check that only a plain fit makes."""
+        if self.mix == 1 or (self.mix > 0 and summary.inverse is not None):
+            self.raw_summary_ = summary
+            self._keep(summary, basis, float(summary.mean[0, -1]), weights)
+        else:
+            yield from self._learning(summary, basis, X, y)
+
     def fitting_rows(self, rows: TrainingRows) -> Job[Self]:
         """Fit, with λ > 0, to rows that have been read already: in floats, unless rounding would decide."""
         summary, basis, lam, mix = rows.summary, rows.basis, float(self.lam), float(self.mix)

@@ -62,6 +62,9 @@ class Subset(LeastSquares):
         """Leaving a row out can change which features are chosen."""
         return False
 
+    def solves_in_steps(self) -> bool:
+        return self.search != "all"
+
     def solving(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Job[Fits]:
         """A search passes through every size on its way, so one search serves them all."""
         found = yield from choosing_subsets(summary, self.search, np.array(values, dtype=np.intp))
@@ -78,9 +81,17 @@ class Subset(LeastSquares):
 
     def _learning(self, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
         found = yield from part(choosing_subsets(summary, self.search, np.array([int(self.size)])), 0, 2)
-        chosen = replace(summary, found=found.chosen[:, 0], inverse=None)
-        yield from part(super()._learning(chosen, basis, X, y), 1, 2)
-        self.summary_, self.chosen_ = summary, np.flatnonzero(found.chosen).tolist()
+        yield from part(self._learning_on(found.chosen[0, 0], summary, basis, X, y), 1, 2)
+
+    def _adopting(self, weights: Array, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
+        """The weights show which features were chosen, unless one of those has the weight 0."""
+        if np.count_nonzero(weights) < self.size:
+            return self._learning(summary, basis, X, y)
+        return self._learning_on(weights != 0, summary, basis, X, y)
+
+    def _learning_on(self, chosen: Mask, summary: Summary, basis: Basis, X: Array, y: Array) -> Job[None]:
+        yield from super()._learning(replace(summary, found=chosen[None], inverse=None), basis, X, y)
+        self.summary_, self.chosen_ = summary, np.flatnonzero(chosen).tolist()
 
     def _offered(self) -> Mask:
         return np.asarray(self.system_.inverse[0].any(axis=1))

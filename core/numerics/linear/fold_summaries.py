@@ -64,7 +64,9 @@ class Trial:
     folds: Folds
     loss: Loss
     blocks: RowBlocks | None = None  # Each fold's, if the rows have been read already.
+    fits_whole: bool = False  # Whether to fit all the rows beside the folds, as one more set.
     whole: tuple[Summary, Basis] | None = None  # The summary of all the rows, where scoring comes by it.
+    whole_weights: Array | None = None  # (V, D): those fits, if they were made.
     far: FarRows | None = None  # Looked for once, when some feature seems to be dependent.
     _looked: bool = False
 
@@ -177,13 +179,14 @@ class Trial:
         uses = ~np.eye(K + also, len(blocks.counts), dtype=bool)
         uses[K:] = True
         summary = yield from part(summarising(blocks, uses), 0, 2)
-        if also:
-            self.whole = summary[-1:], basis
-        stacks = [summary[some] for some in stack_slices(K, 2 * summary.centered.shape[1] ** 2 * width)]
+        solved = K + (also and self.fits_whole)
+        stacks = [summary[some] for some in stack_slices(solved, 2 * summary.centered.shape[1] ** 2 * width)]
         job = for_each(stacks, lambda sets: self._solving(sets, basis, blocks.rows.origin))
         V, unsure = map(np.concatenate, zip(*(yield from part(mostly(job), 1, 2)), strict=True))
-        costs = yield from part(lastly(blocks.costing(V, held, self.loss)), 1, 2)
-        return costs, unsure | ~np.isfinite(costs)
+        if also:
+            self.whole, self.whole_weights = (summary[-1:], basis), -V[K, :, 1:-1] if solved > K else None
+        costs = yield from part(lastly(blocks.costing(V[:K], held, self.loss)), 1, 2)
+        return costs, unsure[:K] | ~np.isfinite(costs)
 
     def _solving(self, summary: Summary, basis: Basis, origin: Array) -> Job[tuple[Array, Mask]]:
         """Each fit as v, (K, V, D + 2), such that a row a has the residual aᵀv, and which are unsure."""

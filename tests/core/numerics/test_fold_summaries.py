@@ -177,6 +177,31 @@ def test_a_tuned_model_is_the_plain_fit_at_its_best_value(model, name, values, r
         assert tuned.notes() == plain.notes()
 
 
+@given(
+    seeds,
+    st.sampled_from(
+        [
+            (core.Lasso(), "lam"),
+            (core.Lasso(degree=2, scale="none"), "lam"),
+            (core.ElasticNet(), "lam"),
+            (core.ElasticNet(), "mix"),
+            (core.Subset(), "size"),
+            (core.Subset(search="both"), "size"),
+        ]
+    ),
+    st.sampled_from(["independent", "copy", "sum", "constant"]),
+)
+def test_the_final_fit_made_beside_the_folds_is_the_plain_one(seed, tuning, last):
+    (model, name), (X, y) = tuning, sample(seed, 40, 5)
+    X[:, 4] = {"independent": X[:, 4], "copy": X[:, 0], "sum": X[:, 0] + X[:, 1], "constant": 0.1}[last]
+    tuned = core.Tuned(model, name, folds=4).fit(X, y)
+    plain = model.but(**{name: tuned.best_}).fit(X, y)
+    np.testing.assert_allclose(tuned.coef_, plain.coef_, rtol=1e-7, atol=1e-10)
+    np.testing.assert_allclose(tuned.intercept_, plain.intercept_, rtol=1e-7, atol=1e-10)
+    np.testing.assert_array_equal(tuned.coef_ == 0, plain.coef_ == 0)
+    assert tuned.notes() == plain.notes()
+
+
 @pytest.mark.parametrize("loss", [mse, mae])
 def test_folds_too_tall_to_share_an_array(monkeypatch, loss):
     monkeypatch.setattr("core.numerics.linear.row_blocks.FEW", 0)
