@@ -45,7 +45,7 @@ class Tableau:
         K, M, D = Z.shape
         self.Z, self.p = Z, np.ascontiguousarray(p)
         self.u, self.q, self.sign = mixed(z, Z), np.zeros((K, D)), np.zeros((K, D))
-        self.active = np.zeros((K, D), dtype=bool)
+        self._bound = self.p.copy()  # Where each line ends, over μ: ±p for a correlation and 0 for a weight.
         # What is left of each column beside the active ones, squared.
         self._pivots = np.einsum("kmj,kmj->kj", Z, Z)
         self._negligible = 1e-13 * np.abs(self.u).max(axis=1, keepdims=True)
@@ -59,12 +59,10 @@ class Tableau:
 
     def next_knot(self, mu: Array) -> tuple[Array, Indices]:
         """The next μ below these, (K,), where a weight reaches 0 or a correlation its bound, and whose."""
-        side, size = np.sign(self.u), np.abs(self.u)
+        size = np.abs(self.u)
         # Only what would break its condition at μ = 0 can reach a knot on the way there.
-        heading = self._pivots > 1e-13
-        np.not_equal(side, self.sign, out=heading, where=self.active)
-        heading &= size > self._negligible
-        rate = self.p * ~self.active - side * self.q
+        heading = ((self._pivots > 1e-13) | (self.u * self.sign < 0)) & (size > self._negligible)
+        rate = self._bound - np.copysign(1.0, self.u) * self.q
         knots = size * heading / np.maximum(rate, (size + 1) * 1e-300)
         mu = np.minimum(np.maximum.reduce(knots, axis=1), mu)
         return mu, (knots >= ((1 - 1e-12) * mu)[:, None]).argmax(axis=1)  # Of tied features, the first.
@@ -87,7 +85,7 @@ class Tableau:
         self.q.put(at, way * q_j + was * p)
         self._pivots.put(at, -1 / pivot)
         self.sign.put(at, sign)
-        self.active = self.sign != 0
+        self._bound.put(at, p * ~entering)
         column.put(at, np.where(going, pivot - way, 0.0))
         self._store(column, pivot)
 
@@ -114,7 +112,8 @@ def segments(Z: Array, z: Array, p: Array, lowest: float) -> Iterator[tuple[Arra
     # Rounding could make ties cycle, so the knots are limited. Whatever is then left undone is repaired.
     for _ in range(8 * min(M, D) + 50):
         mu, j = tableau.next_knot(mu)
-        yield 2 * mu, tableau.u * tableau.active, tableau.q * tableau.active
+        active = np.abs(tableau.sign)
+        yield 2 * mu, tableau.u * active, tableau.q * active
         going = mu > lowest / 2
         if not np.count_nonzero(going):
             return
