@@ -8,7 +8,7 @@ import numpy as np
 from core.checks import Array, check_choice
 from core.data.distribution import unit_of
 from core.data.table import as_table
-from core.jobs import Job, run
+from core.jobs import Job, mapping, part, run
 
 METHODS = ("pearson", "spearman")
 
@@ -25,14 +25,13 @@ def correlating(table: Any, method: str = "pearson") -> Job[Array]:
     """`correlations`, as a job."""
     table, ranked = as_table(table), check_choice(method, "method", METHODS) == "spearman"
     columns = [table.numbers(name) for name in table.columns]
-    whole: dict[int, Array] = {}  # a column with no gaps is prepared once for all its pairs
-    for j, name in enumerate(table.columns):
-        if not table.column(name).gaps:
-            whole[j] = _direction(columns[j], ranked)
-        yield 0.5 * j / len(columns)
-    found = np.empty((len(columns), len(columns)))
-    pairs = list(combinations_with_replacement(range(len(columns)), 2))
-    for done, (i, j) in enumerate(pairs):
+    # A column with no gaps is prepared once for all its pairs.
+    full = [j for j, name in enumerate(table.columns) if not table.column(name).gaps]
+    directions = yield from part(mapping(full, lambda j: _direction(columns[j], ranked)), 0, 2)
+    whole, found = dict(zip(full, directions, strict=True)), np.empty((len(columns), len(columns)))
+
+    def correlate(pair: tuple[int, int]) -> None:
+        i, j = pair
         if i in whole and j in whole:
             u, v = whole[i], whole[j]
         else:
@@ -40,7 +39,8 @@ def correlating(table: Any, method: str = "pearson") -> Job[Array]:
             u, v = (_direction(columns[k][both], ranked) for k in (i, j))
         r = float(u @ v)
         found[i, j] = found[j, i] = r if r != r else 1 if i == j else min(max(r, -1), 1)
-        yield 0.5 + 0.5 * done / len(pairs)
+
+    yield from part(mapping(combinations_with_replacement(range(len(columns)), 2), correlate), 1, 2)
     return found
 
 

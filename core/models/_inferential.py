@@ -8,7 +8,7 @@ import numpy as np
 
 from core.checks import Array, check_fitted, check_inputs
 from core.errors import InputError
-from core.jobs import Job, run
+from core.jobs import Job, mapping, run
 from core.linalg import PIECE, row_slices, times
 from core.models._inference import Inference
 from core.models._linear import LinearModel
@@ -102,9 +102,10 @@ class InferentialModel(LinearModel):
         return times(B[1:].T, centered).T + B[0]
 
     def _score_variances(self, X: Array) -> Job[Array]:
-        B, variances = self.score_factor_, np.empty(len(X))
-        for rows in row_slices(len(X), len(B), PIECE):
+        B = self.score_factor_
+
+        def variances(rows: slice) -> Array:
             Q = self.whitened(X[rows], B)
-            variances[rows] = np.einsum("nj,nj->n", Q, Q)
-            yield rows.stop / len(X)
-        return variances
+            return np.einsum("nj,nj->n", Q, Q)
+
+        return np.concatenate((yield from mapping(row_slices(len(X), len(B), PIECE), variances)))

@@ -18,7 +18,7 @@ from core.checks import (
 )
 from core.data.limits import MAX_CELLS, MAX_FEATURES
 from core.errors import InputError
-from core.jobs import Job, lastly, mostly, part
+from core.jobs import Job, lastly, mapping, mostly, part
 from core.model import Model
 from core.models import _equation as equation
 from core.numerics.linear.far_rows import uncovering
@@ -151,12 +151,13 @@ class LinearModel(Model):
         weights, (center, offset) = self.weights_, self._anchor
         if not self._spoils:
             check_finite(X, "X")
-        step, parts = 2_000_000 // (len(weights) + 1) + 1, []
-        for start in range(0, len(X), step):
-            if start:
-                yield start / len(X)
+        step = 2_000_000 // (len(weights) + 1) + 1
+
+        def piece(start: int) -> Array:
             H = self.basis_.expand(X[start : start + step])
-            parts.append(_weighted_sums(H if center is None else H - center, weights, offset))
+            return _weighted_sums(H if center is None else H - center, weights, offset)
+
+        parts = yield from mapping(range(0, len(X), step), piece)
         predictions = np.concatenate(parts) if len(parts) > 1 else parts[0]
         if not math.isfinite(np.vdot(predictions, predictions)):
             check_finite(X, "X")

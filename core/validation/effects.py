@@ -10,7 +10,7 @@ from core.data.effect_grid import EffectGrid, effect_grid
 from core.data.features import listed
 from core.data.table import as_table
 from core.errors import InputError
-from core.jobs import Job, between, run
+from core.jobs import Job, run
 from core.model import Model
 from core.models.pipeline import Pipeline
 from core.validation.tuned import Tuned
@@ -50,9 +50,8 @@ def tracing_effect(
     if level is not None and not hasattr(pipeline, "predict_interval"):
         raise InputError(f"{pipeline.model!r} has no formula for confidence intervals. Leave out the level.")
     grid = effect_grid(as_table(X), listed(pipeline.features), column, by, pipeline.missing)
-    yield 0.2
     if not pipeline.classifies:
-        values = yield from between(pipeline.predicting(grid.rows), 0.2, 1)
+        values = yield from pipeline.predicting(grid.rows)
     elif hasattr(pipeline, "predict_proba"):
         values = pipeline.predict_proba(grid.rows)
         values = values[:, 1] if values.shape[1] == 2 else values

@@ -8,7 +8,7 @@ import numpy as np
 from core.checks import Array, check_fitted, check_inputs, check_values, check_whole
 from core.data.features import listed
 from core.errors import InputError
-from core.jobs import Job, part, run
+from core.jobs import Job, mapping, part, run
 from core.linalg import PIECE, lengths, row_slices, triangle_of
 from core.model import Model, check_model
 from core.models._inference import NestedTest
@@ -79,10 +79,13 @@ def _spanning(small: InferentialModel, big: InferentialModel, X_small: Array, X_
     """Whether, in these rows and in the mean of all rows, the small fit's features are mixes of the big's."""
     B_small, B_big = (B[:, B.any(axis=0)] for B in (small.score_factor_, big.score_factor_))
     R, p = np.append(B_big[0], B_small[0])[None], B_big.shape[1]
-    for rows in row_slices(len(X_big), R.shape[1] + 1, PIECE):
+
+    def fold_in(rows: slice) -> None:
+        nonlocal R
         A = np.hstack([big.whitened(X_big[rows], B_big), small.whitened(X_small[rows], B_small)])
         R = triangle_of(np.vstack([R, A]))
-        yield rows.stop / len(X_big)
+
+    yield from mapping(row_slices(len(X_big), R.shape[1] + 1, PIECE), fold_in)
     missed = R[:, p:] - R[:, :p] @ np.linalg.lstsq(R[:, :p], R[:, p:], rcond=1e-10)[0]
     return bool((lengths(missed) <= ROUNDING * lengths(R).max()).all())
 

@@ -20,7 +20,7 @@ from core.checks import (
 )
 from core.data.divisions import check_groups, check_time, describe_units, line_up
 from core.errors import InputError
-from core.jobs import Job, for_each, lastly, mostly, run, silently
+from core.jobs import Job, for_each, lastly, mapping, mostly, run, silently
 from core.linalg import PIECE, lengths, row_slices
 from core.model import Model, check_model
 from core.models._linear import LinearModel
@@ -94,7 +94,8 @@ class Draws:
         """How often each of the next resamples holds each row, (repeats, N)."""
         counts, n = np.empty((repeats, self.rows), dtype=np.uint8), self.units
         step = max(30_000 // self.rows, 1)
-        for start in range(0, repeats, step):
+
+        def draw(start: int) -> None:
             some = min(step, repeats - start)
             drawn = self.rng.integers(n, size=(some, math.ceil(n / self.run))).astype(np.intp, copy=False)
             if self.run > 1:
@@ -103,7 +104,8 @@ class Draws:
                 drawn += n * np.arange(some)[:, None]
             tally = np.bincount(drawn.ravel(), minlength=some * n).reshape(some, n)
             counts[start : start + some] = tally if self.unit_of is None else tally[:, self.unit_of]
-            yield start / repeats
+
+        yield from mapping(range(0, repeats, step), draw)
         return counts
 
 
@@ -178,9 +180,11 @@ def _whitening(fit: LeastSquares, X: Array, y: Array) -> Job[tuple[Array, Array,
     B = fit.score_factor_
     used = B.any(axis=0)
     Q = np.empty((len(X), int(used.sum())), order="F")
-    for rows in row_slices(len(X), len(B), PIECE):
+
+    def whiten(rows: slice) -> None:
         Q[rows] = fit.whitened(X[rows], B[:, used])
-        yield rows.stop / len(X)
+
+    yield from mapping(row_slices(len(X), len(B), PIECE), whiten)
     return Q, y - (yield from fit.predicting(X)), fit.covariance_factor_[:, used]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.checks import Array, Indices
-from core.jobs import Job
+from core.jobs import Job, mapping
 from core.linalg import triangle_of
 from core.numerics.linear.subset_search import unit_columns
 from core.numerics.linear.summary import Summary
@@ -25,14 +25,14 @@ def enumerating(summary: Summary) -> Job[Array]:
     early = max(D - 16, 0)
     for j in range(early):
         R = _doubled(R, floor[0, j])
-    shares = np.empty((2 ** (D - early), 2**early))
-    for s in range(2**early):
+
+    def shares(s: int) -> Array:
         stack = R[:, :, s : s + 1]
         for j in range(early, D):
             stack = _doubled(stack, floor[0, j])
-        shares[:, s] = stack[0, 0] ** 2
-        yield (s + 1) / 2**early
-    return shares.ravel()
+        return stack[0, 0] ** 2
+
+    return np.array((yield from mapping(range(2**early), shares))).T.ravel()
 
 
 def _doubled(R: Array, floor: float) -> Array:

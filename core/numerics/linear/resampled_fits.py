@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.checks import Array, Mask
-from core.jobs import Job
+from core.jobs import Job, mapping
 from core.linalg import WORK_PER_STEP, lengths, times_transposed
 
 CELLS = 250_000  # in a piece of the counts, or of the products
@@ -27,11 +27,14 @@ def shifting(Q: Array, residuals: Array, counts: NDArray[np.uint8]) -> Job[tuple
     first, second = np.triu_indices(p, m=p + 1)
     sums = np.zeros((B, len(first)))
     step = max(min(CELLS // max(B, len(first)), WORK_PER_STEP // max(sums.size, 1)), 16)
-    for start in range(0, N, step):
+
+    def add(start: int) -> None:
+        nonlocal sums
         rows = slice(start, start + step)
         columns = np.vstack([Q[rows].T, residuals[rows] / scale])
         sums += times_transposed(counts[:, rows].astype(float), columns[first] * columns[second])
-        yield start / N
+
+    yield from mapping(range(0, N, step), add)
     places = np.empty((p + 1, p + 1), dtype=np.intp)
     places[first, second] = places[second, first] = np.arange(len(first))
     G, target = sums[:, places[:p, :p]], sums[:, places[:p, p]]

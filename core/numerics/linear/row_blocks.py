@@ -228,7 +228,7 @@ class RowBlocks:
             with np.errstate(all="ignore"):
                 squares, sizes = np.vecdot(V @ G, V), each_times(V * V, G.diagonal(axis1=1, axis2=2))
                 unsure = unsure[~(squares * WELL_CONDITIONED > sizes).all(axis=1)]
-        triangles = yield from for_each([self.tall[k] for k in unsure], RowBlock.factoring)
+        triangles = yield from for_each([self.tall[k] for k in unsure.tolist()], RowBlock.factoring)
         for k, R in zip(unsure, triangles, strict=True):
             squares[k] = np.square(V[k] @ R.T).sum(axis=1)
         return squares

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.checks import Array, Mask
-from core.jobs import Job
+from core.jobs import Job, mapping
 from core.textbook.scaling import EPSILON
 
 decimals: Callable[[Any], NDArray[Any]] = np.frompyfunc(Decimal, 1, 1)
@@ -59,12 +59,14 @@ def eliminating(A: NDArray[Any], real: Mask, constant: bool, digits: int) -> Job
     rows, real = len(A), np.append(constant, real)
     # Whatever is done to the columns of A is also done to the identity below it, which becomes T.
     A = np.concatenate([A, decimals(np.eye(A.shape[1]))])
-    for j in np.flatnonzero(real).tolist():
+
+    def eliminate(j: int) -> None:
         with localcontext(Context(prec=digits)):
             peak = np.abs(A[:rows, j]).argmax()
             real[j] = abs(A[peak, j]) > Decimal(10) ** (25 - digits)
             if real[j]:
                 A[:, j] /= A[peak, j]
                 A[:, j + 1 :] -= np.outer(A[:, j], A[peak, j + 1 :])
-        yield j / len(real)
+
+    yield from mapping(np.flatnonzero(real).tolist(), eliminate)
     return Mixing(A[rows:], digits, real[1:])

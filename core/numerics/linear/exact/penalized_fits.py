@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Indices, Mask
 from core.errors import InputError
-from core.jobs import Job, part, run
+from core.jobs import Job, mapping, part, run
 from core.numerics.linear.far_rows import finding_far_rows, uncovering
 from core.numerics.linear.penalized_problem import Problem
 from core.numerics.linear.polynomial_basis import Basis
@@ -117,7 +117,8 @@ def summing_exactly(X: Array, y: Array, basis: Basis, scale: str) -> Job[Exact]:
             f"this fit. Use {advice}, or subtract a round number from a large input such as a year or a time."
         )
     total, step = np.zeros((width, width), dtype=object), 10_000_000 // work + 1
-    for start in range(0, len(y), step):
+
+    def add(start: int) -> None:
         rows = slice(start, start + step)
         whole = [_over_one_denominator(column) for column in (*X[rows].T, y[rows])]
         terms = [(whole[j], p) for j, p in zip([-1, *inputs, -1], [0, *powers, 1], strict=True)]
@@ -125,7 +126,8 @@ def summing_exactly(X: Array, y: Array, basis: Basis, scale: str) -> Job[Exact]:
         under = np.array([denominator**p for (_, denominator), p in terms], dtype=object)
         for j in range(width):
             total[j, j:] += fractions(A[j:] @ A[j]) / (under[j:] * under[j])
-        yield start / len(y)
+
+    yield from mapping(range(0, len(y), step), add)
     return total + np.triu(total, 1).T
 
 

@@ -9,11 +9,13 @@ removes it. Turning mapped polynomials into raw powers cancels digits too, so th
 
 import math
 from fractions import Fraction
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from core.checks import Array
-from core.jobs import Job
+from core.jobs import Job, mapping, part
 from core.linalg import WELL_CONDITIONED, lengths
 from core.numerics.linear.exact.compensated import Pair
 from core.numerics.linear.polynomial_basis import Basis
@@ -62,14 +64,16 @@ def refining(
     offset, weights = Pair(summary.mean[0, -1] if constant else 0.0), Pair(start, 0 * mean)
     step = 50_000 // (len(mean) + 1) + 1
     passes = 2 if summary.inverse is None or not constant else 1  # A well-conditioned pass gains ten digits.
+
+    def sums(at: int) -> tuple[Pair, Pair]:
+        """Hᵀr and Σr over a piece of the rows, for the residuals r."""
+        H = _features(basis, X[at : at + step]) - mean
+        r = Pair(y[at : at + step]) - offset - (H * weights).sum(axis=1)
+        return (H * Pair(r.high[:, None], r.low[:, None])).sum(axis=0), r.sum(axis=0)
+
     for done in range(passes):
-        gradient, total = Pair(0 * mean), Pair(0.0)
-        for at in range(0, len(y), step):
-            H = _features(basis, X[at : at + step]) - mean
-            residuals = Pair(y[at : at + step]) - offset - (H * weights).sum(axis=1)
-            gradient += (H * Pair(residuals.high[:, None], residuals.low[:, None])).sum(axis=0)
-            total += residuals.sum(axis=0)
-            yield (done + at / len(y)) / passes
+        pieces = yield from part(mapping(range(0, len(y), step), sums), done, passes)
+        gradient, total = (reduce(add, each) for each in zip(*pieces, strict=True))
         weights += inverse @ (gradient.high @ inverse)
         if constant:
             offset += total.high / len(y)
