@@ -30,7 +30,7 @@ def bias_and_variance(truth: Array, fits: Array) -> tuple[Array, Array]:
         bias(x)     = f(x) − average(x)
         variance(x) = (1/R) Σ (ŷ_r(x) − average(x))²
 
-    The expected prediction error at x is σ² + bias² + variance.
+    The expected prediction error at x is σ² + bias² + variance, where σ² is the variance of the noise in y.
     """
     average = fits.mean(axis=0)
     bias = truth - average

@@ -18,6 +18,7 @@ def cross_validate(predict: Predict, X: Array, y: Array, folds: Sequence[Indices
 
         CV = (error₁ + … + error_K) / K,    which is the mean of the K mean squared errors returned here
 
+    An error on the fitted rows would flatter a flexible model, which can follow their noise.
     `predict(X, y, X_new)` fits X and y, and returns its predictions for X_new. Costs K fits.
     """
     errors = []

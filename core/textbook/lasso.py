@@ -62,10 +62,11 @@ def coordinate_step(H: Any, y: Any, w: Any, j: int, lam: float = 0.0, intercept:
 
         w_j = soft_threshold(ρ_j, λ/2) / z_j,    ρ_j = h_jᵀ(y − Hw + w_j h_j),    z_j = ‖h_j‖²
 
-    h_j is column j of H, and ρ_j is how well it matches what the other features leave unexplained.
-    Along w_j the cost is z_j w_j² − 2ρ_j w_j + λ|w_j|, plus a constant. Its slope is 2(z_j w_j − ρ_j), plus λ
-    where w_j > 0 and less λ where w_j < 0. Setting that to 0 gives the formula, unless |ρ_j| ≤ λ/2. Then
-    the cost rises on both sides of 0, so the best w_j is exactly 0.
+    h_j is column j of H, and ρ_j is how well it matches r = y − Hw + w_j h_j, which the others leave over.
+    Multiplied out, ‖r − w_j h_j‖² + λ|w_j| is z_j w_j² − 2ρ_j w_j + λ|w_j|, plus a constant. Its slope is
+    2(z_j w_j − ρ_j), plus λ where w_j > 0 and less λ where w_j < 0. Setting that to 0 gives the formula.
+    But if |ρ_j| ≤ λ/2, the slope is −2ρ_j − λ ≤ 0 just left of 0, and −2ρ_j + λ ≥ 0 just right of it.
+    The lowest point is then the corner between them, so w_j is exactly 0. Ridge's penalty has no corner.
     With `intercept`, column 0 of H is the constant, and its weight is not penalised.
     """
     H, y = check_data(H, y)

@@ -26,7 +26,7 @@ def least_squares_weights(H: Any, y: Any) -> Array:
     take away its fit by the earlier ones, and scale what is left to length 1. The new columns, Q, are at
     right angles (QᵀQ = I) and can make all the same fits. R holds the recipe for getting H back: H = QR.
 
-    With no overlap between Q's columns, the best weight of each is just its product with y, so ŷ = Q(Qᵀy).
+    For the weights v of Q's columns, the equation above is QᵀQv = Qᵀy, or just v = Qᵀy. So ŷ = Q(Qᵀy).
     We want that same fit as Hw = Q(Rw), so we need Rw = Qᵀy. R is zero below its diagonal: the last of these
     equations has one unknown, the one above it has one more, and so on up.
     """
@@ -45,7 +45,8 @@ def left_out_residuals(residuals: Any, leverage: Any) -> Array:
 
     If y_i lay on the curve fitted without it, adding the row would change nothing. Moving y_i from there
     by miss_i pulls the fit along by h_i × miss_i, which leaves (1 − h_i) × miss_i as its residual.
-    This holds for least squares and ridge, whose fitted values move in proportion to y, but not the lasso.
+    This needs fitted values that move in proportion to y. So it holds for least squares, and for ridge with
+    ridge's own leverages, but not for the lasso.
     """
     residuals = check_target(residuals, name="residuals")
     leverage = check_target(leverage, len(residuals), "leverage")

@@ -16,7 +16,7 @@ def sigmoid(score: Any) -> Array:
 
     p = 1 / (1 + e⁻ˢ),    whose slope is e⁻ˢ / (1 + e⁻ˢ)² = p (1 − p)
     """
-    score = np.maximum(score, -700.0)  # Much further down, e⁻ˢ is too large for the computer's numbers.
+    score = np.maximum(score, -700.0)  # Below about −710, e⁻ˢ is too large for the computer's numbers.
     return 1 / (1 + np.exp(-score))
 
 
@@ -46,6 +46,7 @@ def logistic_gradient(H: Array, y: Array, w: Array, lam: float = 0.0) -> Array:
 
     ∇ℓ(w) = Σ (y_i − p_i) h_i − 2λw,    where h_i is row i of H, and p_i is its chance of a 1
 
+    The gradient ∇ℓ lists the slope of ℓ along each weight.
     As a row's score rises, p has the slope p (1 − p). So log p has that slope over p, which is 1 − p,
     and log(1 − p) has the slope −p: for either label, y − p.
     A weight moves that score by its feature's value, which brings in h_i. 2λw leaves out the intercept.
@@ -61,7 +62,7 @@ def gradient_ascent(
 ) -> Iterator[Array]:
     """Yield the start, then the weights after each step uphill, until the gradient is nearly zero.
 
-    w ← w + η ∇ℓ(w)
+    w ← w + η ∇ℓ(w),    at most `limit` times
     """
     yield w
     for _ in range(limit):
@@ -103,7 +104,7 @@ def newton_ascent(
 ) -> Iterator[Array]:
     """Yield the start, then the weights after each jump to the top of a parabola, until the jumps vanish.
 
-        w ← w + C⁻¹ ∇ℓ(w)
+        w ← w + C⁻¹ ∇ℓ(w),    at most `limit` times
 
     The parabola has the same gradient ∇ℓ and the same curvature C as the log-likelihood ℓ has at w.
     After a jump d its gradient has fallen to ∇ℓ − Cd. At the top that is zero, so d = C⁻¹ ∇ℓ.

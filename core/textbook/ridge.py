@@ -45,7 +45,8 @@ def ridge_weights(H: Any, y: Any, lam: float) -> Array:
 
         −2Hᵀ(y − Hw) + 2λw = 0,    so    (HᵀH + λI) w = Hᵀy
 
-    Along w_j, the RSS has the slope −2 Σ (y_i − ŷ_i) H_ij, and the penalty 2λw_j. Hᵀ sums for every j.
+    The gradient lists the cost's slope along each weight. Along w_j, the RSS has the slope
+    −2 Σ (y_i − ŷ_i) H_ij, and the penalty 2λw_j. Hᵀ does that sum for every j.
     """
     H, y = check_data(H, y)
     matrix = ridge_matrix(H, lam)
@@ -59,6 +60,7 @@ def ridge_with_intercept(X: Any, y: Any, lam: float, intercept: str = "free") ->
 
         (HᵀH + λI) w = Hᵀy,    where H is X with a column of ones in front, and I has a 0 at its top left
 
+    Hᵀ is H.T, and I is np.eye. The penalty holds back huge, cancelling weights, which mostly fit noise.
     A made-up row with √λ for feature j, zeros elsewhere and a target of 0 adds λw_j² to the RSS. So least
     squares with one such row for each penalised weight solves that equation, with less rounding error.
     The 0 in I leaves the intercept "free". "penalized" puts a 1 there, and so does "centered", which fits y

@@ -18,7 +18,10 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 
 def standardize(X: Array, training: Array) -> Array:
-    """(x − mean) / standard deviation for each column of X, with both learned from the training rows only."""
+    """(x − mean) / standard deviation for each column of X, with both learned from the training rows only.
+
+    Without this, the units would decide which feature a penalty holds back most, or a distance minds most.
+    """
     return (X - training.mean(axis=0)) / training.std(axis=0)
 
 

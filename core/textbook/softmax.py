@@ -36,9 +36,10 @@ def softmax_gradient(H: Array, y: Indices, W: Array, lam: float = 0.0) -> Array:
         ∇_k ℓ = Σ ([y_i is k] − p_ik) h_i − 2λw_k
 
     Row k of W is class k's weights w_k. h_i is row i of H, and p_ik is its chance of being in class k.
-    ℓ adds up log p for each row's own class, which is that class's score less log Σ exp(s_j). As score k
-    rises, the first has the slope [y_i is k], meaning 1 if so and 0 if not. The second, by the chain rule,
-    has the slope exp(s_k) / Σ exp(s_j), which is p_ik. 2λw_k leaves out the intercept.
+    Each row adds log p = s_own − log Σ exp(s_j) to ℓ, where s_own is the score of its own class.
+    As score s_k rises, s_own has the slope [y_i is k], meaning 1 if so and 0 if not. By the chain rule,
+    log Σ exp(s_j) has the slope exp(s_k) / Σ exp(s_j), which is p_ik.
+    A weight moves s_k = w_kᵀh_i by its feature's value, which brings in h_i. 2λw_k leaves out the intercept.
     """
     P = class_probabilities(H @ W.T)
     Y = np.eye(len(W))[y]  # A row for each example: 1 for its own class, and 0 for the others.
@@ -52,7 +53,7 @@ def softmax_ascent(
 ) -> Iterator[Array]:
     """Yield the start, then the weights after each step uphill, until the gradient is nearly zero.
 
-    W ← W + η ∇ℓ(W)
+    W ← W + η ∇ℓ(W),    at most `limit` times
     """
     yield W
     for _ in range(limit):
