@@ -68,9 +68,7 @@ def choosing_subsets(summary: Summary, search: str, sizes: Indices) -> Job[Subse
         steps = forward(fits, D if search == "both" else sizes.max(), dropping=search == "both")
 
     top = min(D, int(summary.rows.max()))
-    states = (
-        (settled, fits.size, fits.inside.copy(), fits.products, fits.unexplained.copy()) for settled in steps
-    )
+    states = ((settled, fits.size, fits.inside.copy(), fits.products, fits.unexplained) for settled in steps)
     pause = WORK_PER_STEP // (20 * fits.V.size + 200_000) + 1
     walking = listing(states, top / 2, pause)
     taken = yield from (lastly(walking) if search == "all" else walking)

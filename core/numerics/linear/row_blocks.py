@@ -171,10 +171,10 @@ class RowBlocks:
         G = np.zeros((len(self.counts), width, width))
         pieces = [(b, block, place) for b, block in enumerate(self.tall, first) for place in block.places]
 
-        @np.errstate(all="ignore")
         def add(some: slice) -> None:
-            for b, block, place in pieces[some]:
-                G[b] += block.gram(place)
+            with np.errstate(all="ignore"):
+                for b, block, place in pieces[some]:
+                    G[b] += block.gram(place)
 
         if self.short is not None:
             with np.errstate(all="ignore"):
