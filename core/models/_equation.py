@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from decimal import localcontext
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from core.checks import Array, Mask
 from core.errors import InputError
 from core.linalg import lengths
+from core.numerics.linear.exact.mixing import UNROUNDED, decimals
 from core.numerics.linear.polynomial_basis import Basis
 from core.numerics.linear.summary import Summary
 
@@ -76,8 +77,9 @@ def polynomial(model: Fitted) -> Polynomial:
     center = np.array(
         [round(float(c), 1 - int(np.floor(np.log10(s)))) for c, s in zip(middle, spread, strict=True)]
     )
-    weights = np.array([Fraction(w) for w in (model.prediction_at_mean_, *model.weights_)])
-    weights[0] -= sum(w * Fraction(mean) for w, mean in zip(weights[1:], summary.mean[0], strict=False))
+    weights = decimals(np.append(model.prediction_at_mean_, model.weights_))
+    with localcontext(UNROUNDED):
+        weights[0] -= weights[1:] @ decimals(summary.mean[0, :-1])
     converted = basis.convert_exactly(weights, center, spread)
     return form(center, spread, float(converted[0]), converted[1:][basis.listed])
 

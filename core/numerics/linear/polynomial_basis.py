@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Indices, Mask
 from core.errors import InputError
-from core.numerics.linear.exact.mixing import Mixing, decimals
+from core.numerics.linear.exact.mixing import UNROUNDED, Mixing, decimals
 from core.textbook.scaling import EPSILON, is_constant
 
 MAX_DEGREE = 100
@@ -83,7 +83,7 @@ class Basis:
         H, finite = np.empty((len(self.terms[0]), len(X))), True
         with np.errstate(over="ignore", invalid="ignore"):
             for inputs, columns in self.groups:
-                for where, values in zip(columns, self.features(inputs[:, None], X.T[inputs]), strict=False):
+                for where, values in zip(columns, self.features(inputs, X.T[inputs]), strict=False):
                     H[where] = values
                 finite &= bool(np.isfinite(values).all())  # An overflow lasts to the highest power.
         if not finite:
@@ -98,7 +98,7 @@ class Basis:
         A = np.full((len(X), len(self.terms[0]) + 1), Decimal(1))
         with localcontext(Context(prec=digits)):
             for j, x in enumerate(decimals(X.T)):
-                for column, values in zip(self.columns_of(j), self.features(j, x, Decimal), strict=True):
+                for column, values in zip(self.columns_of(j), self.features(j, x, decimals), strict=True):
                     A[:, column + 1] = values
         return A
 
@@ -111,12 +111,13 @@ class Basis:
         return (self.terms[0] == j).nonzero()[0]
 
     def features(self, j: int | Indices, x: Any, number: Any = np.asarray) -> Iterator[Any]:
-        """The features of input j, lowest power first. x is anything with arithmetic."""
+        """The features of input j, lowest power first. x, (..., N), is anything with arithmetic."""
         degree = int(self.degrees[j].max())
         if not self.mapped:
             return accumulate([x] * degree, mul)
-        pairs = zip(self.nodes[:degree, j], self.steps[:degree, j], strict=True)
-        return accumulate(((x - number(node)) / number(step) for node, step in pairs), mul)
+        return accumulate(
+            (x - number(self.nodes[:degree, j, None])) / number(self.steps[:degree, j, None]), mul
+        )
 
     def in_powers(self, j: int, number: Any = float) -> NDArray[Any]:
         """Row k holds feature k of input j as weights of 1, x, x², …"""
@@ -128,8 +129,8 @@ class Basis:
 
     def _times_factor(self, powers: list[Any], k: int, j: int, center: Any, spread: Any, number: Any) -> Any:
         """Weights of 1, z, z², …, where z = (x − center) / spread, times factor k of input j's features."""
-        node, step = (number(self.nodes[k, j]), number(self.steps[k, j])) if self.mapped else (0, 1)
-        a, b = (center - node) / step, spread / step  # The factor is a + bz.
+        node, scale = (number(self.nodes[k, j]), number(1 / self.steps[k, j])) if self.mapped else (0, 1)
+        a, b = (center - node) * scale, spread * scale  # The factor is a + bz.
         middle = (a * same + b * lower for lower, same in pairwise(powers))
         return [a * powers[0], *middle, b * powers[-1]]
 
@@ -156,17 +157,18 @@ class Basis:
         return [(np.append(0, own), own, self.in_powers(j).T) for j, own in enumerate(columns)]
 
     def convert_exactly(self, weights: NDArray[Any], center: Array, spread: Array) -> Array:
-        """Turn (intercept, weights), given as fractions, into those of powers of (x − center) / spread."""
-        weights = weights if self.mixing is None else self.mixing.fractions @ weights
-        converted = weights.copy()
-        for j in np.flatnonzero(self.degrees).tolist():
-            columns = self.columns_of(j) + 1
-            polynomial, z = [0], (Fraction(center[j]), Fraction(spread[j]))
-            for k in reversed(range(len(columns))):  # Horner's rule: add a weight, then multiply by a factor.
-                polynomial[0] = polynomial[0] + weights[columns[k]]
-                polynomial = self._times_factor(polynomial, k, j, *z, Fraction)
-            converted[0] += polynomial[0]
-            converted[columns] = polynomial[1:]
+        """Turn (intercept, weights), given as decimals, into those of powers of (x − center) / spread."""
+        with localcontext(UNROUNDED):
+            weights = weights if self.mixing is None else self.mixing.triangle @ weights
+            converted = weights.copy()
+            for j in np.flatnonzero(self.degrees).tolist():
+                columns = self.columns_of(j) + 1
+                polynomial, z = [0], (Decimal(center[j]), Decimal(spread[j]))
+                for k in reversed(range(len(columns))):  # Horner's rule: add a weight, multiply by a factor.
+                    polynomial[0] = polynomial[0] + weights[columns[k]]
+                    polynomial = self._times_factor(polynomial, k, j, *z, Decimal)
+                converted[0] += polynomial[0]
+                converted[columns] = polynomial[1:]
         return converted.astype(float)
 
     def map_exactly(self, raw: NDArray[Any]) -> NDArray[Any]:
@@ -203,7 +205,7 @@ class Basis:
         # Rounding x changes each factor x − z by a share x / (x − z) of it.
         shares = peaks[:, None] / np.where(spent[:, None] & (gaps < np.inf), reach / 64, gaps)
         roundings = 10 * np.arange(1, degree + 1)[:, None] + shares.sum(axis=1)
-        steps = _power_of_two_above(np.where(spent, reach, heights))
+        steps = _power_of_two_above(np.maximum(np.where(spent, reach, heights), 1e-307))
         return replace(self, nodes=nodes[:-1], steps=steps, roundings=roundings)
 
 

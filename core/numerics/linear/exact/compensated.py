@@ -1,5 +1,6 @@
 """Arithmetic with about 32 digits, by carrying each number's rounding error in a second float."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,9 @@ class Pair:
     def __truediv__(self, power_of_two: Any) -> "Pair":
         """Any other divisor would round."""
         return Pair(self.high / power_of_two, self.low / power_of_two)
+
+    def __iter__(self) -> Iterator["Pair"]:
+        return map(Pair, self.high, self.low)
 
     def sum(self, axis: int) -> "Pair":
         """Add along an axis. Rounded to a coarse enough grid, the leading parts add with no error at all."""

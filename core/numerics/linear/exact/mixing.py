@@ -7,9 +7,8 @@ triangle, the first k of them span the same fits as the first k of A. Rounding t
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Context, Decimal, localcontext
+from decimal import MAX_PREC, Context, Decimal, localcontext
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,11 +19,12 @@ from core.jobs import Job, mapping
 from core.textbook.scaling import EPSILON
 
 decimals: Callable[[Any], NDArray[Any]] = np.frompyfunc(Decimal, 1, 1)
+UNROUNDED = Context(prec=MAX_PREC)  # For sums and products only: a quotient might never end.
 
 
 @dataclass(frozen=True)
 class Mixing:
-    """The upper triangle T, (D + 1, D + 1), in decimals."""
+    """The triangle T, (D + 1, D + 1), in decimals. It turns weights of mixed features into the originals'."""
 
     triangle: NDArray[Any]
     digits: int
@@ -35,11 +35,6 @@ class Mixing:
         """The rounding error of each mixed feature, in units of EPSILON: all of it, for a dependent one."""
         return np.where(self.real, 10.0, 1 / EPSILON)
 
-    @cached_property
-    def fractions(self) -> NDArray[Any]:
-        """T, which turns the (intercept, weights) of mixed features into those of the features before."""
-        return np.asarray(np.frompyfunc(Fraction, 1, 1)(self.triangle))
-
     def apply(self, A: NDArray[Any]) -> NDArray[Any]:
         """The mixed features, (N, D), of the rows [1 H]. Costs O(ND²)."""
         with localcontext(Context(prec=self.digits)):
@@ -47,7 +42,7 @@ class Mixing:
 
     def undo(self, weights: NDArray[Any]) -> NDArray[Any]:
         """T⁻¹ weights, in fractions."""
-        T, mixed = self.fractions, weights.copy()
+        T, mixed = np.frompyfunc(Fraction, 1, 1)(self.triangle), weights.copy()
         for j in reversed(range(len(T))):
             mixed[j] /= T[j, j]
             mixed[:j] -= mixed[j] * T[:j, j]

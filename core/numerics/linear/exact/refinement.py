@@ -4,11 +4,10 @@ At the optimum Hᵀ(y − Hw) = 0. Computing that with twice the usual digits sh
 
     w ← w + (HᵀH)⁻¹ Hᵀ(y − Hw)
 
-removes it. Turning mapped polynomials into raw powers cancels digits too, so that is done in fractions.
+removes it. Turning mapped polynomials into raw powers cancels digits too, so that is done without rounding.
 """
 
 import math
-from fractions import Fraction
 from functools import reduce
 from operator import add
 
@@ -18,6 +17,7 @@ from core.checks import Array
 from core.jobs import Job, mapping, part
 from core.linalg import WELL_CONDITIONED, lengths
 from core.numerics.linear.exact.compensated import Pair
+from core.numerics.linear.exact.mixing import UNROUNDED, decimals
 from core.numerics.linear.polynomial_basis import Basis
 from core.numerics.linear.summary import Summary
 from core.numerics.linear.triangular import Triangular
@@ -80,7 +80,7 @@ def refining(
     intercept = offset - (weights * mean).sum(axis=0)
     highs, lows = np.append(intercept.high, weights.high), np.append(intercept.low, weights.low)
     if basis.mapped:
-        exact = np.array([Fraction(high) + Fraction(low) for high, low in zip(highs, lows, strict=True)])
+        exact = np.array(list(map(UNROUNDED.add, decimals(highs), decimals(lows))))
         highs = basis.convert_exactly(exact, np.zeros(X.shape[1]), np.ones(X.shape[1]))
     at_mean = offset.high if constant else summary.mean[0, :-1] @ weights.high
     return float(at_mean), weights.high, highs
@@ -91,6 +91,6 @@ def _features(basis: Basis, X: Array) -> Pair:
         return Pair(basis.expand(X))
     high, low = np.empty((2, len(basis.terms[0]), len(X)))
     for inputs, columns in basis.groups:
-        for where, values in zip(columns, basis.features(inputs[:, None], Pair(X.T[inputs])), strict=False):
+        for where, values in zip(columns, basis.features(inputs, Pair(X.T[inputs])), strict=False):
             high[where], low[where] = values.high, values.low
     return Pair(high.T, low.T)
