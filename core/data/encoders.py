@@ -66,7 +66,7 @@ class Spline(InPieces):
 
     @classmethod
     def of(cls, plain: Numeric, values: Array, pieces: int, drop: str | None) -> "Spline":
-        return cls(plain.name, plain.fill, pieces, quantile_knots(values, pieces))
+        return cls(plain.name, plain.fill, pieces, *quantile_knots(values, [pieces]))
 
     @property
     def names(self) -> list[str]:

@@ -1,32 +1,40 @@
-"""The natural cubic spline basis of R's ns, kept as one cubic for each piece so that it is quick to evaluate.
+"""The natural cubic spline basis of R's ns, by the recurrence of Cox and de Boor.
 
 It spans the same curves as `textbook.natural_spline_basis`, which loses digits if knots are close.
 """
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
-from core.checks import Array
+from core.checks import Array, Indices
 
 _ROUNDING = 1e-14  # Values that are this near, for their size, are tied: 0.1 + 0.2 and 0.3.
 _BLOCK = 4096  # rows at a time, which stay in the processor's cache
+_NO_ROWS = np.arange(0)
 
 
-def quantile_knots(ordered: Array, pieces: int) -> tuple[float, ...]:
-    """The smallest of the sorted values, the largest, and the even quantiles between.
+def quantile_knots(
+    ordered: Array, tried: Sequence[int], left_out: Indices = _NO_ROWS
+) -> Iterator[tuple[float, ...]]:
+    """For each number of pieces: the smallest of the sorted values, the largest, and the even quantiles.
 
     Knots that tie count once. If there are fewer distinct values than knots, those values are the knots.
+    The values at the increasing positions `left_out` don't count.
     """
-    last, quantiles, seen = len(ordered) - 1, [], set()
-    for i in range(pieces + 1):
-        place, rest = divmod(i * last, pieces)
-        below, above = ordered.item(place), ordered.item(min(place + 1, last))
-        quantiles.append(below + (above - below) * (rest / pieces))
-        seen.add(below)
-    knots = _untied(quantiles)
-    if len(seen) >= len(knots):
-        return knots
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    return knots if len(distinct) >= len(knots) else _untied(distinct.tolist())
+    last, per = len(ordered) - len(left_out) - 1, np.array(tried).repeat(np.add(tried, 1))
+    rank, rest = np.divmod([i * last for pieces in tried for i in range(pieces + 1)], per)
+    ranks, kept_before = np.array([rank, rank + (rest > 0)]), left_out - np.arange(len(left_out))
+    below, above = ordered[ranks + kept_before.searchsorted(ranks, side="right")]
+    quantiles, seen, stop = (below + (above - below) * (rest / per)).tolist(), below.tolist(), 0
+    for pieces in tried:
+        start, stop = stop, stop + pieces + 1
+        knots = _untied(quantiles[start:stop])
+        if len(set(seen[start:stop])) < len(knots):
+            kept = np.delete(ordered, left_out)
+            distinct = kept[np.append(True, kept[1:] != kept[:-1])]
+            knots = knots if len(distinct) >= len(knots) else _untied(distinct.tolist())
+        yield knots
 
 
 def are_tied(low: float, high: float, origin: float = 0.0) -> bool:
@@ -43,71 +51,56 @@ def _untied(values: list[float]) -> tuple[float, ...]:
 
 
 def write_basis(x: Array, knots: Array, out: Array) -> None:
-    """Fill `out`, (N, K − 1), with the basis at x. Costs O(NK + K³)."""
-    bases = SplineBases(knots[None])
+    """Fill `out`, (N, K − 1), with the basis at x. Costs O(NK)."""
+    mixes, work = _last_columns(knots), np.empty((len(knots) - 1, 1, min(len(x), _BLOCK)))
     for first in range(0, len(x), _BLOCK):
         rows = slice(first, first + _BLOCK)
-        out[rows] = bases.at(x[rows])[:, 0].T
+        rising = rising_splines(x[rows], knots[None], work[..., : len(x) - first])[:, 0]
+        out[rows, :-3], out[rows, -3:] = (rising[1:-2] - rising[2:-1]).T, (mixes @ rising).T
 
 
-class SplineBases:
-    """The bases for B sets of 2 to 255 increasing knots, (B, K), such as those of B folds."""
+@np.errstate()  # This puts the size of NumPy's buffer back afterwards.
+def rising_splines(x: Array, knots: Array, out: Array) -> Array:
+    """Fill `out`, (K − 1, B, n), with natural splines at x, (n,), for B sets of increasing knots ξ, (B, K).
 
-    def __init__(self, knots: Array) -> None:
-        first, gaps = knots[:, :1], knots[:, 1:] - knots[:, :-1]
-        self.knots = knots
-        self._cubics = _cubics((knots - first) / (knots[:, -1:] - first)).reshape(4, gaps.shape[1], -1)
-        self._starts = np.concatenate([first, knots], axis=1)
-        self._widths = np.concatenate([gaps[:, :1], gaps, gaps[:, -1:]], axis=1)
-        self._first_piece = np.arange(0, self._starts.size, self._starts.shape[1])[:, None]
+    Each rises from 0 to 1 across a few pieces, as the sum of the B-splines from some j on. With degree d,
 
-    def at(self, x: Array) -> Array:
-        """Each column of each basis at x, (n,): (K − 1, B, n)."""
-        # With so few knots, counting those that x has passed is quicker than searching among them.
-        passed = (self.knots[:, :, None] <= x).view(np.uint8).sum(axis=1, dtype=np.uint8)
-        piece = passed + self._first_piece
-        t = (x - self._starts.take(piece, mode="clip")) / self._widths.take(piece, mode="clip")
-        values = self._cubics[3].take(piece, axis=1, mode="clip")
-        for power in (2, 1, 0):
-            values *= t
-            values += self._cubics[power].take(piece, axis=1, mode="clip")
-        return values
+        I_j = w I′_j + (1 − w) I′_{j+1},    w = (x − ξ_j) / (ξ_{j+d} − ξ_j),    where I′ has degree d − 1.
 
-
-def _cubics(knots: Array) -> Array:
-    """c, (4, K − 1, B, K + 1): column j of basis b is Σ_p c[p, j, b, i] tᵖ as t crosses piece i from 0 to 1.
-
-    The first and the last piece are the straight lines beyond the knots.
+    The first and the last are instead integrals of 1 − I′ and I′, which run on straight beyond the knots.
     """
-    values, bends = _at_knots(knots).transpose(0, 2, 1, 3)
-    squares = (knots[:, 1:] - knots[:, :-1]) ** 2
-    left, right = bends[..., :-1] * squares, bends[..., 1:] * squares
-    c = np.zeros((4, *values.shape[:2], knots.shape[1] + 1))
-    c[0, ..., 1:] = values
-    c[1, ..., 1:-1] = values[..., 1:] - values[..., :-1] - (2 * left + right) / 6
-    c[2, ..., 1:-1] = left / 2
-    c[3, ..., 1:-1] = (right - left) / 6
-    c[1, ..., 0] = c[1, ..., 1]
-    c[1, ..., -1] = c[1, ..., -2] + 2 * c[2, ..., -2] + 3 * c[3, ..., -2]
-    return c
+    np.setbufsize(128)  # A larger buffer copies these short rows, which takes longer than the arithmetic.
+    knots = knots.T[:, :, None]
+    past, gaps = x - knots, knots[1:] - knots[:-1]
+    linear = np.divide(past[:-1], gaps, out=out)
+    if len(gaps) == 1:
+        return linear
+    quadratic = _rises(linear.clip(0.0, 1.0, out=linear), past[:-2], knots[2:] - knots[:-2])
+    quadratic += linear[1:]
+    first = past[0] * (2 - quadratic[0] - linear[1]) + gaps[0] * linear[1]
+    first += past[0].clip(-np.inf, gaps[0] + gaps[1])
+    last = past[-3] * quadratic[-1] + past[-2] * linear[-1] + past[-1].clip(0.0, np.inf)
+    out[0], out[-1] = first / (2 * gaps[0] + gaps[1]), last / (gaps[-2] + 2 * gaps[-1])
+    np.add(_rises(quadratic, past[:-3], knots[3:] - knots[:-3]), quadratic[1:], out=out[1:-1])
+    return out
 
 
-def _at_knots(knots: Array) -> Array:
-    """Each column's value and second derivative at each knot, (2, B, K − 1, K).
+def _rises(lower: Array, past: Array, spans: Array) -> Array:
+    """w (I′_j − I′_{j+1}), worked out in one array."""
+    rises = lower[:-1] - lower[1:]
+    rises *= past
+    rises /= spans
+    return rises
 
-    Of the K + 2 cubic B-splines, three are not zero at a knot. The first B-spline is left out, as the
-    intercept stands for it, and the rest are mixed so that the second derivative is 0 at both ends.
+
+def _last_columns(knots: Array) -> Array:
+    """How much of each rising spline is in the last three columns of ns. The others are single B-splines.
+
+    Of the K + 2 cubic B-splines, the first is left out, as the intercept stands for it. The rest are mixed so
+    that the second derivative is 0 at both ends.
     """
-    B, K = knots.shape
-    u, at = knots[:, [0, 0, *range(K), -1, -1]], np.arange(K)
-    before, after = u[:, 1:-3], u[:, 3:-1]
-    falling = 1 / ((after - u[:, :-4]) * (after - before))
-    rising = 1 / ((u[:, 4:] - before) * (after - before))
-    values, bends = both = np.zeros((2, B, K + 2, K))
-    values[:, at, at], values[:, at + 2, at] = falling * (after - knots) ** 2, rising * (knots - before) ** 2
-    values[:, at + 1, at] = 1 - values.sum(axis=1)
-    bends[:, at, at], bends[:, at + 2, at] = 6 * falling, 6 * rising
-    bends[:, at + 1, at] = -6 * (falling + rising)
-    mixes = np.linalg.qr(bends[:, 1:, :: K - 1], mode="complete")[0][:, :, 2:].mT
-    bends[:, :, :: K - 1] = 0.0
-    return mixes @ both[:, :, 1:]
+    K, bends = len(knots), np.zeros((len(knots) + 2, 2))
+    left, right = ((ends[1] - ends[0]) / (ends[:3][-1] - ends[0]) for ends in (knots, knots[::-1]))
+    bends[:3, 0], bends[-3:, 1] = (1, -1 - left, left), (right, -1 - right, 1)
+    mixes = np.linalg.qr(bends[1:], mode="complete")[0][:, 2:][:, -3:]
+    return np.diff(mixes[[*range(1, K - 1), K]], axis=0, prepend=0.0).T

@@ -5,27 +5,30 @@ rows. Those are added up for several folds and every number of pieces in one pas
 Sums hold half as many digits as the data, so a fit that they can't settle is left to a plain refit.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import numpy as np
 
 from core.checks import Array, Indices
 from core.data.column import Column
-from core.data.spline_basis import SplineBases, quantile_knots
+from core.data.spline_basis import quantile_knots, rising_splines
 from core.folds import Folds
-from core.jobs import Job, for_each, mapping, silently
+from core.jobs import Job, for_each, lastly, mapping, mostly, silently
 from core.linalg import HAS_BLAS, WELL_CONDITIONED, each_times, gram, lengths
 from core.numerics.linear.spline_points import (
-    CHUNK,
     Points,
     at_rows,
+    between_knots,
     cell_edges,
     summing_powers,
     training_and_held,
 )
 
 BATCH = 10  # folds at a time
+CHUNK = 1200  # rows at a time
 WIDEST = 64  # With more features, these sums cost as much as plain fits.
 
 Pieces: TypeAlias = tuple[int, ...]  # a number for each spline
@@ -53,12 +56,21 @@ def held_out_rss(
         shared = training_and_held(np.array(by_fold))
         if _inverse_root(shared[0, :, :-1, :-1]) is None:
             return {}
-        bases = yield from silently(_placing_knots(inputs, tried, fold, count))
-        chunks: Iterable[Points] = at_rows(inputs, fixed, y, fold, members) if bases else ()
-        knots = [splines[0].knots for splines in bases.values()]
-        if knots and len(inputs) == len(fixed) == 1 and (edges := cell_edges(inputs[0], knots)) is not None:
-            chunks = yield from silently(summing_powers(inputs[0], edges, y, fold, count))
-        sums = yield from _summing(bases, chunks, len(y))
+        knots = yield from silently(_placing_knots(inputs, tried, fold, folds.sizes[start : start + count]))
+        sums = dict.fromkeys(knots, np.zeros(1))
+
+        def add(pieces: Pieces, points: Points) -> None:
+            sums[pieces] = sums[pieces] + _products(knots[pieces], points)
+
+        def adding_rows(rows: Indices) -> Job[list[None]]:
+            return mapping(knots, partial(add, points=at_rows(inputs, fixed, y, fold, count, rows)))
+
+        firsts = [splines[0] for splines in knots.values()]
+        if knots and len(inputs) == len(fixed) == 1 and (edges := cell_edges(inputs[0], firsts)) is not None:
+            weights = yield from mostly(summing_powers(inputs[0], edges, y, fold, count))
+            yield from lastly(mapping(knots, lambda p: add(p, between_knots(weights, edges, *knots[p]))))
+        elif knots:
+            yield from for_each(np.array_split(np.concatenate(members), len(y) // CHUNK + 1), adding_rows)
         solved = {pieces: _solve(shared, each) for pieces, each in sums.items()}
         return {pieces: rss * unit * unit for pieces, rss in solved.items() if rss is not None}
 
@@ -77,62 +89,56 @@ def _standardised(A: Array) -> tuple[Array, Array]:
 
 
 def _placing_knots(
-    inputs: Sequence[Column], tried: Sequence[Pieces], fold: Indices, count: int
-) -> Job[dict[Pieces, list[SplineBases]]]:
-    """The bases from each fold's training rows, unless ties leave some folds fewer knots than others."""
-    knots: dict[Pieces, list[list[tuple[float, ...]]]] = {pieces: [[] for _ in inputs] for pieces in tried}
-    for j, x in enumerate(inputs):
-        ordered, held_by = x.values[x.order], fold[x.order]
-        for k in range(count):
-            training = ordered[held_by != k]
-            for pieces, splines in knots.items():
-                splines[j].append(quantile_knots(training, pieces[j]))
-            yield 0.0
+    inputs: Sequence[Column], tried: Sequence[Pieces], fold: Indices, sizes: Indices
+) -> Job[dict[Pieces, list[Array]]]:
+    """Each spline's knots in each fold, (B, K), unless ties leave some folds fewer knots than others."""
+
+    def place(j: int) -> Iterator[tuple[tuple[float, ...], ...]]:
+        x, numbers = inputs[j], [pieces[j] for pieces in tried]
+        places = fold.astype(np.uint8)[x.order].argsort(kind="stable")  # NumPy sorts small integers in O(N).
+        ordered, held = x.values[x.order], np.split(places, np.cumsum(sizes))[:-1]
+        return zip(*[list(quantile_knots(ordered, numbers, each)) for each in held], strict=True)
+
+    by_input = yield from mapping(range(len(inputs)), place)
     return {
-        pieces: [SplineBases(np.array(by_fold)) for by_fold in splines]
-        for pieces, splines in knots.items()
+        pieces: [np.array(by_fold) for by_fold in splines]
+        for pieces, *splines in zip(tried, *by_input, strict=True)
         if all(len(each) == len(by_fold[0]) > 1 for by_fold in splines for each in by_fold)
     }
 
 
-def _summing(
-    bases: dict[Pieces, list[SplineBases]], chunks: Iterable[Points], rows: int
-) -> Job[dict[Pieces, Array]]:
-    """Sᵀ[H y] for the splines' columns S of H, over training and held-out rows: (2, B, p, D + 1)."""
-    sums = dict.fromkeys(bases, np.zeros(1))
-    for done, points in enumerate(chunks):
-        fixed = np.broadcast_to(points.fixed, (points.weights.shape[1], *points.fixed.shape))
-        for pieces, splines in bases.items():
-            blocks = (basis.at(x).swapaxes(0, 1) for basis, x in zip(splines, points.x, strict=True))
-            H = np.concatenate([fixed, *blocks], axis=1)
-            sums[pieces] = sums[pieces] + _products(H[:, len(points.fixed) :], H, points)
-            yield done * CHUNK / rows
-    return sums
-
-
 @np.errstate(all="ignore")
-def _products(some: Array, H: Array, points: Points) -> Array:
-    """The sums of some features, (B, a, n), times each of H, (B, D, n), and times y: (2, B, a, D + 1)."""
-    sums = np.zeros((2, *some.shape[:2], H.shape[1] + 1))
+def _products(knots: list[Array], points: Points) -> Array:
+    """Sᵀ[H y] for the splines' columns S of H, over training and held-out rows: (2, B, D, D + 1).
+
+    The fixed features' rows are left 0. HᵀH is symmetric, so each spline's products with later ones are too.
+    """
+    (m, n), B = points.fixed.shape, len(knots[0])
+    ends = list(accumulate((each.shape[1] - 1 for each in knots), initial=m))
+    H, sums = np.empty((ends[-1], B, n)).swapaxes(0, 1), np.zeros((2, B, ends[-1], ends[-1] + 1))
+    H[:, :m] = points.fixed
+    for x, each, (start, stop) in zip(points.x, knots, pairwise(ends), strict=True):
+        rising_splines(x, each, H[:, start:stop].swapaxes(0, 1))
     for out, weights, targets in zip(sums, points.weights, points.targets, strict=True):
         if len(used := np.flatnonzero(weights.any(axis=1))):  # Only a fold or two hold these rows out.
             b = slice(used[0], used[-1] + 1)
-            weighted = some[b] * weights[b, None]
-            out[b, :, :-1] = weighted @ H[b].mT if HAS_BLAS else np.einsum("bin,bjn->bij", weighted, H[b])
-            out[b, :, -1] = each_times(some[b], targets[b])
+            out[b, m:, -1] = each_times(H[b, m:], targets[b])
+            for start, stop in pairwise(ends):
+                S, T = H[b, start:stop] * weights[b, None], H[b, :stop]
+                out[b, start:stop, :stop] = S @ T.mT if HAS_BLAS else np.einsum("bin,bjn->bij", S, T)
     return sums
 
 
 @np.errstate(all="ignore")
-def _solve(shared: Array, splines: Array) -> Array | None:
+def _solve(shared: Array, sums: Array) -> Array | None:
     """‖y − Hw‖² on each fold's held-out rows, (B,), where HᵀHw = Hᵀy on its training rows. None if unsure.
 
-    `shared`, (2, B, m + 1, m + 1), has the sums of the m fixed features and y, and `splines` the others.
+    `shared`, (2, B, m + 1, m + 1), has the sums of the m fixed features and y, which `sums` lacks.
     """
     m, rows, held_rows, squares = shared.shape[2] - 1, *shared[:, :, 0, 0], shared[:, :, -1, -1]
-    upper = np.concatenate([shared[:, :, :m, :m], splines[..., :m].mT, shared[:, :, :m, m:]], axis=3)
-    sums = np.concatenate([upper, splines], axis=2)
-    (G, held_G), (b, held_b) = sums[..., :-1], sums[..., -1]
+    sums[..., :m, :m], sums[..., :m, -1] = shared[..., :m, :m], shared[..., :m, m]
+    lower, (b, held_b) = sums[..., :-1], sums[..., -1]
+    G, held_G = np.where(np.tri(b.shape[1], dtype=bool), lower, lower.mT)
     if (inverse := _inverse_root(G)) is None:
         return None
     w = each_times(inverse.mT, each_times(inverse, b))

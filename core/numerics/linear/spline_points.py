@@ -4,18 +4,17 @@ Between two knots, a product of two splines of one input is a polynomial of degr
 then settle its sum over any number of rows, with weights that come from the rows' sums of powers.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from core.checks import Array, Indices
 from core.data.column import Column
-from core.jobs import Job
+from core.jobs import Job, mapping
 
 NODES = np.cos(np.pi * (np.arange(7) + 0.5) / 7)  # Chebyshev's, from −1 to 1
 FROM_POWERS = np.linalg.inv(np.vander(NODES, increasing=True))
-CHUNK = 128 * len(NODES)  # points at a time
 
 
 class Points(NamedTuple):
@@ -30,19 +29,15 @@ class Points(NamedTuple):
 def training_and_held(by_fold: Array) -> Array:
     """From sums over each of B folds and the other rows, (B + 1, ...), those of each side: (2, B, ...)."""
     count = len(by_fold) - 1
-    return np.array([np.tensordot(1 - np.eye(count, count + 1), by_fold, 1), by_fold[:count]])
+    training = (1 - np.eye(count, count + 1)) @ by_fold.reshape(count + 1, -1)
+    return np.array([training.reshape(by_fold[:count].shape), by_fold[:count]])
 
 
-def at_rows(
-    inputs: Sequence[Column], fixed: Array, y: Array, fold: Indices, members: list[Indices]
-) -> Iterator[Points]:
-    """The rows themselves. `members` lists each fold's, then the other rows; `fold`, (N,), says which."""
-    order, count = np.concatenate(members), len(members) - 1
-    for start in range(0, len(y), CHUNK):
-        rows = order[start : start + CHUNK]
-        held = fold[rows] == np.arange(count)[:, None]
-        weights = np.array([~held, held], dtype=float)
-        yield Points(np.array([x.values[rows] for x in inputs]), fixed[:, rows], weights, weights * y[rows])
+def at_rows(inputs: Sequence[Column], fixed: Array, y: Array, fold: Indices, B: int, rows: Indices) -> Points:
+    """Some rows themselves. `fold`, (N,), says which of the B folds holds each out."""
+    held = fold[rows] == np.arange(B)[:, None]
+    weights = np.array([~held, held], dtype=float)
+    return Points(np.array([x.values[rows] for x in inputs]), fixed[:, rows], weights, weights * y[rows])
 
 
 def cell_edges(x: Column, knots: Sequence[Array]) -> Array | None:
@@ -60,19 +55,38 @@ def cell_edges(x: Column, knots: Sequence[Array]) -> Array | None:
     return edges if len(NODES) * len(edges) < len(x) else None
 
 
-def summing_powers(x: Column, edges: Array, y: Array, fold: Indices, count: int) -> Job[list[Points]]:
-    """Seven points between each two edges, which stand in for the rows of a single input. Costs O(N)."""
-    cells, middle, half = len(edges) - 1, edges[1:] / 2 + edges[:-1] / 2, np.diff(edges) / 2
-    cell = np.empty(len(x), dtype=np.intp)
-    starts = x.values.searchsorted(edges[:-1], sorter=x.order)
-    cell[x.order] = np.arange(cells).repeat(np.diff(starts, append=len(x)))
-    t, group = (x.values - middle[cell]) / half[cell], fold * cells + cell
-    sums, terms = np.empty((2, (count + 1) * cells, len(NODES))), np.array([np.ones(len(y)), y])
-    for power in range(len(NODES)):
-        sums[:, :, power] = [np.bincount(group, each, sums.shape[1]) for each in terms]
-        terms *= t
-        yield power / len(NODES)
-    weights, targets = map(training_and_held, (sums @ FROM_POWERS).reshape(2, count + 1, -1))
-    nodes = (middle[:, None] + half[:, None] * NODES).reshape(1, -1)
-    chunks = (np.s_[..., start : start + CHUNK] for start in range(0, nodes.size, CHUNK))
-    return [Points(nodes[some], np.ones_like(nodes[some]), weights[some], targets[some]) for some in chunks]
+def summing_powers(x: Column, edges: Array, y: Array, fold: Indices, count: int) -> Job[Array]:
+    """Each fold's weights, then targets, at the nodes between the edges: (cells, 2B + 2, 7). Costs O(N)."""
+    cell, starts = np.empty(len(x), dtype=np.intp), x.values.searchsorted(edges[:-1], sorter=x.order)
+    cell[x.order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(x)))
+    t, group, terms = (
+        _across(x.values, edges, cell),
+        cell * (count + 1) + fold,
+        np.array([np.ones(len(y)), y]),
+    )
+
+    def next_power(_: int) -> Array:
+        sums = [np.bincount(group, each, len(starts) * (count + 1)).reshape(-1, count + 1) for each in terms]
+        terms[:] *= t
+        return np.hstack(sums)
+
+    return np.stack((yield from mapping(range(len(NODES)), next_power)), axis=2) @ FROM_POWERS
+
+
+def between_knots(weights: Array, edges: Array, knots: Array) -> Points:
+    """The nodes between these knots alone, (B, K), to stand in for those between all the edges."""
+    kept = np.array(sorted({0, len(edges) - 1, *edges.searchsorted(knots.ravel()).tolist()}))
+    t = _across(_nodes(edges), edges[kept], np.arange(len(kept) - 1).repeat(np.diff(kept))[:, None])
+    powers = np.vander(t.ravel(), len(NODES), increasing=True).reshape(*t.shape, -1)
+    by_fold = (np.add.reduceat(weights @ powers, kept[:-1]) @ FROM_POWERS).swapaxes(0, 1)
+    x = _nodes(edges[kept]).reshape(1, -1)
+    return Points(x, np.ones_like(x), *map(training_and_held, by_fold.reshape(2, -1, x.size)))
+
+
+def _nodes(edges: Array) -> Array:
+    return edges[:-1, None] + np.diff(edges)[:, None] * ((NODES + 1) / 2)
+
+
+def _across(x: Array, edges: Array, cell: Indices) -> Array:
+    """Where x is in its cell between two edges, from −1 to 1."""
+    return (x - edges[cell]) / (np.diff(edges) / 2)[cell] - 1

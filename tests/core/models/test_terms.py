@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import core
+from core.data.spline_basis import quantile_knots
 from core.losses import mse
 
 
@@ -50,10 +51,11 @@ def test_an_additive_model_agrees_with_statsmodels_on_patsys_basis(classes):
     assert_allclose(fit.predict_proba(X)[:, 1] if classes else fit.predict(X), theirs.predict(), atol=1e-8)
 
 
-@pytest.mark.parametrize("df", [1, 2, 3, 8])
-def test_the_columns_are_b_splines_without_curvature_at_the_ends_and_straight_beyond(df):
+@pytest.mark.parametrize("outliers", [[], [-1e9]])
+@pytest.mark.parametrize("df", [1, 2, 3, 4, 8])
+def test_the_columns_are_b_splines_without_curvature_at_the_ends_and_straight_beyond(df, outliers):
     interpolate = pytest.importorskip("scipy.interpolate")
-    x = np.random.default_rng(df).lognormal(size=5000)
+    x = np.append(np.random.default_rng(df).lognormal(size=5000), outliers)
     knots = np.quantile(x, np.linspace(0, 1, df + 1))
     splines = interpolate.BSpline(np.pad(knots, 3, mode="edge"), np.eye(df + 3)[:, 1:], 3)
     mixes = np.linalg.qr(splines(knots[[0, -1]], 2).T, mode="complete")[0][:, 2:]
@@ -89,6 +91,14 @@ def test_values_that_differ_only_by_rounding_are_tied():
     rounded = core.encode({"x": x.round(9)}, ["spline(x, 4)"])[0]
     assert_allclose(core.encode({"x": x}, ["spline(x, 4)"])[0], rounded, atol=1e-12)
     assert fit_of(["spline(x)", "cut(x, 2)"], {"x": x[:4]}, [0, 1, 0, 1]).coef_.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_knots_that_skip_some_values_are_those_of_the_others(seed):
+    rng = np.random.default_rng(seed)
+    x, left_out = np.sort(rng.normal(size=25).round(seed % 3)), np.flatnonzero(rng.random(25) < 0.4)
+    one_by_one = [next(quantile_knots(np.delete(x, left_out), [pieces])) for pieces in (4, 1, 30)]
+    assert list(quantile_knots(x, [4, 1, 30], left_out)) == one_by_one
 
 
 def test_steps_are_those_of_pandas():
