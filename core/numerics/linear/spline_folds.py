@@ -18,14 +18,7 @@ from core.data.spline_basis import quantile_knots, rising_splines
 from core.folds import Folds
 from core.jobs import Job, for_each, lastly, mapping, mostly, silently
 from core.linalg import HAS_BLAS, WELL_CONDITIONED, each_times, gram, lengths
-from core.numerics.linear.spline_points import (
-    Points,
-    at_rows,
-    between_knots,
-    cell_edges,
-    summing_powers,
-    training_and_held,
-)
+from core.numerics.linear.spline_points import Points, at_rows, cell_edges, standing_in, training_and_held
 
 BATCH = 10  # folds at a time
 CHUNK = 1200  # rows at a time
@@ -67,8 +60,8 @@ def held_out_rss(
 
         firsts = [splines[0] for splines in knots.values()]
         if knots and len(inputs) == len(fixed) == 1 and (edges := cell_edges(inputs[0], firsts)) is not None:
-            weights = yield from mostly(summing_powers(inputs[0], edges, y, fold, count))
-            yield from lastly(mapping(knots, lambda p: add(p, between_knots(weights, edges, *knots[p]))))
+            points = yield from mostly(standing_in(inputs[0], edges, firsts, y, fold))
+            yield from lastly(mapping(zip(knots, points, strict=True), lambda each: add(*each)))
         elif knots:
             yield from for_each(np.array_split(np.concatenate(members), len(y) // CHUNK + 1), adding_rows)
         solved = {pieces: _solve(shared, each) for pieces, each in sums.items()}

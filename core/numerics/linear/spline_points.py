@@ -11,7 +11,7 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.data.column import Column
-from core.jobs import Job, mapping
+from core.jobs import Job, lastly, mapping, mostly
 
 NODES = np.cos(np.pi * (np.arange(7) + 0.5) / 7)  # Chebyshev's, from −1 to 1
 FROM_POWERS = np.linalg.inv(np.vander(NODES, increasing=True))
@@ -55,26 +55,24 @@ def cell_edges(x: Column, knots: Sequence[Array]) -> Array | None:
     return edges if len(NODES) * len(edges) < len(x) else None
 
 
-def summing_powers(x: Column, edges: Array, y: Array, fold: Indices, count: int) -> Job[Array]:
-    """Each fold's weights, then targets, at the nodes between the edges: (cells, 2B + 2, 7). Costs O(N)."""
+def standing_in(x: Column, edges: Array, knots: list[Array], y: Array, fold: Indices) -> Job[list[Points]]:
+    """For each set of knots, (B, K), points that stand in for the rows of a single input. Costs O(N)."""
     cell, starts = np.empty(len(x), dtype=np.intp), x.values.searchsorted(edges[:-1], sorter=x.order)
     cell[x.order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(x)))
-    t, group, terms = (
-        _across(x.values, edges, cell),
-        cell * (count + 1) + fold,
-        np.array([np.ones(len(y)), y]),
-    )
+    t, terms, sets = _across(x.values, edges, cell), np.array([np.ones(len(y)), y]), len(knots[0]) + 1
+    group = cell * sets + fold
 
     def next_power(_: int) -> Array:
-        sums = [np.bincount(group, each, len(starts) * (count + 1)).reshape(-1, count + 1) for each in terms]
+        sums = [np.bincount(group, each, len(starts) * sets).reshape(-1, sets) for each in terms]
         terms[:] *= t
         return np.hstack(sums)
 
-    return np.stack((yield from mapping(range(len(NODES)), next_power)), axis=2) @ FROM_POWERS
+    weights = np.stack((yield from mostly(mapping(range(len(NODES)), next_power))), axis=2) @ FROM_POWERS
+    return (yield from lastly(mapping(knots, lambda each: _between_knots(weights, edges, each))))
 
 
-def between_knots(weights: Array, edges: Array, knots: Array) -> Points:
-    """The nodes between these knots alone, (B, K), to stand in for those between all the edges."""
+def _between_knots(weights: Array, edges: Array, knots: Array) -> Points:
+    """Move each fold's weights and targets, (cells, 2B + 2, 7), to the nodes between these knots alone."""
     kept = np.array(sorted({0, len(edges) - 1, *edges.searchsorted(knots.ravel()).tolist()}))
     t = _across(_nodes(edges), edges[kept], np.arange(len(kept) - 1).repeat(np.diff(kept))[:, None])
     powers = np.vander(t.ravel(), len(NODES), increasing=True).reshape(*t.shape, -1)
