@@ -16,7 +16,7 @@ from core.linalg import WORK_PER_STEP, grams
 from core.numerics.iterative.coordinate_descent import coordinate_sweeps, measure_of_change, turns
 
 # The last few cyclic runs are finished one at a time, where they can leap, after so many sweeps for each.
-FEW, SLOW = 30, 20
+FEW, SLOW = 30, 40
 
 
 class Descents:
@@ -30,20 +30,17 @@ class Descents:
         divisor = np.where(self.z > 0, self.z, np.inf)[:, :, None]  # A column of zeros gets weight 0.
         # Row j of `pull`, times the weights followed by a 1, is ρ_j / z_j.
         self.pull, self.threshold = G * (np.eye(D, D + 1) - 1) / divisor, lam / 2 / divisor
-        self.padded = np.zeros((K, D + 1, lam.shape[1]))
+        self.padded = np.zeros((D + 1, K, lam.shape[1])).swapaxes(0, 1)  # Each update writes one block.
         self.padded[:, D] = 1.0
-        self.w = self.padded[:, :D]
-        self.features = [
-            (self.pull[:, j, None], self.w[:, j, None], -self.threshold[:, j, None], self.threshold[:, [j]])
-            for j in range(D)
-        ]
+        self.w, high = self.padded[:, :D], self.threshold.swapaxes(0, 1).copy()[:, :, None]
+        self.features = [(self.pull[:, [j]], self.w[:, j, None], -high[j], high[j]) for j in range(D)]
 
     def sweeping_in_turn(self, turns: Iterator[int]) -> Job[Array]:
         """One sweep, where `turns` says whose update is next. Returns the size of each weight's change."""
-        before, pause = self.w.copy(), WORK_PER_STEP // (10 * self.w.size) + 1
+        before, pause = self.w.copy("K"), WORK_PER_STEP // (10 * self.w.size) + 1
         for done in range(1, len(self.features) + 1):
             pull, w_j, low, high = self.features[next(turns)]
-            w_j[:] = _soft(pull @ self.padded, low, high)
+            _soft(pull @ self.padded, low, high, w_j)
             if done % pause == 0:
                 yield 0.0
         return np.abs(self.w - before)
@@ -54,7 +51,7 @@ class Descents:
         length, places = np.sqrt(self.z)[:, :, None], np.arange(D)[:, None]
         pause = WORK_PER_STEP // ((D + 100) * self.w.size) + 1
         for done in range(1, D + 1):
-            best = _soft(self.pull @ self.padded, -self.threshold, self.threshold)
+            best = _soft(self.pull @ self.padded, -self.threshold, self.threshold, np.empty_like(self.w))
             change = np.abs(best - self.w)
             chosen = places == (change * length).argmax(axis=1, keepdims=True)
             np.copyto(self.w, best, where=chosen)
@@ -73,8 +70,9 @@ def descending_together(
     """
     runs, spread = Descents(H, y, lam), np.linalg.norm(y[:, 1:], axis=1)
     units, least = measure_of_change(tolerance, runs.z, y, spread)
-    units, least = units[:, :, None], np.reshape(least, (-1, 1, 1))
-    final, moving = runs.w.copy(), np.ones((len(H), lam.shape[1]), dtype=bool)
+    with np.errstate(divide="ignore"):
+        least = np.full_like(runs.w, np.reshape(least, (-1, 1, 1)) / units[:, :, None])
+    final, moving = runs.w.copy("K"), np.ones((len(H), lam.shape[1]), dtype=bool)
     in_turn = turns(order, seed, len(lam))
 
     def sweeping() -> Job[int]:
@@ -84,7 +82,7 @@ def descending_together(
             sweep = runs.sweeping_greedily() if order == "greedy" else runs.sweeping_in_turn(in_turn)
             changes = yield from part(sweep, done, limit)
             np.copyto(final, runs.w, where=moving[:, None])
-            moving[:] &= (changes * units >= least).any(axis=1)
+            moving[:] &= (changes >= least).any(axis=1)
             yield done / limit
         return 0
 
@@ -100,6 +98,6 @@ def descending_together(
     return final.mT, moving
 
 
-def _soft(x: Array, low: Array, high: Array) -> Array:
+def _soft(x: Array, low: Array, high: Array, out: Array) -> Array:
     """The soft threshold: what is left of x beyond the interval from low to high."""
-    return x - np.minimum(np.maximum(x, low), high)
+    return np.subtract(x, np.minimum(np.maximum(x, low, out=out), high, out=out), out=out)
