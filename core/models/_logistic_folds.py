@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.checks import Array, Indices, Labels
-from core.folds import Folds
+from core.folds import Folds, take
 from core.jobs import Job, for_each, lastly, mostly, silently
 from core.losses import Loss
 from core.models._classifier import LinearClassifier, winners
@@ -79,13 +79,15 @@ def _together(
     K, D = len(classes), len(basis.listed) + 1
     if len(folds) < 2 or folds.fewest_training < D or len(lams) * (K * D) ** 2 > MOST_CELLS:
         return None
-    H = basis.expand(X)
-    summary = yield from silently(summarising_rows(H, codes))
+    fold_of = folds.fold_of.astype(np.min_scalar_type(-len(folds) - 1))
+    by_fold = fold_of.argsort(kind="stable")  # NumPy sorts small integers in O(N).
+    H = basis.expand(take(X, by_fold))
+    summary = yield from silently(summarising_rows(H, codes[by_fold]))
     frame = Frame.of(summary, np.flatnonzero(summary.length[0, :-1]), "standard")
-    cost, order = yield from silently(building_cost(frame, H, codes, 0.0))
-    fold_of = folds.fold_of[order]
+    cost, order = yield from silently(building_cost(frame, H, codes[by_fold], 0.0))
+    fold_of = fold_of[by_fold[order]]
     penalties = _penalties(model.scale, frame, cost.H, fold_of, folds)
-    counts = np.bincount((fold_of + 1) * K + cost.y.astype(np.intp), minlength=(len(folds) + 1) * K)
+    counts = np.bincount((folds.fold_of + 1) * K + codes.astype(np.intp), minlength=(len(folds) + 1) * K)
     counts = counts.reshape(-1, K)
     suited = np.flatnonzero(
         (counts[1:] < counts.sum(axis=0)).all(axis=1)  # It is trained on every class.
@@ -110,9 +112,9 @@ def _together(
 def _penalties(scale: str, frame: Frame, Z: Array, fold_of: Indices, folds: Folds) -> Array:
     """What each fold's scaling makes of λ for each feature of Z, (K, D). NaN if it barely varies there."""
     rows = folds.training_sizes[:, None].astype(float)
-    sums = np.empty((2, len(folds) + 1, len(frame.columns)))
-    for j, z in enumerate(Z.T[1:]):
-        sums[0, :, j], sums[1, :, j] = (np.bincount(fold_of + 1, each) for each in (z, z * z))
+    sums, runs = np.zeros((2, len(folds) + 1, Z.shape[1] - 1)), np.flatnonzero(np.diff(fold_of, prepend=-2))
+    for total, each in zip(sums, (Z[:, 1:], Z[:, 1:] ** 2), strict=True):
+        np.add.at(total, fold_of[runs] + 1, np.add.reduceat(each, runs))
     mean, square = (sums.sum(axis=1, keepdims=True) - sums[:, 1:]) / rows
     variance = square - mean**2
     length = np.sqrt(rows * variance) * frame.spread

@@ -10,7 +10,7 @@ and Hessian are also given for a stack of weights, (B, D).
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -124,13 +124,20 @@ def weighted_grams(H: Array, weights: Array) -> Array:
     if weights.ndim == 1:
         return gram(H * np.sqrt(weights)[:, None])
     D, sets = H.shape[1], weights.reshape(-1, len(H))
-    if 2 * len(sets) < D:
+    if 2.5 * len(sets) < D:
         return np.array([weighted_grams(H, each) for each in sets]).reshape(*weights.shape[:-1], D, D)
-    # Many sets can share the products h_i h_j.
-    grams, columns = np.empty((len(sets), D, D)), H.T
-    for j in range(D):
-        grams[:, j, j:] = grams[:, j:, j] = times_transposed(sets, columns[j:] * columns[j])
-    return grams.reshape(*weights.shape[:-1], D, D)
+    first, second, pair_of = pairs(D)  # Many sets can share the products h_i h_j.
+    products = H.T[first]
+    products *= H.T[second]
+    return times_transposed(sets, products).take(pair_of, axis=1).reshape(*weights.shape[:-1], D, D)
+
+
+@cache
+def pairs(count: int, apart: int = 0) -> tuple[Indices, Indices, Indices]:
+    """Each i and j with i + `apart` ≤ j < count, and a symmetric table of each pair's place among them."""
+    (first, second), pair_of = np.triu_indices(count, apart), np.zeros((count, count), dtype=np.intp)
+    pair_of[first, second] = pair_of[second, first] = np.arange(len(first))
+    return first, second, pair_of
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from core.data.limits import MAX_CELLS, MAX_FEATURES
 from core.errors import InputError
 from core.jobs import Job
 from core.linalg import PIECE, lengths, row_slices
-from core.numerics.iterative.costs import LogisticCost, Point, penalties, product, weighted_grams
+from core.numerics.iterative.costs import LogisticCost, Point, pairs, penalties, product, weighted_grams
 
 
 def likelihood_cost(H: Array, y: Array, lam: float) -> LogisticCost:
@@ -55,11 +55,6 @@ def _rivals(K: int) -> tuple[Indices, Array]:
     return others, contrasts(K)[others] - contrasts(K)[:, None]
 
 
-@cache
-def _pairs(K: int) -> tuple[Indices, ...]:
-    return np.triu_indices(K, 1)
-
-
 @dataclass(frozen=True)
 class SoftmaxCost(LogisticCost):
     """A row's K − 1 scores, (K − 1, N), are how far each rival class's score is ahead of its own class's:
@@ -83,14 +78,10 @@ class SoftmaxCost(LogisticCost):
             for rows in row_slices(ends[k + 1] - ends[k], self.H.shape[1], PIECE)
         ]
 
-    def _ahead(self, w: Array) -> Array:
-        """For each class, its rivals' weights minus its own, (K, rivals in all the stack, D)."""
-        K, D = self.K, self.H.shape[1]
-        return (_rivals(K)[1][:, None] @ w.reshape(-1, K - 1, D)).reshape(K, -1, D)
-
     def scores(self, w: Array) -> Array:
-        ahead = self._ahead(w)
-        scores = [product(ahead[k], self.H[rows].T) for k, rows in self.runs]
+        ahead, D = _rivals(self.K)[1], self.H.shape[1]
+        V = w.reshape(-1, self.K - 1, D)
+        scores = [product((ahead[k] @ V).reshape(-1, D), self.H[rows].T) for k, rows in self.runs]
         return np.concatenate(scores, axis=1).reshape(*w.shape[:-1], self.K - 1, -1)
 
     def slope(self, score: Array) -> Array:
@@ -102,12 +93,11 @@ class SoftmaxCost(LogisticCost):
 
     def gradient(self, w: Array, slope: Array | None = None) -> Array:
         slopes = (self.slope(self.scores(w)) if slope is None else slope).reshape(-1, len(self.H))
-        sums = np.zeros((self.K, len(slopes), self.H.shape[1]))
+        ahead, total = _rivals(self.K)[1], 2 * self.lam * w
         for k, rows in self.runs:
-            sums[k] += product(slopes[:, rows], self.H[rows])
-        # Those are the derivatives with respect to `_ahead`. The chain rule gives the rest.
-        each = _rivals(self.K)[1].mT[:, None] @ sums.reshape(self.K, -1, self.K - 1, self.H.shape[1])
-        return each.sum(axis=0).reshape(w.shape) + 2 * self.lam * w
+            sums = product(slopes[:, rows], self.H[rows]).reshape(-1, self.K - 1, self.H.shape[1])
+            total += (ahead[k].T @ sums).reshape(w.shape)
+        return total
 
     @property
     def astray(self) -> float:
@@ -118,7 +108,7 @@ class SoftmaxCost(LogisticCost):
 
     def hessian(self, slope: Array, least: float = 0.0) -> Job[Array]:
         """diag(p) − ppᵀ = Σ p_k p_l (e_k − e_l)(e_k − e_l)ᵀ over the pairs of classes. Costs O(NK²D²)."""
-        K, (N, D), (first, second) = self.K, self.H.shape, _pairs(self.K)
+        K, (N, D), (first, second, pair_of) = self.K, self.H.shape, pairs(self.K, 1)
         slopes = slope.reshape(-1, K - 1, N)
         p, own = np.empty((len(slopes), K, N)), np.maximum(1 - slopes.sum(axis=1), 0.0)
         for k, rows in self.runs:
@@ -127,12 +117,11 @@ class SoftmaxCost(LogisticCost):
         for rows in self.pieces(len(p) * len(first)):
             grams += weighted_grams(self.H[rows], p[:, first, rows] * p[:, second, rows] + least)
             yield rows.stop / N
-        blocks, Q = np.zeros((len(p), K, K, D, D)), contrasts(K)
-        blocks[:, first, second] = blocks[:, second, first] = -grams
-        blocks[:, range(K), range(K)] = -blocks.sum(axis=2)
-        turned = Q.T @ (Q.T @ blocks.reshape(len(p), K, -1)).reshape(len(p), K - 1, K, -1)
-        in_order = turned.reshape(len(p), K - 1, K - 1, D, D).transpose(0, 1, 3, 2, 4)
-        return in_order.reshape(*slope.shape[:-2], len(self.lam), -1) + np.diag(2 * self.lam)
+        Q = contrasts(K)  # With e_k − e_l as Q_k − Q_l, that sum is Σ_k Q_k Σ_l p_k p_l (Q_k − Q_l)ᵀ.
+        halfway = (Q[:, :, None] - Q.T) @ grams.reshape(len(p), -1, D * D).take(pair_of, axis=1)
+        turned = (Q.T @ halfway.reshape(len(p), K, -1)).reshape(len(p), K - 1, K - 1, D, D)
+        hessian = turned.transpose(0, 1, 3, 2, 4).reshape(*slope.shape[:-2], len(self.lam), -1)
+        return hessian + np.diag(2 * self.lam)
 
     def is_perfect(self, score: Array) -> bool:
         return not self.lam.any() and bool(score.max() < -1e-6)

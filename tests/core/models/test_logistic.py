@@ -182,6 +182,19 @@ def test_ordinary_folds_need_no_fit_of_their_own(monkeypatch, K):
     assert sweep.errors == pytest.approx(plain, rel=1e-11)
 
 
+@pytest.mark.parametrize(("K", "folds"), [(2, 7), (4, 7), (2, 127), (3, 128)])
+def test_folds_in_several_stacks_and_pieces_equal_refits(monkeypatch, K, folds):
+    X, y = sample(n=300)
+    y[:90] = np.arange(90) % K
+    monkeypatch.setattr("core.models._logistic_folds.warm_started_path", None)
+    for name, value in {"STACKED": 1000, "PIECE": 1, "ROWS": 70}.items():
+        monkeypatch.setattr(f"core.numerics.iterative.logistic_folds.{name}", value)
+    model, lams = core.Logistic(), [0.1, 10]
+    sweep = core.tune(model, "lam", lams, X, y, folds, loss="log-loss")
+    plain = core.run(core.Model.validating(model, X, y, sweep.folds, sweep.loss, "lam", lams))
+    assert sweep.errors == pytest.approx(plain, rel=1e-10)
+
+
 @pytest.mark.parametrize("lam", [0, 1])
 @pytest.mark.parametrize("K", [2, 3])
 def test_a_start_from_a_sample_that_misses_a_category_or_a_class_ends_at_the_same_fit(K, lam):
