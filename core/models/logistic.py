@@ -174,7 +174,7 @@ class Logistic(LogisticModel, LogisticInferential):
         """The far rows, (N,). None count if the steps are asked for, or the penalty is on scaled weights."""
         if not self._free or (self.lam and self.scale != "none"):
             return np.zeros(len(X), dtype=bool)
-        return are_far(distances_out(X), learn_basis(X, int(self.degree)))
+        return are_far(X, learn_basis(X, int(self.degree)))
 
     def _passing_far_rows(self, X: Array, codes: Array, aside: Mask) -> Job[bool]:
         """Go on to the optimum, where far rows have stopped Newton's method short of it.

@@ -52,8 +52,8 @@ def any_unclear(summary: Summary, constant: bool) -> bool:
     return columns > rows + 2 or bool(unclear(summary, constant).any())
 
 
-def distances_out(X: Array) -> Array:
-    """How far each value is from its column's median, in typical distances, (N, d). Costs O(Nd)."""
+def _center_and_spread(X: Array) -> tuple[Array, Array]:
+    """Each column's median and the typical distance from it, (d,), in a sample of the rows."""
     # Each distinct value counts once, so that a marker such as 999999 is far however common it is.
     sample = np.sort(X[:: len(X) // 200 + 1], axis=0, kind="stable")  # The page's quickest kind.
     distinct = np.concatenate([np.ones((1, X.shape[1]), dtype=bool), sample[1:] != sample[:-1]])
@@ -63,22 +63,31 @@ def distances_out(X: Array) -> Array:
     gaps = np.where(distinct, np.abs(sample - center), np.inf)
     typical = np.sort(gaps, axis=0, kind="stable")[middle, inputs]
     typical[typical == 0] = np.inf
+    return center, typical
+
+
+def distances_out(X: Array) -> Array:
+    """How far each value is from its column's median, in typical distances, (N, d). Costs O(Nd)."""
+    center, typical = _center_and_spread(X)
     return np.abs(X - center) / typical
 
 
-def are_far(distances: Array, basis: Basis) -> Mask:
+@np.errstate(over="ignore")
+def are_far(X: Array, basis: Basis) -> Mask:
     """The rows, (N,), that are far out in some input."""
-    return np.asarray((distances > np.maximum(FAR ** (1 / np.maximum(basis.degrees, 1)), 10)).any(axis=1))
+    center, typical = _center_and_spread(X)
+    reach = typical * np.maximum(FAR ** (1 / np.maximum(basis.degrees, 1)), 10)
+    return np.asarray(((center - reach > X) | (center + reach < X)).any(axis=1))
 
 
 def finding_far_rows(X: Array, basis: Basis, constant: bool) -> Job[FarRows | None]:
     """None if no row is far. Costs O(Nd) to find that out, and otherwise O(ND²)."""
-    distances = distances_out(X)
-    near = ~are_far(distances, basis)
+    near = ~are_far(X, basis)
     if near.all() or not near.any():
         return None
     own = replace(basis, mixing=None).map_to(X[near], not constant)
     summary = yield from summarising_rows(X[near], np.zeros(np.count_nonzero(near)), own)
+    distances = distances_out(X)
     row, column = np.unravel_index(distances.argmax(), X.shape)
     return FarRows(~unclear(summary, constant)[0], int(row), int(column), float(distances[row, column]))
 
