@@ -9,7 +9,7 @@ FAINT = 11.0  # a Gaussian weight this many τ out is 5e-27, which changes no di
 UNDERFLOW = 38.6  # and from here on it rounds to 0
 
 
-def relative_weights(distances: Array, nearest: Array, kernel: str, bandwidth: float) -> Array:
+def relative_weights(distances: Array, nearest: Array, kernel: str, bandwidth: Array | float) -> Array:
     """Kernel weights, up to a factor for each query, which a weighted fit doesn't notice.
 
     Far from the data every Gaussian weight would round to 0. Dividing by the weight of the nearest point,

@@ -6,6 +6,7 @@ of a box D further on, in units of τ. With G(u) = exp(−u²/2), Taylor's serie
     G(D + b − a) = Σ_p Σ_r  (−a)ᵖ / p!  ×  G⁽ᵖ⁺ʳ⁾(D)  ×  bʳ / r!
 
 So each box's sums of bʳ are found once, and give every box nearby a polynomial in a for all of its queries.
+In cross-validation those sums are kept fold by fold, so that one pass over the points serves every fold.
 """
 
 from functools import cache
@@ -18,12 +19,14 @@ from core.numerics.local.faint_weights import FAINT
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock
 from core.numerics.local.weighted_fit import terms
 from core.numerics.local.weighted_sums import fit_from_sums, product_factors, products, times_powers
+from core.numerics.neighbors.rough_distances import order_of
 
 POWERS = 24  # with |a| and |b| up to 1/2, the rest of the series is below 1e-19
 REACH = int(FAINT) + 1  # boxes on each side
 MOST_BOXES = 4000  # on each side of the middle query. Further out, a and b have lost too many digits.
 PAIRS_PER_BOX = 2000  # So many weights are as quick to work out directly as one box's polynomial.
-CHUNK = 2048  # points or queries at a time
+MOST_FOLDS = 20  # that share one fit. Each has its own sums for every box.
+CHUNK = 4096  # points or queries at a time
 
 
 def fitting_exactly(smoother: KernelSmoother, asked: QueryBlock, bandwidths: Array) -> Job[Array]:
@@ -57,52 +60,67 @@ def expanding(smoother: KernelSmoother, asked: QueryBlock, bandwidth: float) -> 
     first, last = queries.searchsorted([-MOST_BOXES, MOST_BOXES]).tolist()
     boxes = np.rint(queries[first:last])
     pairs = points.searchsorted(boxes + REACH) - points.searchsorted(boxes - REACH)
-    if pairs.sum(dtype=float) < PAIRS_PER_BOX * len(_runs(boxes)):
+    folds = smoother.folds
+    count = 1 if folds is None else int(folds.max()) + 1
+    if len(boxes) == 0 or pairs.sum(dtype=float) < PAIRS_PER_BOX * count * len(_runs(boxes)):
         return fits, done
-    lowest = boxes[0] - REACH
-    moments = yield from mostly(_summing_powers(smoother, points, lowest, boxes[-1] + REACH))
+    boxes = np.arange(boxes[0] - REACH, boxes[-1] + REACH + 1)
+    occupied = points.searchsorted(boxes + 0.5, "right") > points.searchsorted(boxes - 0.5)
+    slots = occupied.cumsum() * occupied  # All the empty boxes share slot 0.
+    moments = np.zeros((2, count, slots.max() + 1, POWERS))  # Σ bʳ and Σ bʳy, by fold and box
 
-    def fit(start: int) -> None:
-        some = slice(start, min(start + CHUNK, last))
-        box = np.rint(queries[some])
-        a, starts = queries[some] - box, _runs(box)
-        nearby = moments[:, (box[starts, None] - lowest).astype(np.intp) + np.arange(-REACH, REACH + 1)]
-        polynomials = _polynomials(nearby, smoother.degree).repeat(np.diff(starts, append=len(a)), axis=1)
-        sums, at = (
-            np.einsum("mnp,pn->mn", polynomials, times_powers(1.0, a, POWERS)),
-            terms(a[None], smoother.degree),
-        )
-        if asked.own is not None:  # Query i is point i, and one of that point's rows doesn't count.
+    def add(chunk: slice) -> None:
+        some, b, starts, fold, box = _boxed(points, folds, chunk, boxes[0])
+        powers = times_powers(smoother.counts[some], b, POWERS)
+        sums = [np.add.reduceat(each, starts, axis=1).T for each in (powers, powers * smoother.means[some])]
+        moments[:, fold, slots[box]] += sums
+
+    def fit(chunk: slice) -> None:
+        some, a, starts, fold, box = _boxed(queries, folds, chunk, boxes[0])
+        nearby = (fold * moments.shape[2])[:, None] + slots[box[:, None] + np.arange(-REACH, REACH + 1)]
+        polynomials = _polynomials(moments.reshape(2, -1, POWERS).take(nearby, axis=1), smoother.degree)
+        polynomials = polynomials.repeat(np.diff(starts, append=len(a)), axis=1)
+        sums = np.einsum("mnp,pn->mn", polynomials, times_powers(1.0, a, POWERS))
+        at = terms(a[None], smoother.degree)
+        if asked.own is not None and folds is None:  # Query i is point i, one of whose rows doesn't count.
             sums -= products(at, smoother.means[some], np.ones(len(a)))
-        fits[0, some], fits[1, some], trusted = fit_from_sums(sums, at)
+        predicted, leverage, trusted = fit_from_sums(sums, at)
         # With little weight around a query, the points beyond reach might matter, and so might rounding.
-        done[some] = trusted & (fits[1, some] < 2)
+        fits[0, some], fits[1, some], done[some] = predicted, leverage, trusted & (leverage < 2)
 
-    yield from lastly(mapping(range(first, last, CHUNK), fit))
+    yield from mostly(mapping(_chunks(*points.searchsorted([boxes[0] - 0.4, boxes[-1] + 0.4])), add))
+    if folds is not None:  # The queries are the points, and each fold's take the sums of the other folds.
+        moments = ((1 - np.eye(count)) @ moments.reshape(2, count, -1)).reshape(moments.shape)
+    yield from lastly(mapping(_chunks(first, last), fit))
     return fits, done
 
 
-def _summing_powers(smoother: KernelSmoother, points: Array, lowest: float, highest: float) -> Job[Array]:
-    """Σ bʳ and Σ bʳy over the rows in each box from `lowest` to `highest`: (2, boxes, POWERS)."""
-    moments = np.zeros((2, int(highest - lowest) + 1, POWERS))
-    first, last = points.searchsorted([lowest - 0.4, highest + 0.4]).tolist()
+def _chunks(first: int, last: int) -> list[slice]:
+    return [slice(start, min(start + CHUNK, last)) for start in range(first, last, CHUNK)]
 
-    def add(start: int) -> None:
-        some = slice(start, min(start + 2 * CHUNK, last))
-        box = np.rint(points[some])
-        powers, starts = times_powers(smoother.counts[some], points[some] - box, POWERS), _runs(box)
-        sums = [np.add.reduceat(each, starts, axis=1).T for each in (powers, powers * smoother.means[some])]
-        moments[:, (box[starts] - lowest).astype(np.intp)] += sums
 
-    yield from mapping(range(first, last, 2 * CHUNK), add)
-    return moments
+def _boxed(
+    x: Array, folds: Indices | None, chunk: slice, lowest: float
+) -> tuple[Indices | slice, Array, Indices, Indices, Indices]:
+    """A chunk of the sorted values x, in runs that share a fold and a box.
+
+    Returns their order and their steps from the box's middle; and each run's start, fold and box.
+    """
+    some = chunk if folds is None else chunk.start + order_of(folds[chunk], MOST_FOLDS)
+    middles, width = np.rint(x[some]), 3 * MOST_BOXES
+    keys = middles if folds is None else middles + width * folds[some]
+    starts = _runs(keys)
+    return some, x[some] - middles, starts, *np.divmod((keys[starts] - lowest).astype(np.intp), width)
 
 
 def _polynomials(nearby: Array, degree: int) -> Array:
     """Each sum of a fit as coefficients of aᵖ, (m, B, POWERS), from the moments of B boxes' neighbours."""
     first, second = product_factors(degree + 1)
-    with_y = second > degree
-    return nearby.reshape(2, nearby.shape[1], -1)[with_y.astype(int)] @ _series()[first + second * ~with_y]
+    nearby = nearby.reshape(2, nearby.shape[1], -1)
+    pairs = zip(first, second, strict=True)
+    return np.stack(
+        [nearby[1] @ _series()[i] if j > degree else nearby[0] @ _series()[i + j] for i, j in pairs]
+    )
 
 
 @cache
@@ -121,4 +139,4 @@ def _series() -> Array:
 
 def _runs(values: Array) -> Indices:
     """Where each run of equal values starts."""
-    return np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+    return np.concatenate([[True], values[1:] != values[:-1]]).nonzero()[0]

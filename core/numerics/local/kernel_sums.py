@@ -1,31 +1,33 @@
 """Exact kernel-weighted fits at many queries and bandwidths, a block of neighbouring queries at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, for_each, lastly, mostly, silently
-from core.linalg import times
+from core.jobs import Job, between, for_each, lastly, mapping, mostly, silently
+from core.linalg import HAS_BLAS, stack_slices, times, times_transposed
 from core.numerics.local.faint_weights import FAINT, UNDERFLOW, relative_weights
 from core.numerics.local.weighted_fit import fit_at_queries, term_factors, terms
 from core.numerics.local.weighted_sums import FARTHEST, MOST_TERMS, fit_from_sums, product_factors, products
 from core.numerics.neighbors.candidates import padded
 from core.numerics.neighbors.kdtree import build_tree
 from core.numerics.neighbors.metric import Metric
+from core.numerics.neighbors.rough_distances import within
 from core.textbook.kernels import EDGE, kernel_weights
 
-NEAR = 16  # In a block of this radius, in units of τ, expanding leaves a weight about 13 digits.
+NEAR = 32  # In a block of this radius, in units of τ, expanding leaves a weight over 12 digits.
 BLOCK = 128  # queries that share a centre
-CELLS = 32_768  # pairs of a query and a point held at once
+CELLS = 65_536  # pairs of a query and a point held at once
+LEAST_EXPONENT = -500.0  # Below this `exp` is many times slower, and no trusted sum feels the difference.
 
 
 @dataclass(frozen=True)
 class QueryBlock:
     """Neighbouring queries, (B, d), and the factors that scale each one's steps, (B, d).
 
-    In leave-one-out, query i is the training point own[i], and one of that point's rows doesn't count.
+    In validation, query i is the training point own[i].
     """
 
     queries: Array
@@ -57,15 +59,20 @@ class QueryBlock:
         unit = self.factors.max(axis=0) + 1e-300  # Scaling first keeps the squares from overflowing.
         x, q = (columns - self.center[:, None]) * unit[:, None], (self.queries - self.center) * unit
         squares = (self.factors / unit) ** 2
-        lifted = np.column_stack([squares, -2 * squares * q, (squares * q * q).sum(axis=1)])
-        return times(lifted, np.vstack([x * x, x, np.ones(x.shape[1])]))
+        if (squares == squares[0]).all():  # With one scaling for all the queries, x² takes a single row.
+            weights, x_squared = np.ones(len(q)), squares[0] @ (x * x)
+        else:
+            weights, x_squared = squares, x * x
+        lifted = np.column_stack([weights, -2 * squares * q, (squares * q * q).sum(axis=1)])
+        return times(lifted, np.vstack([x_squared, x, np.ones(x.shape[1])]))
 
 
 @dataclass(frozen=True)
 class KernelSmoother:
     """Distinct training points as columns, (d, P), with their numbers of rows and their mean targets, (P,).
 
-    Distances and bandwidths here are in the metric's own unit.
+    Distances and bandwidths here are in the metric's own unit. In validation, a point's own fit lacks
+    all the points of its fold or, with no `folds`, (P,), one of its rows.
     """
 
     metric: Metric
@@ -74,6 +81,7 @@ class KernelSmoother:
     means: Array
     kernel: str
     degree: int
+    folds: Indices | None = None
 
     @property
     def terms(self) -> int:
@@ -89,12 +97,18 @@ class KernelSmoother:
         h = terms(self.steps(self.columns.take(points, axis=1), center), self.degree)
         return products(h, self.means[points], self.counts[points])
 
-    def weigh(self, squared: Array, bandwidth: float) -> Array:
-        """K(distance / τ), from squared distances."""
-        if self.kernel == "gaussian":
-            exponent = squared * (-0.5 / bandwidth**2)
-            return np.exp(exponent, out=exponent)
-        return kernel_weights(np.sqrt(squared) / bandwidth, self.kernel)
+    def fold_of(self, points: Indices) -> Indices:
+        """The fold of each of these points. In leave-one-out, each point is one."""
+        return points if self.folds is None else self.folds[points]
+
+    def weigh(self, squared: Array, bandwidth: float, farthest: float = np.inf) -> Array:
+        """K(distance / τ), from squared distances, which are infinite or at most `farthest`."""
+        if self.kernel != "gaussian":
+            return kernel_weights(np.sqrt(squared) / bandwidth, self.kernel)
+        exponent = squared * (-0.5 / bandwidth**2)
+        if farthest * (-0.5 / bandwidth**2) < LEAST_EXPONENT:
+            exponent.clip(LEAST_EXPONENT, 0.0, out=exponent)
+        return np.exp(exponent, out=exponent)
 
     def covering(self, asked: QueryBlock, bandwidths: Array) -> Job[Array]:
         """The fits, (2, V, Q), at any number of distinct queries, a block of neighbours at a time."""
@@ -103,24 +117,19 @@ class KernelSmoother:
     def fitting(self, block: QueryBlock, bandwidths: Array) -> Job[Array]:
         """ŷ and the leverage for each bandwidth and query, (2, V, B). Costs O(VBnD²) with n in reach."""
         near, reach = self._within_reach(block, bandwidths)
-        if self.terms > MOST_TERMS:
-            everything = np.ones((len(bandwidths), len(block.queries)), dtype=bool)
-            return (yield from self._redoing(block, bandwidths, near, reach, everything))
-        sums = yield from mostly(self._summing(block, bandwidths, near, reach))
-        return (yield from lastly(self._finishing(block, bandwidths, near, reach, sums)))
+        fits = np.full((2, len(bandwidths), len(block.queries)), np.nan)
+        redo = np.ones(fits.shape[1:], dtype=bool)
+        if self.terms <= MOST_TERMS:
+            sums = yield from mostly(self._summing(block, bandwidths, near, reach))
 
-    def _finishing(
-        self, block: QueryBlock, bandwidths: Array, near: Indices, reach: Indices, sums: Array
-    ) -> Job[Array]:
-        """The fits from their sums or, where those can't be trusted, by the definition."""
-        fits, redo = np.empty((2, *sums.shape[:2])), np.empty(sums.shape[:2], dtype=bool)
-        step = 1 + 50_000 // self.terms**3
-        for some in (slice(start, start + step) for start in range(0, len(sums), step)):
-            fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
-            yield 0.0
-        if not redo.any():
-            return fits
-        return np.where(redo, (yield from self._redoing(block, bandwidths, near, reach, redo)), fits)
+            def solve(some: slice) -> None:
+                fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
+
+            yield from between(mapping(stack_slices(len(sums), 4 * BLOCK * self.terms**3), solve), 0.9, 0.9)
+        if redo.any():
+            job = self._redoing(block, bandwidths, near[: reach[redo.any(axis=1)].max()], redo, fits)
+            yield from lastly(job) if self.terms <= MOST_TERMS else job
+        return fits
 
     def solve(self, block: QueryBlock, sums: Array, bandwidths: Array) -> tuple[Array, Mask]:
         """The fits, (2, V, B), from sums about the block's centre, (V, B, m); and which to redo, (V, B)."""
@@ -139,10 +148,10 @@ class KernelSmoother:
         radius = self.metric.norm(self.steps(block.queries.T, block.center).T).max()
         reach = bandwidths * (1 + 2 * EDGE)
         ratios = block.factors / np.where(self.metric.factor > 0, self.metric.factor, 1)
-        if self.kernel == "gaussian":  # every query has a point, other than itself, within `nearest`
-            second = min(1, len(away) - 1)
-            nearest = (radius + np.partition(away, second)[second]) * ratios.max()
-            reach = np.hypot(nearest, FAINT * bandwidths)
+        if self.kernel == "gaussian":  # Every query has a point, outside its own fold, within `nearest`.
+            folds = self.fold_of(np.arange(len(away)))
+            second = away[folds != folds[away.argmin()]].min() if len(away) > 1 else away[0]
+            reach = np.hypot((radius + second) * ratios.max(), FAINT * bandwidths)
         reach = (radius + reach / max(ratios.min(), 1e-100)) * (1 + EDGE)
         near = np.flatnonzero(away <= reach.max())
         if len(bandwidths) == 1:
@@ -158,19 +167,23 @@ class KernelSmoother:
             block.expanded_distances if self.may_expand(block, bandwidths) else block.squared_distances
         )
 
-        def adding(start: int) -> Job[None]:
+        def adding(start: int) -> Job[list[None]]:
             points = near[start : start + width]
-            squared = distances(self.columns.take(points, axis=1))
+            squared, added = distances(self.columns.take(points, axis=1)), self.products(points, block.center)
+            farthest = squared.max()
             if block.own is not None:
-                squared[block.own[:, None] == points] = np.inf
-            added = self.products(points, block.center).T
-            for v in np.flatnonzero(reach > start):
+                np.putmask(squared, self.fold_of(block.own)[:, None] == self.fold_of(points), np.inf)
+
+            def add(v: int) -> None:
                 count = reach[v] - start
-                sums[v] += self.weigh(squared[:, :count], bandwidths[v]) @ added[:count]
-                yield 0.0
+                sums[v] += _weighted(
+                    self.weigh(squared[:, :count], bandwidths[v], farthest), added[:, :count]
+                )
+
+            return mapping(np.flatnonzero(reach > start).tolist(), add)
 
         yield from for_each(range(0, len(near), width), adding)
-        if block.own is not None:  # the rest of the query's own point, at distance 0
+        if block.own is not None and self.folds is None:  # the rest of the query's own point, at distance 0
             sums += (self.products(block.own, block.center) * (1 - 1 / self.counts[block.own])).T
         return sums
 
@@ -183,32 +196,46 @@ class KernelSmoother:
         )
 
     def _redoing(
-        self, block: QueryBlock, bandwidths: Array, near: Indices, reach: Indices, redo: Mask
-    ) -> Job[Array]:
-        """The fits marked `redo`, (2, V, B), by the definition, from just the points that each weighs."""
-        queries = np.flatnonzero(redo.any(axis=0))
-        fits = np.full((2, *redo.shape), np.nan)  # An empty window has no prediction.
-        near = near[: reach[redo.any(axis=1)].max()]
-        columns = self.columns.take(near, axis=1)
-        batches = min(len(queries), 1 + len(queries) * len(near) // (2 * CELLS))
+        self, block: QueryBlock, bandwidths: Array, near: Indices, redo: Mask, fits: Array
+    ) -> Job[list[list[None]]]:
+        """Fill in the `fits` marked `redo` by the definition, from just the points that each weighs."""
+        queries, columns = np.flatnonzero(redo.any(axis=0)), self.columns.take(near, axis=1)
+        batches = min(len(queries), 1 + np.count_nonzero(redo) * len(near) // (2 * CELLS))
 
-        def refitting(batch: Indices) -> Job[None]:
+        def refitting(batch: Indices) -> Job[list[None]]:
             some = block[batch]
-            left_out = np.zeros((len(batch), 1)) if some.own is None else some.own[:, None] == near
-            counts = self.counts[near] - left_out
-            distances = np.where(counts > 0, np.sqrt(some.squared_distances(columns)), np.inf)
-            for v in np.flatnonzero(redo[:, batch].any(axis=1)):
-                rows, end = np.flatnonzero(redo[v, batch]), reach[v]
-                weights, lost = self.careful_weights(some.queries[rows], distances[rows, :end], bandwidths[v])
-                weights *= counts[rows, :end]
-                for which, fit in self._fit_weighted(some[rows], near[:end], weights, lost):
-                    fits[:, v, batch[rows[which]]] = fit
-                    yield 0.0
+            squared = some.squared_distances(columns)
+            counts = np.broadcast_to(self.counts[near], squared.shape)
+            if some.own is not None:
+                held = self.fold_of(some.own)[:, None] == self.fold_of(near)
+                counts = counts - held if self.folds is None else counts * ~held
+                squared[counts == 0] = np.inf
+            v, row = redo[:, batch].nonzero()  # one entry for each fit
+            tau, nearest = bandwidths[v], np.sqrt(squared.min(axis=1, initial=np.inf))[row]
+            reach = np.hypot(nearest, FAINT * tau) if self.kernel == "gaussian" else tau
+            fit, place, _ = within(squared[row], (reach[:, None] * (1 + 4 * EDGE)) ** 2)
+            lengths = np.bincount(fit, minlength=len(row))
+            starts, lost = lengths.cumsum() - lengths, nearest > UNDERFLOW * tau
 
-        yield from for_each(np.array_split(queries, batches), refitting)
-        return fits
+            def refit(piece: tuple[Indices, Indices, Mask]) -> None:
+                which, entries, real = piece
+                rows, places = row[which], place[entries]
+                asked, points = some[rows], near[places]
+                distances = np.sqrt(squared[rows[:, None], places])
+                weights = self.careful_weights(asked.queries, distances, tau[which, None])[0]
+                weights *= counts[rows[:, None], places] * real
+                steps = self.columns.take(points, axis=1) - asked.queries.T[:, :, None]
+                steps *= asked.factors.T[:, :, None]
+                found = fit_at_queries(steps, self.means[points], weights, self.degree, lost[which])
+                fits[:, v[which], batch[rows]] = found[:2]
 
-    def careful_weights(self, queries: Array, distances: Array, bandwidth: float) -> tuple[Array, Mask]:
+            return mapping(padded(starts, lengths, 25 * CELLS // (30 + self.terms**2)), refit)
+
+        return for_each(np.array_split(queries, batches), refitting)
+
+    def careful_weights(
+        self, queries: Array, distances: Array, bandwidth: Array | float
+    ) -> tuple[Array, Mask]:
         """Weights that stay usable far from the data, (B, n), and which queries are lost out there, (B,).
 
         A query is lost when every plain Gaussian weight underflows. Its nearest points then speak for it.
@@ -218,23 +245,14 @@ class KernelSmoother:
         weights = relative_weights(np.where(tied, nearest, distances), nearest, self.kernel, bandwidth)
         if self.kernel == "gaussian":
             weights *= weights > np.exp(-(FAINT**2) / 2)
-        return weights, nearest[:, 0] > UNDERFLOW * bandwidth
+        return weights, (nearest > UNDERFLOW * bandwidth)[:, 0]
 
-    def _fit_weighted(
-        self, block: QueryBlock, points: Indices, weights: Array, lost: Mask
-    ) -> Iterator[tuple[Indices, tuple[Array, Array]]]:
-        rows, places = np.nonzero(weights > 0)
-        lengths, values = np.bincount(rows, minlength=len(weights)), weights[rows, places]
-        starts = np.cumsum(lengths) - lengths
-        for degree, these in ((0, lost), (self.degree, ~lost)):
-            chosen = np.flatnonzero(these & (lengths > 0))
-            cells = 50 * CELLS // (30 + term_factors(len(self.columns), degree).shape[1] ** 2)
-            for which, entries, real in padded(starts[chosen], lengths[chosen], cells):
-                used, some = points[places[entries]], block[chosen[which]]
-                steps = self.columns.take(used, axis=1) - some.queries.T[:, :, None]
-                steps *= some.factors.T[:, :, None]
-                fit = fit_at_queries(steps, self.means[used], values[entries] * real, degree)
-                yield chosen[which], fit[:2]
+
+def _weighted(weights: Array, products: Array) -> Array:
+    """Σ weight × product, (B, m), from (B, n) and (m, n). BLAS is quicker taking a few rows one by one."""
+    if HAS_BLAS and len(products) <= 5:
+        return (weights @ products[:, :, None])[:, :, 0].T
+    return times_transposed(products, weights).T
 
 
 def in_blocks(asked: QueryBlock, metric: Metric, fitting: Callable[[QueryBlock], Job[Array]]) -> Job[Array]:

@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from core.checks import Array, Indices, check_inputs
+from core.checks import Array, Indices, Mask, check_inputs
 from core.numerics.neighbors.metric import Metric
 
 # A column that keeps less than this fraction of its length, once the others are removed, is one of them.
@@ -34,19 +34,22 @@ def terms(steps: Array, degree: int) -> Array:
     return z[a] * z[b]
 
 
-def fit_at_queries(steps: Array, y: Array, weights: Array, degree: int) -> tuple[Array, Array, Indices]:
+def fit_at_queries(
+    steps: Array, y: Array, weights: Array, degree: int, lost: Mask | bool = False
+) -> tuple[Array, Array, Indices]:
     """Fit B queries, given their steps x_i − q, (d, B, n), and the targets and weights K_i, (B, n).
 
     Returns ŷ; the leverage 1 / ‖r‖² that a point of weight 1 at the query would have; and the degree used.
     If r is the part of the constant column that the other columns can't imitate, ŷ = r·y / r·r (the
     Frisch-Waugh identity). Where nothing is left of it, the data don't determine ŷ, and the next lower
-    degree is tried. With no weight at all, ŷ is NaN and the degree is −1. Costs O(nD²) a query.
+    degree is tried. A query that is `lost`, (B,), gets the weighted mean. With no weight at all, ŷ is NaN
+    and the degree is −1. Costs O(nD²) a query.
     """
     total = weights.sum(axis=1)
     empty = total == 0
     total = np.where(empty, np.nan, total)
     predicted, leverage, used = (weights * y).sum(axis=1) / total, 1 / total, np.where(empty, -1, 0)
-    todo = np.flatnonzero(~empty)
+    todo = np.flatnonzero(~(empty | lost))
     while degree > 0 and len(todo):
         h = terms(steps[:, todo], degree)
         columns = np.concatenate([h[1:], h[:1], (y[todo] - predicted[todo, None])[None]])

@@ -47,10 +47,11 @@ def padded(starts: Indices, counts: Indices, cells: int) -> Iterator[tuple[Indic
     """Lists of unequal length as rectangles of at most about `cells` entries, like lengths together.
 
     Gives which lists, (B,); their entries' positions, (B, W); and which of those are real, not padding.
+    Empty lists are left out.
     """
     order = np.argsort(counts)
     lengths = counts[order]
-    at = 0
+    at = np.count_nonzero(lengths == 0)
     while at < len(order):
         shortest = int(lengths[at])
         longest = max(shortest + shortest // 2, 4096 // (len(order) - at))
