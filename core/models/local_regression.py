@@ -85,7 +85,7 @@ class LocallyWeighted(DistanceModel):
                 f"Degree 2 in {inputs} inputs has {count:,} terms, and a local fit takes at most "
                 f"{TERMS_ALLOWED:,}. Use degree 1, or fewer inputs."
             )
-        yield 0.5
+        yield 0.0
         self.data_ = data = metric.merge(X)
         self.X_, self.y_, self.scale_, self.metric_ = X.copy(), y.copy(), scale, metric
         self.level_ = median(y[:: 1 + len(y) // 100])  # sums of y − level keep more digits
@@ -158,11 +158,9 @@ class LocallyWeighted(DistanceModel):
         metric.place(queries)
         if self._smoother().terms > MOST_TERMS:
             raise InputError(f"The tree caches fits of at most {MOST_TERMS} terms. Use fewer inputs.")
-        cache = run(self._caching())
-        stops = cache.descend(queries, self._in_unit(self.bandwidth), self.tolerance)
-        fits = run(
-            cache.solving(QueryBlock(queries, metric.factor[None]), stops, self._in_unit(self.bandwidth))
-        )
+        cache, bandwidth = run(self._caching()), self._in_unit(self.bandwidth)
+        stops = cache.descend(queries, bandwidth, self.tolerance)
+        fits = run(cache.solving(QueryBlock(queries, metric.factor[None]), stops, bandwidth))
         nodes = stops.nodes
         work = 2 * len(nodes) - 1 + (cache.tree.stop - cache.tree.start)[nodes[~stops.cached]].sum()
         low, high = np.tile(self.X_[0], (2, len(nodes), 1))

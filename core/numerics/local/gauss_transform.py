@@ -15,33 +15,37 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, for_each, lastly, mapping, mostly, part
+from core.linalg import times_transposed
 from core.numerics.local.faint_weights import FAINT
-from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock
+from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock, in_blocks
 from core.numerics.local.weighted_fit import terms
 from core.numerics.local.weighted_sums import fit_from_sums, product_factors, products, times_powers
+from core.numerics.neighbors.duplicate_rows import chunks
 from core.numerics.neighbors.rough_distances import order_of
 
 POWERS = 24  # with |a| and |b| up to 1/2, the rest of the series is below 1e-19
 REACH = int(FAINT) + 1  # boxes on each side
 MOST_BOXES = 4000  # on each side of the middle query. Further out, a and b have lost too many digits.
-PAIRS_PER_BOX = 2000  # So many weights are as quick to work out directly as one box's polynomial.
+PAIRS_PER_BOX = 250  # Fewer weights are quicker to work out directly than one box's polynomial.
 MOST_FOLDS = 20  # that share one fit. Each has its own sums for every box.
-CHUNK = 4096  # points or queries at a time
+CHUNK = 2048  # queries at a time, or twice as many points
 
 
 def fitting_exactly(smoother: KernelSmoother, asked: QueryBlock, bandwidths: Array) -> Job[Array]:
     """ŷ and the leverage at Q distinct queries, (2, V, Q): by the series where it applies, else in blocks."""
-    if not suits_series(smoother, asked):
-        return (yield from smoother.covering(asked, bandwidths))
 
-    def fit(bandwidth: float) -> Job[Array]:
-        fits, done = yield from part(expanding(smoother, asked, bandwidth), 0, 2)
+    def directly(asked: QueryBlock, bandwidths: Array) -> Job[Array]:
+        return in_blocks(asked, smoother.metric, lambda block: smoother.fitting(block, bandwidths))
+
+    def fit(bandwidth: Array) -> Job[Array]:
+        fits, done = yield from part(expanding(smoother, asked, bandwidth.item()), 0, 2)
         if len(left := np.flatnonzero(~done)):
-            directly = yield from part(smoother.covering(asked[left], np.array([bandwidth])), 1, 2)
-            fits[:, left] = directly[:, 0]
+            fits[:, left] = (yield from part(directly(asked[left], bandwidth), 1, 2))[:, 0]
         return fits
 
-    return np.stack((yield from for_each(bandwidths.tolist(), fit)), axis=1)
+    if not suits_series(smoother, asked):
+        return (yield from directly(asked, bandwidths))
+    return np.stack((yield from for_each(list(bandwidths[:, None]), fit)), axis=1)
 
 
 def suits_series(smoother: KernelSmoother, asked: QueryBlock) -> bool:
@@ -88,15 +92,12 @@ def expanding(smoother: KernelSmoother, asked: QueryBlock, bandwidth: float) -> 
         # With little weight around a query, the points beyond reach might matter, and so might rounding.
         fits[0, some], fits[1, some], done[some] = predicted, leverage, trusted & (leverage < 2)
 
-    yield from mostly(mapping(_chunks(*points.searchsorted([boxes[0] - 0.4, boxes[-1] + 0.4])), add))
-    if folds is not None:  # The queries are the points, and each fold's take the sums of the other folds.
+    low, high = points.searchsorted([boxes[0] - 0.4, boxes[-1] + 0.4]).tolist()
+    yield from mostly(mapping(chunks(low, high, 2 * CHUNK), add))
+    if folds is not None:  # The queries are the points, and each takes the sums of the other folds.
         moments = ((1 - np.eye(count)) @ moments.reshape(2, count, -1)).reshape(moments.shape)
-    yield from lastly(mapping(_chunks(first, last), fit))
+    yield from lastly(mapping(chunks(first, last, CHUNK), fit))
     return fits, done
-
-
-def _chunks(first: int, last: int) -> list[slice]:
-    return [slice(start, min(start + CHUNK, last)) for start in range(first, last, CHUNK)]
 
 
 def _boxed(
@@ -115,17 +116,14 @@ def _boxed(
 
 def _polynomials(nearby: Array, degree: int) -> Array:
     """Each sum of a fit as coefficients of aᵖ, (m, B, POWERS), from the moments of B boxes' neighbours."""
-    first, second = product_factors(degree + 1)
-    nearby = nearby.reshape(2, nearby.shape[1], -1)
-    pairs = zip(first, second, strict=True)
-    return np.stack(
-        [nearby[1] @ _series()[i] if j > degree else nearby[0] @ _series()[i + j] for i, j in pairs]
-    )
+    nearby, series = nearby.reshape(2, nearby.shape[1], -1), _series()
+    sums = [(1, i) if j > degree else (0, i + j) for i, j in product_factors(degree + 1).T.tolist()]
+    return np.array([times_transposed(nearby[with_y], series[power]) for with_y, power in sums])
 
 
 @cache
 def _series() -> Array:
-    """The coefficient of bʳaᵖ in (D + b)ʲ G(D + b − a), for j up to 4: (j, each D and r, p)."""
+    """The coefficient of bʳaᵖ in (D + b)ʲ G(D + b − a), for j up to 4: (j, p, each D and r)."""
     D, n = np.arange(-REACH, REACH + 1.0), np.arange(POWERS)
     derivatives = [np.exp(-D * D / 2), -D * np.exp(-D * D / 2)]
     for order in range(1, 2 * POWERS):
@@ -134,9 +132,9 @@ def _series() -> Array:
     tables = [np.transpose(derivatives)[:, n[:, None] + n] * (-1.0) ** n / np.outer(factorials, factorials)]
     for _ in range(4):
         tables.append(D[:, None, None] * tables[-1] + np.eye(POWERS, k=-1) @ tables[-1])
-    return np.reshape(tables, (5, -1, POWERS))
+    return np.reshape(tables, (5, -1, POWERS)).mT.copy()
 
 
-def _runs(values: Array) -> Indices:
+def _runs(values: Array | Indices) -> Indices:
     """Where each run of equal values starts."""
     return np.concatenate([[True], values[1:] != values[:-1]]).nonzero()[0]

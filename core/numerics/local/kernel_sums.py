@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, between, for_each, lastly, mapping, mostly, silently
-from core.linalg import HAS_BLAS, stack_slices, times, times_transposed
+from core.jobs import Job, afterwards, for_each, mapping, silently
+from core.linalg import HAS_BLAS, times, times_transposed
 from core.numerics.local.faint_weights import FAINT, UNDERFLOW, relative_weights
 from core.numerics.local.weighted_fit import fit_at_queries, term_factors, terms
 from core.numerics.local.weighted_sums import FARTHEST, MOST_TERMS, fit_from_sums, product_factors, products
-from core.numerics.neighbors.candidates import padded
+from core.numerics.neighbors.candidates import by_length, padded
+from core.numerics.neighbors.duplicate_rows import chunks
 from core.numerics.neighbors.kdtree import build_tree
 from core.numerics.neighbors.metric import Metric
 from core.numerics.neighbors.rough_distances import within
@@ -20,7 +21,7 @@ from core.textbook.kernels import EDGE, kernel_weights
 NEAR = 32  # In a block of this radius, in units of τ, expanding leaves a weight over 12 digits.
 BLOCK = 128  # queries that share a centre
 CELLS = 65_536  # pairs of a query and a point held at once
-LEAST_EXPONENT = -500.0  # Below this `exp` is many times slower, and no trusted sum feels the difference.
+LEAST_EXPONENT = -800.0  # Underflow is many times slower, and no trusted sum feels the difference.
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,8 @@ class QueryBlock:
     own: Indices | None = None
 
     def __getitem__(self, which: Indices) -> "QueryBlock":
-        return QueryBlock(
-            self.queries[which], self.factors[which], None if self.own is None else self.own[which]
-        )
+        own = None if self.own is None else self.own[which]
+        return QueryBlock(self.queries[which], self.factors[which], own)
 
     @property
     def center(self) -> Array:
@@ -45,13 +45,11 @@ class QueryBlock:
 
     def squared_distances(self, columns: Array) -> Array:
         """To points given as columns, (d, n): (B, n). Subtracting first keeps the digits of small steps."""
-        total = None
+        total = np.zeros((len(self.queries), columns.shape[1]))
         for j, column in enumerate(columns):
             steps = column - self.queries[:, j, None]
             steps *= self.factors[:, j, None]
-            steps *= steps
-            total = steps if total is None else np.add(total, steps, out=total)
-        assert total is not None
+            total += np.square(steps, out=steps)
         return total
 
     def expanded_distances(self, columns: Array) -> Array:
@@ -59,10 +57,8 @@ class QueryBlock:
         unit = self.factors.max(axis=0) + 1e-300  # Scaling first keeps the squares from overflowing.
         x, q = (columns - self.center[:, None]) * unit[:, None], (self.queries - self.center) * unit
         squares = (self.factors / unit) ** 2
-        if (squares == squares[0]).all():  # With one scaling for all the queries, x² takes a single row.
-            weights, x_squared = np.ones(len(q)), squares[0] @ (x * x)
-        else:
-            weights, x_squared = squares, x * x
+        alike = (squares == squares[0]).all()  # With one scaling for all the queries, x² takes a single row.
+        weights, x_squared = (np.ones(len(q)), squares[0] @ (x * x)) if alike else (squares, x * x)
         lifted = np.column_stack([weights, -2 * squares * q, (squares * q * q).sum(axis=1)])
         return times(lifted, np.vstack([x_squared, x, np.ones(x.shape[1])]))
 
@@ -101,34 +97,29 @@ class KernelSmoother:
         """The fold of each of these points. In leave-one-out, each point is one."""
         return points if self.folds is None else self.folds[points]
 
-    def weigh(self, squared: Array, bandwidth: float, farthest: float = np.inf) -> Array:
-        """K(distance / τ), from squared distances, which are infinite or at most `farthest`."""
+    def weigh(self, squared: Array, bandwidth: float, farthest: float = 0.0) -> Array:
+        """K(distance / τ), from squared distances. If the `farthest` would underflow, weights get a floor."""
         if self.kernel != "gaussian":
             return kernel_weights(np.sqrt(squared) / bandwidth, self.kernel)
-        exponent = squared * (-0.5 / bandwidth**2)
-        if farthest * (-0.5 / bandwidth**2) < LEAST_EXPONENT:
+        rate = -0.5 / np.log(2) / bandwidth**2  # Powers of 2 are quicker than those of e.
+        exponent = squared * rate
+        if farthest * rate < LEAST_EXPONENT:
             exponent.clip(LEAST_EXPONENT, 0.0, out=exponent)
-        return np.exp(exponent, out=exponent)
-
-    def covering(self, asked: QueryBlock, bandwidths: Array) -> Job[Array]:
-        """The fits, (2, V, Q), at any number of distinct queries, a block of neighbours at a time."""
-        return in_blocks(asked, self.metric, lambda block: self.fitting(block, bandwidths))
+        return np.exp2(exponent, out=exponent)
 
     def fitting(self, block: QueryBlock, bandwidths: Array) -> Job[Array]:
         """ŷ and the leverage for each bandwidth and query, (2, V, B). Costs O(VBnD²) with n in reach."""
         near, reach = self._within_reach(block, bandwidths)
         fits = np.full((2, len(bandwidths), len(block.queries)), np.nan)
         redo = np.ones(fits.shape[1:], dtype=bool)
-        if self.terms <= MOST_TERMS:
-            sums = yield from mostly(self._summing(block, bandwidths, near, reach))
-
-            def solve(some: slice) -> None:
+        if by_sums := self.terms <= MOST_TERMS:
+            sums = yield from self._summing(block, bandwidths, near, reach)
+            for some in chunks(0, len(sums), 1 + 50_000 // self.terms**3):
                 fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
-
-            yield from between(mapping(stack_slices(len(sums), 4 * BLOCK * self.terms**3), solve), 0.9, 0.9)
+                yield 1.0
         if redo.any():
             job = self._redoing(block, bandwidths, near[: reach[redo.any(axis=1)].max()], redo, fits)
-            yield from lastly(job) if self.terms <= MOST_TERMS else job
+            yield from afterwards(job) if by_sums else job
         return fits
 
     def solve(self, block: QueryBlock, sums: Array, bandwidths: Array) -> tuple[Array, Mask]:
@@ -148,7 +139,7 @@ class KernelSmoother:
         radius = self.metric.norm(self.steps(block.queries.T, block.center).T).max()
         reach = bandwidths * (1 + 2 * EDGE)
         ratios = block.factors / np.where(self.metric.factor > 0, self.metric.factor, 1)
-        if self.kernel == "gaussian":  # Every query has a point, outside its own fold, within `nearest`.
+        if self.kernel == "gaussian":  # One of two points in different folds is sure to count for each query.
             folds = self.fold_of(np.arange(len(away)))
             second = away[folds != folds[away.argmin()]].min() if len(away) > 1 else away[0]
             reach = np.hypot((radius + second) * ratios.max(), FAINT * bandwidths)
@@ -163,22 +154,18 @@ class KernelSmoother:
         """The sums of each fit, (V, B, m). Distances and products are found once for all the bandwidths."""
         width = max(CELLS // len(block.queries), 256)
         sums = np.zeros((len(bandwidths), len(block.queries), product_factors(self.terms).shape[1]))
-        distances = (
-            block.expanded_distances if self.may_expand(block, bandwidths) else block.squared_distances
-        )
+        measure = block.expanded_distances if self.may_expand(block, bandwidths) else block.squared_distances
 
         def adding(start: int) -> Job[list[None]]:
             points = near[start : start + width]
-            squared, added = distances(self.columns.take(points, axis=1)), self.products(points, block.center)
+            squared, added = measure(self.columns.take(points, axis=1)), self.products(points, block.center)
             farthest = squared.max()
             if block.own is not None:
                 np.putmask(squared, self.fold_of(block.own)[:, None] == self.fold_of(points), np.inf)
 
             def add(v: int) -> None:
-                count = reach[v] - start
-                sums[v] += _weighted(
-                    self.weigh(squared[:, :count], bandwidths[v], farthest), added[:, :count]
-                )
+                weights = self.weigh(squared[:, : reach[v] - start], bandwidths[v], farthest)
+                sums[v] += _weighted(weights, added[:, : reach[v] - start])
 
             return mapping(np.flatnonzero(reach > start).tolist(), add)
 
@@ -189,18 +176,15 @@ class KernelSmoother:
 
     def may_expand(self, block: QueryBlock, bandwidths: Array) -> bool:
         """A Gaussian has no edge for rounding to move a point across, and is blind to errors far below τ²."""
-        if self.kernel != "gaussian" or len(self.columns) == 1:
-            return False
-        return bool(
-            self.metric.norm((block.queries - block.center) * block.factors).max() < NEAR * bandwidths.min()
-        )
+        radius = self.metric.norm((block.queries - block.center) * block.factors).max()
+        return bool(self.kernel == "gaussian" and len(self.columns) > 1 and radius < NEAR * bandwidths.min())
 
     def _redoing(
         self, block: QueryBlock, bandwidths: Array, near: Indices, redo: Mask, fits: Array
-    ) -> Job[list[list[None]]]:
+    ) -> Job[object]:
         """Fill in the `fits` marked `redo` by the definition, from just the points that each weighs."""
         queries, columns = np.flatnonzero(redo.any(axis=0)), self.columns.take(near, axis=1)
-        batches = min(len(queries), 1 + np.count_nonzero(redo) * len(near) // (2 * CELLS))
+        batches = min(len(queries), 1 + int(redo.sum()) * len(near) // (2 * CELLS))
 
         def refitting(batch: Indices) -> Job[list[None]]:
             some = block[batch]
@@ -215,37 +199,35 @@ class KernelSmoother:
             reach = np.hypot(nearest, FAINT * tau) if self.kernel == "gaussian" else tau
             fit, place, _ = within(squared[row], (reach[:, None] * (1 + 4 * EDGE)) ** 2)
             lengths = np.bincount(fit, minlength=len(row))
-            starts, lost = lengths.cumsum() - lengths, nearest > UNDERFLOW * tau
+            starts = lengths.cumsum() - lengths
 
-            def refit(piece: tuple[Indices, Indices, Mask]) -> None:
-                which, entries, real = piece
+            def refit(which: Indices) -> None:
+                entries, real = padded(starts[which], lengths[which])
                 rows, places = row[which], place[entries]
                 asked, points = some[rows], near[places]
                 distances = np.sqrt(squared[rows[:, None], places])
-                weights = self.careful_weights(asked.queries, distances, tau[which, None])[0]
+                weights, lost = self.careful_weights(asked.queries, distances, tau[which, None])
                 weights *= counts[rows[:, None], places] * real
                 steps = self.columns.take(points, axis=1) - asked.queries.T[:, :, None]
                 steps *= asked.factors.T[:, :, None]
-                found = fit_at_queries(steps, self.means[points], weights, self.degree, lost[which])
-                fits[:, v[which], batch[rows]] = found[:2]
+                fitted = fit_at_queries(steps, self.means[points], weights, self.degree, lost)
+                fits[:, v[which], batch[rows]] = fitted[:2]
 
-            return mapping(padded(starts, lengths, 25 * CELLS // (30 + self.terms**2)), refit)
+            return mapping(by_length(lengths, 25 * CELLS // (30 + self.terms**2)), refit)
 
         return for_each(np.array_split(queries, batches), refitting)
 
-    def careful_weights(
-        self, queries: Array, distances: Array, bandwidth: Array | float
-    ) -> tuple[Array, Mask]:
+    def careful_weights(self, queries: Array, distances: Array, tau: Array | float) -> tuple[Array, Mask]:
         """Weights that stay usable far from the data, (B, n), and which queries are lost out there, (B,).
 
         A query is lost when every plain Gaussian weight underflows. Its nearest points then speak for it.
         """
         nearest, unit = distances.min(axis=1, keepdims=True, initial=np.inf), self.metric.unit
         tied = distances <= nearest + self.metric.rounding(queries, nearest * unit) / unit
-        weights = relative_weights(np.where(tied, nearest, distances), nearest, self.kernel, bandwidth)
+        weights = relative_weights(np.where(tied, nearest, distances), nearest, self.kernel, tau)
         if self.kernel == "gaussian":
             weights *= weights > np.exp(-(FAINT**2) / 2)
-        return weights, (nearest > UNDERFLOW * bandwidth)[:, 0]
+        return weights, (nearest > UNDERFLOW * tau)[:, 0]
 
 
 def _weighted(weights: Array, products: Array) -> Array:
@@ -264,7 +246,7 @@ def in_blocks(asked: QueryBlock, metric: Metric, fitting: Callable[[QueryBlock],
 
 def _grouping(placed: Array) -> Job[list[Indices]]:
     """Divide distinct queries, (Q, d), into blocks of neighbours. With one input they must be sorted."""
-    if len(placed) <= BLOCK:
+    if len(placed) <= 2 * BLOCK:
         return [np.arange(len(placed))]
     if placed.shape[1] == 1:
         return np.array_split(np.arange(len(placed)), -(-len(placed) // BLOCK))

@@ -1,17 +1,18 @@
 """Local lines over one sorted input, in windows that hold a fixed number of rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
 
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, between
+from core.jobs import Job, afterwards, for_each, mapping
 from core.linalg import HAS_BLAS
 from core.numerics.local.weighted_fit import fit_at_queries, terms
 from core.numerics.local.weighted_sums import FARTHEST, fit_from_sums, times_powers
-from core.numerics.neighbors.candidates import padded, radius_on_a_line
-from core.numerics.neighbors.duplicate_rows import Distinct, distinct
+from core.numerics.neighbors.candidates import by_length, padded, radius_on_a_line
+from core.numerics.neighbors.duplicate_rows import Distinct, chunks, distinct
 from core.textbook.kernels import EDGE, kernel_weights
 
 # Pairs of a query and a point held at once. Outside the browser, larger arrays are slow to allocate.
@@ -45,37 +46,30 @@ class Spans:
     def smoothing(self, queries: Array, radius: Array) -> Job[Array]:
         """The local line's value at each sorted query, (Q,), given its window's half-width, (Q,)."""
         reach = radius * (1 + 2 * EDGE)
-        first, last = (
-            np.searchsorted(self.x, queries - reach),
-            np.searchsorted(self.x, queries + reach, "right"),
-        )
-        sums, at = np.empty((5, len(queries))), np.empty(len(queries))
+        first, last = self.x.searchsorted(queries - reach), self.x.searchsorted(queries + reach, "right")
+        sums, at, widths = np.empty((5, len(queries))), np.empty(len(queries)), last - first
         accurate = np.empty(len(queries), dtype=bool)
-        start = 0
-        while start < len(queries):
-            width = int(last[start] - first[start])
-            stop = int(np.searchsorted(queries, queries[start] + radius[start] / 4, "right"))
-            by_powers = stop - start > 24 and (stop - start) * width > WORTH_POWERS
-            if not by_powers:
-                stop = min(start + min(128, 4 + CELLS // width), len(queries))
-            block = slice(start, stop)
+
+        def summing(piece: tuple[slice, bool]) -> Job[None]:
+            block, by_powers = piece
             points = slice(first[block].min(), last[block].max())
-            center, unit = queries[(start + stop) // 2], radius[block].max() or 1.0
+            center, unit = queries[(block.start + block.stop) // 2], radius[block].max() or 1.0
             at[block] = (queries[block] - center) / unit
             if by_powers:
                 v, weighted = (self.x[points] - center) / unit, np.stack([s[points] for s in self.robust])
-                job = _summing_powers(v, weighted, at[block], radius[block] / unit)
-                sums[:, block], accurate[block] = yield from between(job, start / len(at), stop / len(at))
+                sums[:, block], accurate[block] = yield from _summing_powers(
+                    v, weighted, at[block], radius[block] / unit
+                )
             else:
                 sums[:, block] = self._sums(queries[block], radius[block], points, center, unit)
                 accurate[block] = np.abs(at[block]) * unit <= FARTHEST * radius[block]
-                yield stop / len(queries)
-            start = stop
+
+        def refit(some: Indices) -> None:
+            smooth[some] = self._fit(queries[some], radius[some], *padded(first[some], widths[some]))
+
+        yield from for_each(list(_blocks(queries, radius, widths)), summing)
         smooth, _, trusted = fit_from_sums(sums, terms(at[None], 1))
-        redo = np.flatnonzero(~(trusted & accurate))
-        for which, points_of, real in padded(first[redo], (last - first)[redo], CELLS):
-            smooth[redo[which]] = self._fit(queries[redo[which]], radius[redo[which]], points_of, real)
-            yield 1.0
+        yield from afterwards(mapping(by_length(widths * ~(trusted & accurate), CELLS), refit))
         return smooth
 
     def _sums(self, queries: Array, radius: Array, points: slice, center: float, unit: float) -> Array:
@@ -122,6 +116,19 @@ class Windows:
         return (yield from lines.smoothing(queries, self.radius(queries)))[asked.point_of_row()]
 
 
+def _blocks(queries: Array, radius: Array, widths: Indices) -> Iterator[tuple[slice, bool]]:
+    """Runs of sorted queries that can share a centre, and whether each is worth running totals."""
+    start = 0
+    while start < len(queries):
+        width = int(widths[start])
+        stop = int(np.searchsorted(queries, queries[start] + radius[start] / 4, "right"))
+        by_powers = stop - start > 24 and (stop - start) * width > WORTH_POWERS
+        if not by_powers:
+            stop = min(start + min(128, 4 + CELLS // width), len(queries))
+        yield slice(start, stop), by_powers
+        start = stop
+
+
 def _summing_powers(v: Array, weighted: Array, at: Array, radius: Array) -> Job[tuple[Array, Mask]]:
     """The same sums, (5, B), in O(n + B) for queries `at` that are close together, and which are accurate.
 
@@ -130,14 +137,15 @@ def _summing_powers(v: Array, weighted: Array, at: Array, radius: Array) -> Job[
     """
     edges = np.searchsorted(v, [at - radius, at, at + radius])
     both, excess = np.empty((2, 12, 2, len(at)))  # over both sides; the right side less the left
-    powers, step = times_powers(1.0, v, 12), 1 + 100_000 // len(v)
-    for p in range(0, 12, step):
-        some = slice(p, p + step)
+    powers = times_powers(1.0, v, 12)
+
+    def total_up(some: slice) -> None:
         running = np.zeros((len(powers[some]), 2, len(v) + 1))
         np.cumsum(powers[some, None] * weighted, axis=2, out=running[:, :, 1:])
         low, middle, high = running.take(edges, axis=2).transpose(2, 0, 1, 3)
         both[some], excess[some] = high - low, high + low - 2 * middle
-        yield p / 12
+
+    yield from mapping(chunks(0, 12, 1 + 100_000 // len(v)), total_up)
     # (v − at)ⁿ = Σ_p (n choose p) (−at)ⁿ⁻ᵖ vᵖ. The odd powers n change sign at the query.
     shifts, inverse_cubes = times_powers(1.0, -at, 10), times_powers(1.0, 1 / radius / radius / radius, 4)
     even, odd = np.zeros((2, 10, len(at)))

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, lastly, mostly, part
+from core.jobs import Job, lastly, mapping, mostly, part
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock, in_blocks
 from core.numerics.local.weighted_fit import term_factors, terms
 from core.numerics.local.weighted_sums import product_factors
-from core.numerics.neighbors.duplicate_rows import ranges
+from core.numerics.neighbors.duplicate_rows import chunks, ranges
 from core.numerics.neighbors.kdtree import Tree, build_tree
 
 
@@ -102,22 +102,20 @@ class SumTree:
     def adding(self, block: QueryBlock, stops: Stops, bandwidth: float) -> Job[Array]:
         """Each query's sums about the block's centre, (B, m), from cached nodes and opened leaves."""
         a, b = product_factors(self.sums.shape[1] - 1)
-        nodes, weights = _by_node(
-            stops, stops.cached & (stops.weights > 0), stops.weights, len(block.queries)
-        )
+        whole = stops.cached & (stops.weights > 0)
+        nodes, weights = _by_node(stops, whole, stops.weights, len(block.queries))
         sums = weights @ self.moved(nodes, block.center)[:, a, b]
         leaves, opened = _by_node(stops, ~stops.cached, np.ones(len(stops.nodes)), len(block.queries))
         sizes = self.tree.stop[leaves] - self.tree.start[leaves]
-        points, leaf = (
-            self.tree.order[ranges(self.tree.start[leaves], sizes)],
-            np.repeat(np.arange(len(leaves)), sizes),
-        )
-        for start in range(0, len(points), 512):
-            some = slice(start, start + 512)
+        points = self.tree.order[ranges(self.tree.start[leaves], sizes)]
+        leaf = np.repeat(np.arange(len(leaves)), sizes)
+
+        def add(some: slice) -> None:
             squared = block.squared_distances(self.smoother.columns.take(points[some], axis=1))
             weights = self.smoother.weigh(squared, bandwidth) * opened[:, leaf[some]]
-            sums += weights @ self.smoother.products(points[some], block.center).T
-            yield start / len(points)
+            sums[:] += weights @ self.smoother.products(points[some], block.center).T
+
+        yield from mapping(chunks(0, len(points), 512), add)
         return sums
 
     def moved(self, nodes: Indices, center: Array) -> Array:
@@ -139,27 +137,29 @@ class SumTree:
 def build_sum_tree(smoother: KernelSmoother) -> Job[SumTree]:
     """Grow the tree and add up each node's sums, leaves first. Costs O(N log N + ND²)."""
     size = smoother.terms + 1
-    tree = yield from part(build_tree(smoother.metric.place(smoother.columns.T), max(8, size**2 // 4)), 0, 2)
+    tree = yield from part(build_tree(smoother.metric.place(smoother.columns.T), max(8, size**2 // 4)), 0, 3)
     points, counts = smoother.columns.T[tree.order], smoother.counts[tree.order]
     low, high = tree.combine(np.minimum, points), tree.combine(np.maximum, points)
     rows = tree.combine(np.add, counts[:, None])
     origin = smoother.metric.center
     centroid = np.clip(origin + tree.combine(np.add, (points - origin) * counts[:, None]) / rows, low, high)
     cache = SumTree(smoother, tree, low, high, rows[:, 0], centroid, np.empty((len(rows), size, size)))
-    leaves = np.flatnonzero(tree.left == 0)
-    batches = min(len(leaves), 1 + len(points) * size**2 // 500_000)
-    for i, some in enumerate(np.array_split(leaves, batches)):
-        sizes = tree.stop[some] - tree.start[some]
-        places = ranges(tree.start[some], sizes)
-        steps = (points[places] - np.repeat(centroid[some], sizes, axis=0)) * smoother.metric.factor
+
+    def add_points(leaves: Indices) -> None:
+        sizes = tree.stop[leaves] - tree.start[leaves]
+        places = ranges(tree.start[leaves], sizes)
+        steps = (points[places] - np.repeat(centroid[leaves], sizes, axis=0)) * smoother.metric.factor
         h = np.vstack([terms(steps.T, smoother.degree), smoother.means[tree.order[places]]]).T
         outer = h[:, :, None] * (h * counts[places, None])[:, None]
-        cache.sums[some] = np.add.reduceat(outer, np.cumsum(sizes) - sizes)
-        yield 0.5 + 0.4 * i / batches
-    for parents in reversed(tree.levels()):
+        cache.sums[leaves] = np.add.reduceat(outer, np.cumsum(sizes) - sizes)
+
+    def add_children(parents: Indices) -> None:
         left, center = tree.left[parents], centroid[parents]
         cache.sums[parents] = cache.moved(left, center) + cache.moved(left + 1, center)
-        yield 0.9
+
+    batches = min(len(tree.leaves), 1 + len(points) * size**2 // 500_000)
+    yield from part(mapping(np.array_split(tree.leaves, batches), add_points), 1, 3)
+    yield from part(mapping(reversed(tree.levels()), add_children), 2, 3)
     return cache
 
 

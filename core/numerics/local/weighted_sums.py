@@ -53,7 +53,7 @@ def fit_from_sums(sums: Array, at: Array) -> tuple[Array, Array, Mask]:
     rows = [sums[start:stop].copy() for start, stop in pairwise(bounds)]
     sizes, left = [row[0].copy() for row in rows], at.copy()
     predicted, leverage = np.zeros((2, sums.shape[1]))
-    trusted = sizes[0] > 1e-180
+    trusted = sizes[0] > 1e-200
     with np.errstate(all="ignore"):
         for j, row in enumerate(rows):
             pivot = row[0]

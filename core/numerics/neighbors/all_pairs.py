@@ -6,10 +6,12 @@ points their radii, and tells the earlier points which of the block's are within
 Central points come first: they are near most others, so the radii are tight from the start.
 """
 
+from functools import partial
+
 import numpy as np
 
 from core.checks import Array, Indices
-from core.jobs import Job, lastly, mostly
+from core.jobs import Job, for_each, lastly, mapping, mostly
 from core.numerics.neighbors.candidates import Candidates
 from core.numerics.neighbors.duplicate_rows import gather
 from core.numerics.neighbors.metric import Metric
@@ -43,23 +45,26 @@ def _meeting(rough: Rough, members: list[Indices], columns: list[Array], k: int)
     cuts = np.ceil(np.linspace(0, sizes, turns + 1)).astype(int).tolist()
     present = cuts[1].copy()  # The first turn's points all meet each other, so that each has k to meet.
     radius, pairs, kept = np.empty(total), [], 0
-    for turn in range(turns):
-        for fold, own in enumerate(members):
-            present[fold] = cuts[turn + 1][fold]
-            block = own[cuts[turn][fold] : present[fold]]
-            others = [(other, count) for other, count in enumerate(present) if other != fold]
-            earlier = np.concatenate([members[other][:count] for other, count in others])
-            lifted = np.concatenate([columns[other][:, :count] for other, count in others], axis=1)
-            distances = rough.distances(block, lifted)
-            radius[block] = rough.radius(bound_on_kth(distances, k), block)
-            row, column, found = within(distances, radius[block, None])
-            pairs.append((gather(block, row), gather(earlier, column), found))
+
+    def meet(turn: int, fold: int) -> None:
+        nonlocal kept
+        present[fold] = cuts[turn + 1][fold]
+        block = members[fold][cuts[turn][fold] : present[fold]]
+        others = [(other, count) for other, count in enumerate(present) if other != fold]
+        earlier = np.concatenate([members[other][:count] for other, count in others])
+        lifted = np.concatenate([columns[other][:, :count] for other, count in others], axis=1)
+        distances = rough.distances(block, lifted)
+        radius[block] = rough.radius(bound_on_kth(distances, k), block)
+        row, column, found = within(distances, radius[block, None])
+        pairs.append((gather(block, row), gather(earlier, column), found))
+        kept += len(found)
+        if turn > 0:
+            row, column, found = within(distances, gather(radius, earlier))
+            pairs.append((gather(earlier, column), gather(block, row), found))
             kept += len(found)
-            if turn > 0:
-                row, column, found = within(distances, gather(radius, earlier))
-                pairs.append((gather(earlier, column), gather(block, row), found))
-                kept += len(found)
-            if kept > MOST_CANDIDATES:
-                raise TooManyCandidates
-            yield (sum(present) / total) ** 2 if turn else 0.0
+        if kept > MOST_CANDIDATES:
+            raise TooManyCandidates
+
+    work = range(1, 2 * turns, 2)  # Each turn has more points to meet.
+    yield from for_each(range(turns), lambda turn: mapping(range(len(sizes)), partial(meet, turn)), work)
     return Pairs(*map(np.concatenate, zip(*pairs, strict=True)))

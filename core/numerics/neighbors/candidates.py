@@ -4,8 +4,8 @@ Everything here is quick and slightly rough, and errs on the side of keeping a p
 the points that are kept decide the matter (see core.numerics.neighbors.search).
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -43,21 +43,21 @@ def on_a_line(points: Array, queries: Array, k: int, all_tied: Mask) -> Candidat
     return Candidates(np.arange(len(points)), starts, stops - starts)
 
 
-def padded(starts: Indices, counts: Indices, cells: int) -> Iterator[tuple[Indices, Indices, Mask]]:
-    """Lists of unequal length as rectangles of at most about `cells` entries, like lengths together.
-
-    Gives which lists, (B,); their entries' positions, (B, W); and which of those are real, not padding.
-    Empty lists are left out.
-    """
-    order = np.argsort(counts)
-    lengths = counts[order]
-    at = np.count_nonzero(lengths == 0)
-    while at < len(order):
+def by_length(counts: Indices, cells: int) -> list[Indices]:
+    """Group the lists that aren't empty, like lengths together, to fill rectangles of about `cells`."""
+    order = counts.nonzero()[0]
+    order = order[counts[order].argsort()]
+    lengths, cuts = counts[order], [0]
+    while (at := cuts[-1]) < len(order):
         shortest = int(lengths[at])
         longest = max(shortest + shortest // 2, 4096 // (len(order) - at))
-        end = int(np.searchsorted(lengths, longest, side="right"))
-        end = min(end, at + 1 + cells // int(lengths[end - 1]))
-        which, columns = order[at:end], np.arange(lengths[end - 1])
-        real = columns < counts[which, None]
-        yield which, starts[which, None] + columns * real, real
-        at = end
+        end = int(lengths.searchsorted(longest, side="right"))
+        cuts.append(min(end, at + 1 + cells // int(lengths[end - 1])))
+    return [order[start:stop] for start, stop in pairwise(cuts)]
+
+
+def padded(starts: Indices, counts: Indices) -> tuple[Indices, Mask]:
+    """Runs of consecutive numbers as a rectangle, (B, W); and which entries are real, not padding."""
+    columns = np.arange(counts.max())
+    real = columns < counts[:, None]
+    return starts[:, None] + columns * real, real

@@ -11,13 +11,13 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.folds import Folds
-from core.jobs import Job, lastly, mostly, silently
+from core.jobs import Job, lastly, mapping, mostly, silently
 from core.numerics.neighbors.all_pairs import narrowing_by_pairs
 from core.numerics.neighbors.candidates import Candidates
 from core.numerics.neighbors.duplicate_rows import Distinct
 from core.numerics.neighbors.metric import Metric
 from core.numerics.neighbors.rough_distances import MOST_CANDIDATES, TooManyCandidates
-from core.numerics.neighbors.search import Index, Queries, Summarise, build_index
+from core.numerics.neighbors.search import Index, Queries, Summarise, assemble, build_index
 from core.textbook.scaling import learn_scaling
 
 LARGEST_SHARE = 0.25  # of the rows in one fold; beyond it, too many points would be skipped
@@ -71,7 +71,6 @@ def suits_tree(folds: Folds, inputs: int, k: int) -> bool:
 
 
 def all_in_small_folds(folds: Folds) -> bool:
-    """Whether each row is in a fold that is trained on all the others, and holds few of the rows."""
     small = folds.sizes.max() <= LARGEST_SHARE * folds.rows
     return bool(small and len(folds.order) == folds.rows and not folds.leave_one_out)
 
@@ -91,16 +90,14 @@ def _searching_pairs(
     point = data.point_of_row()
     near = Candidates(near.points, near.starts[point], near.counts[point])
     job = Index(metric, data, None).ranking(queries, np.arange(len(point)), near, summarise)
-    return (yield from lastly(job))
+    return assemble((yield from lastly(job)))
 
 
 def _scale_ratios(inputs: Array, scale: str, folds: Folds) -> Job[Array]:
     """By how much each input's 1/s_j grows when the scaling is learned without each fold, (K, d)."""
     columns = np.ascontiguousarray(inputs.T)
     whole = learn_scaling(columns.T, scale).spread
-
-    def spread(training: Indices, held: Indices) -> Job[Array]:
-        yield 0.0
-        return learn_scaling(columns.take(training, axis=1).T, scale).spread
-
-    return np.where(np.isinf(whole), 0.0, whole) / np.array((yield from folds.each(spread)))
+    spreads = yield from mapping(
+        range(len(folds)), lambda i: learn_scaling(columns.take(folds.training(i), axis=1).T, scale).spread
+    )
+    return np.where(np.isinf(whole), 0.0, whole) / np.array(spreads)

@@ -1,11 +1,13 @@
 """A kd-tree: points sorted into nested boxes, so that a search can skip the boxes that are too far away."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from core.checks import Array, Indices
-from core.jobs import Job
+from core.jobs import Job, listing
 from core.numerics.neighbors.duplicate_rows import gather, ranges
 
 SAMPLE = 48  # how many of a node's points are looked at to choose its cut
@@ -64,23 +66,27 @@ def build_tree(points: Array, leaf_size: int) -> Job[Tree]:
 
     A whole level of nodes is cut at once. Costs O(N log N).
     """
-    columns, order = np.ascontiguousarray(points.T), np.arange(len(points))
-    start, sizes = np.array([0]), np.array([len(points)])
-    levels, nodes = [], 1
+    order, depth = np.arange(len(points)), 1 + (len(points) // leaf_size).bit_length()
+    levels = yield from listing(_levels(np.ascontiguousarray(points.T), order, leaf_size), depth)
+    return Tree(order, *map(np.concatenate, zip(*levels, strict=True)))
+
+
+def _levels(columns: Array, order: Indices, leaf_size: int) -> Iterator[tuple[Any, ...]]:
+    """The start, stop, left, axis and cut of each level's nodes. It rearranges `order` as it goes."""
+    start, sizes, nodes = np.array([0]), np.array([len(order)]), 1
     while len(start):
         left, axis, cut = np.zeros_like(start), np.zeros_like(start), np.zeros(len(start))
-        levels.append((start, start + sizes, left, axis, cut))
-        big = (sizes > leaf_size).nonzero()[0]
+        level, big = (start, start + sizes, left, axis, cut), (sizes > leaf_size).nonzero()[0]
         if len(big) == 0:
-            break
+            yield level
+            return
         axis[big], cut[big] = _choose_cuts(columns, order, start[big], sizes[big])
         children = _divide(columns, order, start[big], sizes[big], axis[big], cut[big])
         split = children[1].min(axis=1) > 0  # points that differ only by rounding stay together
         left[big[split]] = nodes + 2 * np.arange(np.count_nonzero(split))
         start, sizes = (pairs[split].ravel() for pairs in children)
         nodes += len(start)
-        yield min(1.0, nodes * leaf_size / len(points) / 4)
-    return Tree(order, *map(np.concatenate, zip(*levels, strict=True)))
+        yield level
 
 
 def _choose_cuts(columns: Array, order: Indices, start: Indices, sizes: Indices) -> tuple[Indices, Array]:

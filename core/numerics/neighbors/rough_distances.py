@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.checks import Array, Indices
-from core.jobs import Job
+from core.jobs import Job, mapping
 from core.linalg import times
-from core.numerics.neighbors.candidates import Candidates, padded
+from core.numerics.neighbors.candidates import Candidates, by_length, padded
 from core.numerics.neighbors.duplicate_rows import gather
 from core.numerics.neighbors.metric import Metric
 from core.textbook.scaling import EPSILON
@@ -82,9 +82,12 @@ class Rough:
         by_query = order_of(asking, count)[: counts.sum()]
         if len(by_query) > LOOSE * k * count:
             distances, starts, kth = gather(distances, by_query), counts.cumsum() - counts, np.empty(count)
-            for which, entries, real in padded(starts, counts, 200_000):
+
+            def find_kth(which: Indices) -> None:
+                entries, real = padded(starts[which], counts[which])
                 kth[which] = _kth(np.where(real, gather(distances, entries), np.inf).view(np.int64), k)
-                yield 1.0
+
+            yield from mapping(by_length(counts, 200_000), find_kth)
             kept = np.flatnonzero(distances <= self.radius(kth).repeat(counts))
             by_query, counts = gather(by_query, kept), np.diff(kept.searchsorted(starts), append=len(kept))
         return Candidates(gather(points, by_query), counts.cumsum() - counts, counts)

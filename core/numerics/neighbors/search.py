@@ -7,9 +7,9 @@ from typing import Final, TypeAlias
 import numpy as np
 
 from core.checks import Array, Indices, Mask
-from core.jobs import Job, for_each, lastly, mostly
+from core.jobs import Job, for_each, lastly, mapping, mostly
 from core.linalg import HAS_BLAS
-from core.numerics.neighbors.candidates import Candidates, on_a_line, padded
+from core.numerics.neighbors.candidates import Candidates, by_length, on_a_line, padded
 from core.numerics.neighbors.duplicate_rows import Distinct, gather
 from core.numerics.neighbors.kdtree import build_tree
 from core.numerics.neighbors.metric import Metric
@@ -57,6 +57,7 @@ class Found:
 
 # Turns B queries' neighbours into a result for each, (B, ...). All the neighbours at once would fill memory.
 Summarise: TypeAlias = Callable[[Found], Array]
+Answers: TypeAlias = list[tuple[Indices, Array]]  # some queries' numbers with their results
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,7 @@ class Index:
             homes, size = np.zeros(len(placed), dtype=np.intp), 10_000
             order = np.argsort(queries.points[:, 0])
         else:
-            are_rows = queries.folds is not None
-            homes = (
-                self.trees.homes_of_points()[self.data.point_of_row()]
-                if are_rows
-                else self.trees.homes(placed)
-            )
+            homes = self.trees.homes(placed) if queries.folds is None else self.trees.homes_of_rows(self.data)
             pairs = 1_000_000 if placed.shape[1] > 3 else 3_000_000  # With few inputs, few leaves are near.
             size = max(1, min(2500, 100_000 // k, pairs // len(self.trees.bounds)))
             order = order_of(homes, len(self.trees.bounds))
@@ -92,38 +88,33 @@ class Index:
             distortion = queries.distortion(block, self.metric.power)
             if self.trees is None:
                 return on_a_line(self.data.points[:, 0], queries.points[block, 0], k, np.isinf(distortion))
-            folds = None if queries.folds is None else queries.folds[block]
-            return (
-                yield from self.trees.narrowing(gather(placed, block), homes[block], k, distortion, folds)
-            )
+            asked, folds = gather(placed, block), None if queries.folds is None else queries.folds[block]
+            return (yield from self.trees.narrowing(asked, homes[block], k, distortion, folds))
 
-        def answering(block: Indices) -> Job[Array]:
+        def answering(block: Indices) -> Job[Answers]:
             try:
                 candidates = yield from mostly(narrowing(block))
             except TooManyCandidates:
                 return (yield from lastly(in_blocks(block, (len(block) + 3) // 4)))
             return (yield from lastly(self.ranking(queries, block, candidates, summarise)))
 
-        def in_blocks(which: Indices, size: int) -> Job[Array]:
+        def in_blocks(which: Indices, size: int) -> Job[Answers]:
             blocks = np.array_split(which, -(-len(which) // size))
-            return np.concatenate((yield from for_each(blocks, answering)))
+            return [each for answers in (yield from for_each(blocks, answering)) for each in answers]
 
-        return _unsorted(order, (yield from in_blocks(order, size)))
+        return assemble((yield from in_blocks(order, size)))
 
     def ranking(
-        self, queries: Queries, block: Indices, candidates: Candidates, summarise: Summarise
-    ) -> Job[Array]:
+        self, queries: Queries, block: Indices, near: Candidates, summarise: Summarise
+    ) -> Job[Answers]:
         """The results of a block of queries, from their candidates."""
-        order, results, done = [], [], 0
-        cells = min(CELLS, 12 * CELLS // queries.points.shape[1])
-        for which, entries, real in padded(candidates.starts, candidates.counts, cells):
-            order.append(which)
-            results.append(
-                summarise(self._rank(queries, block[which], gather(candidates.points, entries), real))
-            )
-            done += len(which)
-            yield done / len(block)
-        return _unsorted(np.concatenate(order), np.concatenate(results))
+
+        def answer(which: Indices) -> tuple[Indices, Array]:
+            entries, real = padded(near.starts[which], near.counts[which])
+            found = self._rank(queries, block[which], gather(near.points, entries), real)
+            return found.queries, summarise(found)
+
+        return mapping(by_length(near.counts, min(CELLS, 12 * CELLS // queries.points.shape[1])), answer)
 
     def _rank(self, queries: Queries, asking: Indices, points: Indices, real: Mask) -> Found:
         """Sort the candidates, (B, W), by their exact distances."""
@@ -150,8 +141,9 @@ def build_index(data: Distinct, metric: Metric, folds: Indices | None = None) ->
     return Index(metric, data, TreeSearch(tree, placed, metric, folds))
 
 
-def _unsorted(order: Indices, results: Array) -> Array:
-    """Results that are listed like `order`, put back in the order 0, 1, 2, …"""
-    place = np.empty_like(order)
-    place[order] = np.arange(len(order))
-    return gather(results, place)
+def assemble(answers: Answers) -> Array:
+    """All the results, in the order of their queries."""
+    results = np.empty((sum(len(queries) for queries, _ in answers), *answers[0][1].shape[1:]))
+    for queries, some in answers:
+        results[queries] = some
+    return results

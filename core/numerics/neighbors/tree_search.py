@@ -2,16 +2,17 @@
 open the leaves within that radius.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from core.checks import Array, Indices
-from core.jobs import Job, lastly, mostly, silently
+from core.jobs import Job, lastly, listing, mapping, mostly, silently
 from core.numerics.neighbors.candidates import Candidates
-from core.numerics.neighbors.duplicate_rows import gather
+from core.numerics.neighbors.duplicate_rows import Distinct, chunks, gather
 from core.numerics.neighbors.kdtree import Tree
 from core.numerics.neighbors.metric import Metric
 from core.numerics.neighbors.rough_distances import (
@@ -21,13 +22,14 @@ from core.numerics.neighbors.rough_distances import (
     TooManyCandidates,
     bound_on_kth,
     lift_points,
-    order_of,
     within,
 )
 from core.textbook.scaling import EPSILON
 
 WORK = 1_500_000  # multiplications between two yields
-RUN = 128  # So many queries' distances to a leaf stay in the processor's cache.
+GROUP = 64  # queries that share a box
+CELLS = 60_000  # So many distances stay in the processor's cache.
+T = TypeVar("T")
 
 
 class TreeSearch:
@@ -38,7 +40,11 @@ class TreeSearch:
 
     def __init__(self, tree: Tree, placed: Array, metric: Metric, folds: Indices | None) -> None:
         self.tree, self.metric = tree, metric
-        self.folds = np.zeros(0, dtype=np.intp) if folds is None else folds[tree.order]
+        self.folds = (
+            np.zeros(0, dtype=np.intp)
+            if folds is None
+            else folds.astype(np.min_scalar_type(folds.max()))[tree.order]
+        )
         self.columns = lift_points(placed.T.take(tree.order, axis=1, mode="clip").T, metric)
         self.bounds = np.append(tree.start[tree.leaves], len(placed))
         self.middles, self.halves = _boxes(self.columns[:-2], self.bounds[:-1])
@@ -47,11 +53,11 @@ class TreeSearch:
         """The leaf that each placed query, (Q, d), falls in."""
         return self.bounds.searchsorted(self.tree.start)[self.tree.leaf_of(queries)]
 
-    def homes_of_points(self) -> Indices:
-        """The same for the points themselves, (N,)."""
+    def homes_of_rows(self, data: Distinct) -> Indices:
+        """The same for the rows that the points stand for."""
         homes = np.empty_like(self.tree.order)
         homes[self.tree.order] = np.arange(len(self.bounds) - 1).repeat(np.diff(self.bounds))
-        return homes
+        return homes[data.point_of_row()]
 
     def narrowing(
         self, queries: Array, homes: Indices, k: int, distortion: Array, folds: Indices | None
@@ -61,6 +67,7 @@ class TreeSearch:
         A query whose own metric differs from the tree's widens its radius by its factor in `distortion`.
         With `folds`, (Q,), each query skips the points of its own.
         """
+        folds = None if folds is None else folds.astype(self.folds.dtype)
         rough = Rough.of(queries, self.metric, distortion)
         radius = rough.radius((yield from silently(self._guessing(rough, homes, k, folds))))
         asking, leaves = yield from silently(self._leaves_within(queries, radius))
@@ -73,76 +80,76 @@ class TreeSearch:
 
     def _guessing(self, rough: Rough, homes: Indices, k: int, folds: Indices | None) -> Job[Array]:
         """A distance that k of the points in and around each query's leaf are within, (Q,)."""
-        total, inputs = len(self.tree.order), len(self.columns) - 2
-        kth, work = np.empty(len(homes)), 0
-        for first, last, start, stop in self._runs(homes):
-            width = min(total, max(stop - start, k * min(inputs + 1, 20)))
+        total = len(self.tree.order)
+        least = min(total, k * min(len(self.columns) - 1, 20))
+
+        def guess(some: slice, start: int, stop: int) -> Array:
+            width = max(stop - start, least)
             start = min(max(0, (start + stop - width) // 2), total - width)
-            around, step = slice(start, start + width), 1 + WORK // (width * (inputs + 30))
-            for at in range(first, last, step):
-                some = slice(at, min(at + step, last))
-                distances = rough.distances(some, self.columns[:, around])
-                if folds is not None:
-                    distances[folds[some, None] == self.folds[around]] = np.inf
-                kth[some] = bound_on_kth(distances, k)
-                if (work := work + distances.size * (inputs + 30)) > WORK:
-                    work = 0
-                    yield at / len(homes)
-        return kth
+            distances = rough.distances(some, self.columns[:, start : start + width])
+            if folds is not None:
+                np.putmask(distances, folds[some, None] == self.folds[start : start + width], np.inf)
+            return bound_on_kth(distances, k).copy()  # A view would keep all the distances in memory.
+
+        return np.concatenate((yield from self._by_leaf(homes, least, guess)))
 
     def _leaves_within(self, queries: Array, radius: Array) -> Job[tuple[Indices, Indices]]:
         """Every (query, leaf) pair in which the leaf's box reaches into the query's radius, by leaf.
 
-        A run of queries lie close together, so the box around them rules out most leaves at once.
+        A group of queries lie close together, so the box around them rules out most leaves at once.
         """
-        columns, firsts = np.ascontiguousarray(queries.T), np.arange(0, len(queries), RUN)
-        middles, halves = _boxes(columns, firsts)
-        askers, leaves = [], []
-        for i, first in enumerate(firsts.tolist()):
-            run = slice(first, first + RUN)
-            gaps = self._gaps(self.middles - middles[:, i, None], self.halves + halves[:, i, None])
-            near = np.flatnonzero(gaps <= radius[run].max())
-            gaps = self._gaps(self.middles[:, near, None] - columns[:, None, run], self.halves[:, near, None])
-            leaf, query = (gaps <= radius[run]).nonzero()
-            askers.append(query + first)
-            leaves.append(gather(near, leaf))
-            yield first / len(queries)
-        asking, opened = np.concatenate(askers), np.concatenate(leaves)
-        by_leaf = order_of(opened, len(self.bounds))
-        return gather(asking, by_leaf), gather(opened, by_leaf)
+        members = np.arange(-(-len(queries) // GROUP) * GROUP).reshape(-1, GROUP)
+        grouped = queries.T.take(members, axis=1, mode="clip")
+        limits = np.where(members < len(queries), gather(radius, members), -1.0)
+        middles, halves = _boxes(grouped.reshape(len(grouped), -1), members[:, 0])
+        steps = self.middles[:, :, None] - middles[:, None]
+        leaves, groups, _ = within(
+            self._gaps(steps, self.halves[:, :, None] + halves[:, None]), limits.max(axis=1)
+        )
+
+        def reaching(some: slice) -> tuple[Indices, Indices]:
+            leaf, group = leaves[some], groups[some]
+            steps = grouped.take(group, axis=1) - self.middles[:, leaf, None]
+            pair, member, _ = within(self._gaps(steps, self.halves[:, leaf, None]), limits[group])
+            return gather(group, pair) * GROUP + member, gather(leaf, pair)
+
+        found = yield from mapping(chunks(0, len(leaves), 1 + CELLS // grouped[:, 0].size), reaching)
+        asking, opened = map(np.concatenate, zip(*found, strict=True))
+        return asking, opened
 
     def _gaps(self, steps: Array, halves: Array) -> Array:
         """The raised distances to boxes, from the steps to their middles, (d, ...), which it overwrites."""
         beyond = np.abs(steps, out=steps)
         beyond -= halves
-        beyond += np.abs(beyond)  # 2 max(beyond, 0), which the page is slow to find directly
-        return self.metric.raised(beyond.T).T / 2**self.metric.power
+        return self.metric.raised(beyond.clip(0.0, np.inf, out=beyond).T).T
 
     def _opening(self, rough: Rough, limit: Array, asking: Indices, leaves: Indices) -> Job[Pairs]:
         """Every point of those leaves that is within its query's limit."""
-        pairs, points, values = [], [], []
-        limits = limit[asking, None]
-        work = kept = 0
-        for first, last, start, stop in self._runs(leaves):
-            distances = rough.distances(asking[first:last], self.columns[:, start:stop])
-            row, column, found = within(distances, limits[first:last])
-            pairs.append(row + first)
-            points.append(column + start)
-            values.append(found)
+        limits, kept = limit[asking, None], 0
+
+        def open_leaf(some: slice, start: int, stop: int) -> tuple[Indices, Indices, Array]:
+            nonlocal kept
+            distances = rough.distances(asking[some], self.columns[:, start:stop])
+            row, column, found = within(distances, limits[some])
             if (kept := kept + len(row)) > MOST_CANDIDATES and len(limit) > 1:
                 raise TooManyCandidates
-            if (work := work + distances.size * (len(self.columns) + 4)) > WORK:
-                work = 0
-                yield last / len(leaves)
-        return Pairs(gather(asking, np.concatenate(pairs)), np.concatenate(points), np.concatenate(values))
+            return gather(asking[some], row), column + start, found
 
-    def _runs(self, leaves: Indices) -> Iterator[tuple[int, int, int, int]]:
-        """Where each run of up to RUN equal leaves starts and stops, and where that leaf's points do."""
-        changes = (np.flatnonzero(leaves[1:] != leaves[:-1]) + 1).tolist()
-        for first, last in pairwise([0, *changes, len(leaves)]):
-            leaf = leaves.item(first)
-            for at in range(first, last, RUN):
-                yield at, min(at + RUN, last), self.bounds.item(leaf), self.bounds.item(leaf + 1)
+        pairs = yield from self._by_leaf(leaves, 1, open_leaf)
+        return Pairs(*map(np.concatenate, zip(*pairs, strict=True)))
+
+    def _by_leaf(self, leaves: Indices, least: int, work: Callable[[slice, int, int], T]) -> Job[list[T]]:
+        """work(run, start, stop) for each run of equal `leaves`, whose points are those from start to stop.
+
+        Runs are cut short so that their distances, to at `least` so many points, stay in the cache.
+        """
+        width = max(least, len(self.tree.order) // len(self.bounds), 1)
+        edges = [0, *(np.flatnonzero(leaves[1:] != leaves[:-1]) + 1).tolist(), len(leaves)]
+        runs = [run for first, last in pairwise(edges) for run in chunks(first, last, 1 + CELLS // width)]
+        firsts = leaves[[run.start for run in runs]]
+        results = map(work, runs, self.bounds[firsts].tolist(), self.bounds[firsts + 1].tolist())
+        pause = 1 + WORK * len(runs) // (len(leaves) * width * (len(self.columns) + 10))
+        return listing(results, len(runs) / 4, pause)
 
 
 def _boxes(columns: Array, starts: Indices) -> tuple[Array, Array]:
