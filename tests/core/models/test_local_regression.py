@@ -81,6 +81,32 @@ def test_all_bandwidths_at_once_equal_refitting(seed, inputs, degree, kernel, fo
     np.testing.assert_allclose(fast, plain, rtol=1e-6, atol=1e-8)
 
 
+@pytest.mark.parametrize("degree", [0, 1, 2])
+@pytest.mark.parametrize("kind", ["skewed", "rounded", "far from the origin", "far rows", "sorted", "few"])
+def test_one_gauss_transform_for_every_fold_equals_refitting(kind, degree):
+    rng = np.random.default_rng(degree)
+    x = rng.lognormal(0, 0.7, 25 if kind == "few" else 2500)
+    y = np.sin(3 * x) + rng.normal(0, 0.3, len(x))
+    far = np.append(x[2:], [90, -1e7])
+    x = {"rounded": x.round(1), "far from the origin": x + 1e9, "far rows": far, "sorted": np.sort(x)}.get(
+        kind, x
+    )
+    model, folds = core.LocallyWeighted(degree=degree), core.make_folds(len(x), 5, shuffle=kind != "sorted")
+    job = (x, y, folds, core.mae, "bandwidth", [0.3, 1e-5, 0.04, 5])
+    fast, plain = core.run(model.validating(*job)), core.run(core.Model.validating(model, *job))
+    np.testing.assert_allclose(fast, plain, rtol=1e-8)
+    assert np.diff([0, *model.validating(*job), 1]).min() > -1e-9
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+@pytest.mark.parametrize("bandwidth", [0.002, 0.02, 0.1])
+def test_narrow_gaussians_on_several_inputs_agree_with_single_fits(degree, bandwidth):
+    (X, y), queries = sample(1, 900, 2), 1.1 * sample(2, 400, 2)[0]
+    model = core.LocallyWeighted(bandwidth, degree=degree).fit(X, y)
+    singly = [model.local_fit(q).prediction for q in queries[::4]]
+    np.testing.assert_allclose(model.predict(queries)[::4], singly, rtol=1e-6, atol=1e-7)
+
+
 @given(seeds, degrees)
 def test_row_order_units_and_origin_change_nothing(seed, degree):
     X, y = sample(seed, 150, 2)
