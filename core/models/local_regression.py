@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from core.checks import (
     Array,
-    Indices,
     Mask,
     check_choice,
     check_data,
@@ -25,12 +24,11 @@ from core.linalg import median
 from core.losses import Loss
 from core.model import Model
 from core.models._local import DistanceModel
-from core.numerics.local.gauss_transform import MOST_FOLDS, fitting_exactly
+from core.numerics.local.gauss_transform import fitting_exactly
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock
 from core.numerics.local.sum_tree import SumTree, build_sum_tree
 from core.numerics.local.weighted_fit import LocalFit, fit_around
 from core.numerics.local.weighted_sums import MOST_TERMS
-from core.numerics.neighbors.fold_search import all_in_small_folds
 from core.numerics.neighbors.metric import learn_metric, scale_ratios_without_each_row
 from core.textbook.kernels import KERNELS, kernel_deviation, kernel_weights
 from core.textbook.scaling import SCALES
@@ -93,12 +91,9 @@ class LocallyWeighted(DistanceModel):
         self.tree_: SumTree | None = None
         return self
 
-    def estimating(self, X: Array | None, models: Sequence[Self], folds: Indices | None = None) -> Job[Array]:
-        """Equal queries are answered once. All the bandwidths share each block's distances.
-
-        With X = None and the points' `folds`, (P,), each row's whole fold is left out.
-        """
-        metric, smoother = self.metric_, self._smoother(folds)
+    def estimating(self, X: Array | None, models: Sequence[Self]) -> Job[Array]:
+        """Equal queries are answered once. All the bandwidths share each block's distances."""
+        metric, smoother = self.metric_, self._smoother()
         bandwidths = np.array([self._in_unit(model.bandwidth) for model in models])
         asked = self.data_ if X is None else metric.merge(X)
         factors = np.broadcast_to(metric.factor, asked.points.shape)
@@ -113,24 +108,11 @@ class LocallyWeighted(DistanceModel):
             fits = yield from fitting_exactly(smoother, everything, bandwidths)
         point = asked.point_of_row()
         predicted = fits[0][:, point]
-        if X is None and folds is None:  # A row's duplicates were taken at a mean that includes the row.
+        if X is None:  # A row's duplicates were taken at a mean that includes the row.
             rows = np.flatnonzero(asked.counts[point] > 1)
             excess = self.means_[point[rows]] - (self.y_[rows] - self.level_)
             predicted[:, rows] += fits[1][:, point[rows]] * excess
         return predicted + self.level_
-
-    def _held_out_costs(
-        self, X: Array, y: Any, folds: Folds, models: Sequence[Self], loss: Loss
-    ) -> Job[Array]:
-        """A Gaussian on one unscaled input weighs alike in every fold, so one fit serves them all."""
-        alike = self.kernel == "gaussian" and X.shape[1] == 1 and self._scale_for(X) == "none"
-        if not (alike and all_in_small_folds(folds) and len(folds) <= MOST_FOLDS):
-            return (yield from super()._held_out_costs(X, y, folds, models, loss))
-        yield from silently(self.fitting(X, y))
-        self.data_ = data = self.data_.split(folds.fold_of)
-        self.means_ = data.sums(self.y_ - self.level_) / data.counts
-        predicted = yield from self.estimating(None, models, folds.fold_of[data.rows[data.first]])
-        return loss.cost(y, predicted)[:, folds.order]
 
     def validating(
         self, X: Any, y: NDArray[Any], folds: Folds, loss: Loss, name: str | None, values: Sequence[Any]
@@ -205,11 +187,9 @@ class LocallyWeighted(DistanceModel):
         """τ in the metric's unit. Beyond these limits no weight changes any more, and τ² would overflow."""
         return min(max(float(bandwidth) / self.metric_.unit, 1e-60), 1e150)
 
-    def _smoother(self, folds: Indices | None = None) -> KernelSmoother:
+    def _smoother(self) -> KernelSmoother:
         columns, counts = np.ascontiguousarray(self.data_.points.T), self.data_.counts.astype(np.float64)
-        return KernelSmoother(
-            self.metric_, columns, counts, self.means_, self.kernel, int(self.degree), folds
-        )
+        return KernelSmoother(self.metric_, columns, counts, self.means_, self.kernel, int(self.degree))
 
     def _caching(self) -> Job[SumTree]:
         """The tree, which is grown when it is first needed."""

@@ -6,7 +6,6 @@ of a box D further on, in units of τ. With G(u) = exp(−u²/2), Taylor's serie
     G(D + b − a) = Σ_p Σ_r  (−a)ᵖ / p!  ×  G⁽ᵖ⁺ʳ⁾(D)  ×  bʳ / r!
 
 So each box's sums of bʳ are found once, and give every box nearby a polynomial in a for all of its queries.
-In cross-validation those sums are kept fold by fold, so that one pass over the points serves every fold.
 """
 
 from functools import cache
@@ -21,13 +20,11 @@ from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock, in_block
 from core.numerics.local.weighted_fit import terms
 from core.numerics.local.weighted_sums import fit_from_sums, product_factors, products, times_powers
 from core.numerics.neighbors.duplicate_rows import chunks
-from core.numerics.neighbors.rough_distances import order_of
 
 POWERS = 24  # with |a| and |b| up to 1/2, the rest of the series is below 1e-19
 REACH = int(FAINT) + 1  # boxes on each side
 MOST_BOXES = 4000  # on each side of the middle query. Further out, a and b have lost too many digits.
 PAIRS_PER_BOX = 250  # Fewer weights are quicker to work out directly than one box's polynomial.
-MOST_FOLDS = 20  # that share one fit. Each has its own sums for every box.
 CHUNK = 2048  # queries at a time, or twice as many points
 
 
@@ -64,29 +61,27 @@ def expanding(smoother: KernelSmoother, asked: QueryBlock, bandwidth: float) -> 
     first, last = queries.searchsorted([-MOST_BOXES, MOST_BOXES]).tolist()
     boxes = np.rint(queries[first:last])
     pairs = points.searchsorted(boxes + REACH) - points.searchsorted(boxes - REACH)
-    folds = smoother.folds
-    count = 1 if folds is None else int(folds.max()) + 1
-    if len(boxes) == 0 or pairs.sum(dtype=float) < PAIRS_PER_BOX * count * len(_runs(boxes)):
+    if len(boxes) == 0 or pairs.sum(dtype=float) < PAIRS_PER_BOX * len(_runs(boxes)):
         return fits, done
     boxes = np.arange(boxes[0] - REACH, boxes[-1] + REACH + 1)
     occupied = points.searchsorted(boxes + 0.5, "right") > points.searchsorted(boxes - 0.5)
     slots = occupied.cumsum() * occupied  # All the empty boxes share slot 0.
-    moments = np.zeros((2, count, slots.max() + 1, POWERS))  # Σ bʳ and Σ bʳy, by fold and box
+    moments = np.zeros((2, slots.max() + 1, POWERS))  # Σ bʳ and Σ bʳy, by box
 
-    def add(chunk: slice) -> None:
-        some, b, starts, fold, box = _boxed(points, folds, chunk, boxes[0])
+    def add(some: slice) -> None:
+        b, starts, box = _boxed(points[some], boxes[0])
         powers = times_powers(smoother.counts[some], b, POWERS)
         sums = [np.add.reduceat(each, starts, axis=1).T for each in (powers, powers * smoother.means[some])]
-        moments[:, fold, slots[box]] += sums
+        moments[:, slots[box]] += sums
 
-    def fit(chunk: slice) -> None:
-        some, a, starts, fold, box = _boxed(queries, folds, chunk, boxes[0])
-        nearby = (fold * moments.shape[2])[:, None] + slots[box[:, None] + np.arange(-REACH, REACH + 1)]
-        polynomials = _polynomials(moments.reshape(2, -1, POWERS).take(nearby, axis=1), smoother.degree)
+    def fit(some: slice) -> None:
+        a, starts, box = _boxed(queries[some], boxes[0])
+        nearby = slots[box[:, None] + np.arange(-REACH, REACH + 1)]
+        polynomials = _polynomials(moments.take(nearby, axis=1), smoother.degree)
         polynomials = polynomials.repeat(np.diff(starts, append=len(a)), axis=1)
         sums = np.einsum("mnp,pn->mn", polynomials, times_powers(1.0, a, POWERS))
         at = terms(a[None], smoother.degree)
-        if asked.own is not None and folds is None:  # Query i is point i, one of whose rows doesn't count.
+        if asked.own is not None:  # Query i is point i, one of whose rows doesn't count.
             sums -= products(at, smoother.means[some], np.ones(len(a)))
         predicted, leverage, trusted = fit_from_sums(sums, at)
         # With little weight around a query, the points beyond reach might matter, and so might rounding.
@@ -94,24 +89,15 @@ def expanding(smoother: KernelSmoother, asked: QueryBlock, bandwidth: float) -> 
 
     low, high = points.searchsorted([boxes[0] - 0.4, boxes[-1] + 0.4]).tolist()
     yield from mostly(mapping(chunks(low, high, 2 * CHUNK), add))
-    if folds is not None:  # The queries are the points, and each takes the sums of the other folds.
-        moments = ((1 - np.eye(count)) @ moments.reshape(2, count, -1)).reshape(moments.shape)
     yield from lastly(mapping(chunks(first, last, CHUNK), fit))
     return fits, done
 
 
-def _boxed(
-    x: Array, folds: Indices | None, chunk: slice, lowest: float
-) -> tuple[Indices | slice, Array, Indices, Indices, Indices]:
-    """A chunk of the sorted values x, in runs that share a fold and a box.
-
-    Returns their order and their steps from the box's middle; and each run's start, fold and box.
-    """
-    some = chunk if folds is None else chunk.start + order_of(folds[chunk], MOST_FOLDS)
-    middles, width = np.rint(x[some]), 3 * MOST_BOXES
-    keys = middles if folds is None else middles + width * folds[some]
-    starts = _runs(keys)
-    return some, x[some] - middles, starts, *np.divmod((keys[starts] - lowest).astype(np.intp), width)
+def _boxed(x: Array, lowest: float) -> tuple[Array, Indices, Indices]:
+    """The step of each sorted value from its box's middle; where each box's values start; and which box."""
+    middles = np.rint(x)
+    starts = _runs(middles)
+    return x - middles, starts, (middles[starts] - lowest).astype(np.intp)
 
 
 def _polynomials(nearby: Array, degree: int) -> Array:
@@ -135,6 +121,6 @@ def _series() -> Array:
     return np.reshape(tables, (5, -1, POWERS)).mT.copy()
 
 
-def _runs(values: Array | Indices) -> Indices:
+def _runs(values: Array) -> Indices:
     """Where each run of equal values starts."""
     return np.concatenate([[True], values[1:] != values[:-1]]).nonzero()[0]

@@ -67,8 +67,7 @@ class QueryBlock:
 class KernelSmoother:
     """Distinct training points as columns, (d, P), with their numbers of rows and their mean targets, (P,).
 
-    Distances and bandwidths here are in the metric's own unit. In validation, a point's own fit lacks
-    all the points of its fold or, with no `folds`, (P,), one of its rows.
+    Distances and bandwidths here are in the metric's own unit.
     """
 
     metric: Metric
@@ -77,7 +76,6 @@ class KernelSmoother:
     means: Array
     kernel: str
     degree: int
-    folds: Indices | None = None
 
     @property
     def terms(self) -> int:
@@ -92,10 +90,6 @@ class KernelSmoother:
         """What each of these points adds to the sums of a fit about `center`, before weighting: (m, n)."""
         h = terms(self.steps(self.columns.take(points, axis=1), center), self.degree)
         return products(h, self.means[points], self.counts[points])
-
-    def fold_of(self, points: Indices) -> Indices:
-        """The fold of each of these points. In leave-one-out, each point is one."""
-        return points if self.folds is None else self.folds[points]
 
     def weigh(self, squared: Array, bandwidth: float, farthest: float = 0.0) -> Array:
         """K(distance / τ), from squared distances. If the `farthest` would underflow, weights get a floor."""
@@ -139,9 +133,8 @@ class KernelSmoother:
         radius = self.metric.norm(self.steps(block.queries.T, block.center).T).max()
         reach = bandwidths * (1 + 2 * EDGE)
         ratios = block.factors / np.where(self.metric.factor > 0, self.metric.factor, 1)
-        if self.kernel == "gaussian":  # One of two points in different folds is sure to count for each query.
-            folds = self.fold_of(np.arange(len(away)))
-            second = away[folds != folds[away.argmin()]].min() if len(away) > 1 else away[0]
+        if self.kernel == "gaussian":  # One of the two nearest points is sure to count for each query.
+            second = np.partition(away, 1)[1] if len(away) > 1 else away[0]
             reach = np.hypot((radius + second) * ratios.max(), FAINT * bandwidths)
         reach = (radius + reach / max(ratios.min(), 1e-100)) * (1 + EDGE)
         near = np.flatnonzero(away <= reach.max())
@@ -161,7 +154,7 @@ class KernelSmoother:
             squared, added = measure(self.columns.take(points, axis=1)), self.products(points, block.center)
             farthest = squared.max()
             if block.own is not None:
-                np.putmask(squared, self.fold_of(block.own)[:, None] == self.fold_of(points), np.inf)
+                np.putmask(squared, block.own[:, None] == points, np.inf)
 
             def add(v: int) -> None:
                 weights = self.weigh(squared[:, : reach[v] - start], bandwidths[v], farthest)
@@ -170,7 +163,7 @@ class KernelSmoother:
             return mapping(np.flatnonzero(reach > start).tolist(), add)
 
         yield from for_each(range(0, len(near), width), adding)
-        if block.own is not None and self.folds is None:  # the rest of the query's own point, at distance 0
+        if block.own is not None:  # the rest of the query's own point, at distance 0
             sums += (self.products(block.own, block.center) * (1 - 1 / self.counts[block.own])).T
         return sums
 
@@ -191,8 +184,7 @@ class KernelSmoother:
             squared = some.squared_distances(columns)
             counts = np.broadcast_to(self.counts[near], squared.shape)
             if some.own is not None:
-                held = self.fold_of(some.own)[:, None] == self.fold_of(near)
-                counts = counts - held if self.folds is None else counts * ~held
+                counts = counts - (some.own[:, None] == near)
                 squared[counts == 0] = np.inf
             v, row = redo[:, batch].nonzero()  # one entry for each fit
             tau, nearest = bandwidths[v], np.sqrt(squared.min(axis=1, initial=np.inf))[row]

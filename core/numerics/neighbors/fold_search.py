@@ -33,7 +33,7 @@ def searching_folds(
     """
     inputs = metric.select(X)
     by_pairs = suits_pairs(folds, inputs.shape[1], k)
-    if not (all_in_small_folds(folds) and (by_pairs or suits_tree(folds, inputs.shape[1], k))):
+    if not (_all_in_small_folds(folds) and (by_pairs or suits_tree(folds, inputs.shape[1], k))):
         return None
     data = metric.merge(X)
     distinct_points = len(data.points)
@@ -70,7 +70,7 @@ def suits_tree(folds: Folds, inputs: int, k: int) -> bool:
     return inputs > 1 and k <= len(folds) * (4 + 2000 / folds.rows)
 
 
-def all_in_small_folds(folds: Folds) -> bool:
+def _all_in_small_folds(folds: Folds) -> bool:
     small = folds.sizes.max() <= LARGEST_SHARE * folds.rows
     return bool(small and len(folds.order) == folds.rows and not folds.leave_one_out)
 

@@ -83,7 +83,7 @@ def test_all_bandwidths_at_once_equal_refitting(seed, inputs, degree, kernel, fo
 
 @pytest.mark.parametrize("degree", [0, 1, 2])
 @pytest.mark.parametrize("kind", ["skewed", "rounded", "far from the origin", "far rows", "sorted", "few"])
-def test_one_gauss_transform_for_every_fold_equals_refitting(kind, degree):
+def test_validating_by_the_gauss_transform_equals_refitting(kind, degree):
     rng = np.random.default_rng(degree)
     x = rng.lognormal(0, 0.7, 25 if kind == "few" else 2500)
     y = np.sin(3 * x) + rng.normal(0, 0.3, len(x))
