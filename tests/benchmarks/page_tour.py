@@ -3,9 +3,9 @@
 import numpy as np
 
 from tests.benchmarks.conditions import renderer_megabytes, slowed
-from tests.benchmarks.page_builds import Timings, each_build, lessons_of, side_by_side
+from tests.benchmarks.page_builds import Timings, each_build, each_figure, rechecked
 from tests.benchmarks.page_use import STOPWATCH
-from tests.site.tour import figure_names, tour
+from tests.site.tour import tour
 
 FEW, MOVES, SLOWEST = 5, 20, 6
 # Focuses the control that is this far through the figure's, and gives a key that will move it.
@@ -44,31 +44,28 @@ def key_times(site, name, moves):
     return [time for time in times if time]
 
 
-def keys(playwright, builds):
+def keys(playwright, builds, routes, rounds):
     """A few presses in every figure find the slowest, which then get enough for a percentile."""
 
-    def percentiles(site, figures):
-        times = {f"{route}/{name}": key_times(site.open(route), name, MOVES) for route, name in figures}
-        return Timings({figure: np.percentile(each, 95) for figure, each in times.items()})
+    def percentiles(site, wanted, moves, rank):
+        times = {key: key_times(site, name, moves) for key, name in each_figure(site, wanted)}
+        return Timings({key: np.percentile(each, rank) for key, each in times.items() if each})
 
-    def measure(site):
+    def survey(site, wanted):
         site.page.evaluate(STOPWATCH)
-        typical = {
-            (route, name): np.percentile(times, 75)
-            for route in lessons_of(site)
-            for name in figure_names(site.open(route))
-            if (times := key_times(site, name, FEW))
-        }
-        slowest = sorted(typical, key=typical.get)[-SLOWEST:]
-        at_full_speed = percentiles(site, slowest)
+        return {"Key press to repaint, each figure's upper quartile": percentiles(site, wanted, FEW, 75)}
+
+    def closely(site, wanted):
+        site.page.evaluate(STOPWATCH)
+        at_full_speed = percentiles(site, wanted, MOVES, 95)
         with slowed(site, 4):
-            held_back = percentiles(site, slowest)
+            held_back = percentiles(site, wanted, MOVES, 95)
         return {
-            "Key press to repaint, each figure's upper quartile": Timings(
-                {"/".join(figure): time for figure, time in typical.items()}
-            ),
             f"The 95th percentile of the {SLOWEST} slowest figures": at_full_speed,
             "The same with the processor slowed four times": held_back,
         }
 
-    yield from side_by_side(playwright, builds, measure)
+    (row,) = rechecked(playwright, builds, survey, routes, rounds)
+    yield row
+    typical = row[1].values
+    yield from rechecked(playwright, builds, closely, sorted(typical, key=typical.get)[-SLOWEST:], rounds)

@@ -6,8 +6,7 @@ from statistics import median
 import numpy as np
 
 from app.publish.links import link
-from tests.benchmarks.page_builds import Timings, lessons_of
-from tests.site.tour import figure_names
+from tests.benchmarks.page_builds import Timings, each_figure, lessons_of
 
 MOVES = 20
 # From the key press or click to the start of the frame after the one that shows its result.
@@ -87,24 +86,25 @@ def opening_times(site, routes):
     return {route: timed(site, lambda route=route: site.open(route)) for route in routes}
 
 
-def opening(site, routes):
-    routes = [route for route in lessons_of(site) if route in routes]
-    first = {route: opening_times(site, [route])[route] for route in routes}
-    return {
-        "Opening a lesson straight from the home page": Timings(first),
-        "Opening another lesson": Timings(opening_times(site, routes)),
-    }
+def opening_from_home(site, wanted):
+    times = {route: opening_times(site, [route])[route] for route in lessons_of(site) if route in wanted}
+    return {"Opening a lesson straight from the home page": Timings(times)}
 
 
-def figures(site, routes):
+def opening_in_turn(site, routes):
+    """A lesson's time depends on those before it, so every round takes them all."""
+    times = opening_times(site, [route for route in lessons_of(site) if route in routes])
+    return {"Opening another lesson": Timings(times)}
+
+
+def figures(site, wanted):
     site.page.evaluate(STOPWATCH)
     drags, plays, buttons = {}, {}, {}
-    for route in filter(routes.__contains__, lessons_of(site)):
-        for name in figure_names(site.open(route)):
-            figure, key = site.figure(name), f"{route}/{name}"
-            site.page.wait_for_timeout(300)
-            drags[key], plays[key] = drag_rate(site, figure), play_rate(site, figure)
-            buttons[key] = slowest_button(site, figure)
+    for key, name in each_figure(site, wanted):
+        figure = site.figure(name)
+        site.page.wait_for_timeout(300)
+        drags[key], plays[key] = drag_rate(site, figure), play_rate(site, figure)
+        buttons[key] = slowest_button(site, figure)
     return {
         "New sample and Try this, each figure's slowest": Timings(buttons),
         "Dragging": Timings(drags, "redraws a second"),
