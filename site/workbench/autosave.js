@@ -13,6 +13,7 @@ import { claim } from "./claims.js";
 import { showKept } from "./kept-dialog.js";
 import { watchKeys } from "./keys.js";
 import { anonymous, latestFor, originOf, sameWork, withoutPanels } from "./records.js";
+import { keepTyping } from "./typing.js";
 import * as store from "./database.js";
 
 let saving = Promise.resolve(); // the saves so far, those of a page that has been left included
@@ -126,6 +127,7 @@ export async function attach(page) {
   const crashed = crashFlag(scope) || ((isOurs || !navigator.locks) && found?.running);
   crashFlag(scope, false);
   if (isOurs) [id, latest] = [found.id, found];
+  keepTyping(page, figure, { scope, record: () => id, isSaved: () => saving.then(() => !failed) });
 
   // A bookmark of the student's own work is a link, which lacks their name and notes.
   const isLinked = (work) => work.scope === scope && [work.state, anonymous(work.state)].some((each) => sameWork(each, figure.opening));

@@ -1,6 +1,7 @@
 """The student's own words about a result: a box on the page, and a paragraph in the report."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from textwrap import shorten
 from typing import Any
@@ -23,6 +24,17 @@ def below_tab(page: Page) -> Html | None:
     return folded(page, key, f"Your note on {project.name}" if tab.report == "each model" else "Your note")
 
 
+def listen(page: Page, also: Callable[[str], object] = lambda key: None) -> None:
+    """Take notes, even with no box on show: after a reload, the page sends those that were not yet stored."""
+
+    def write(sent: dict[str, Any]) -> None:
+        key = str(sent["part"])
+        page.bench.become(with_note(page.bench.project, key, NOTE.load(sent["value"])))
+        also(key)
+
+    page.view.on("note", write)
+
+
 def folded(page: Page, key: str, label: str) -> Html:
     text = note_at(page.project, key)
     summary = f"Your note: {shorten(text, 60, placeholder='…')}" if text else "Add a note for the report"
@@ -31,16 +43,13 @@ def folded(page: Page, key: str, label: str) -> Html:
 
 
 def box(page: Page, key: str, label: str) -> Html:
-    def write(sent: dict[str, Any]) -> None:
-        page.bench.become(with_note(page.bench.project, str(sent["part"]), NOTE.load(sent["value"])))
-
     area = h(
         "textarea",
         "\n" + note_at(page.project, key),  # HTML drops a first line break
         id="wb-note-" + re.sub(r"\W", "-", key),
         rows=3,
         maxlength=NOTE.longest,
-        data_send=page.view.on("note", write),
+        data_send="note",
         data_part=key,
         data_prose=True,
     )

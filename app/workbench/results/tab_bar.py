@@ -11,6 +11,7 @@ from app.workbench.state.tabs import TABS
 def results(page: Page) -> Html:
     view, tab = page.view, page.project.tab
     view.on("tab", lambda name: page.change(tab=SETTINGS["tab"].load(name)))
+    own_notes.listen(page)
     buttons = (
         button("tab", each.label, name, aria_pressed=str(name == tab).lower()) for name, each in TABS.items()
     )

@@ -1,6 +1,7 @@
 """The workbench keeps work in the browser, and never at the cost of other work."""
 
 import json
+import re
 import time
 from urllib.parse import urlencode
 
@@ -68,6 +69,38 @@ def test_a_note_is_kept_while_it_is_being_typed_and_undone_as_one_step(new_site)
     for before in ("Prices rise.", ""):
         bench.click("Undo")
         expect(box).to_have_value(before)
+
+
+def hold_back_python(site):
+    """Inputs no longer reach it, as when it is busy, until the function that this returns is called."""
+    post = site.page.evaluate_handle("() => Worker.prototype.postMessage")
+    site.page.evaluate("() => void (Worker.prototype.postMessage = () => {})")
+    return lambda: post.evaluate("(post) => void (Worker.prototype.postMessage = post)")
+
+
+def test_a_note_that_python_has_yet_to_see_outlasts_a_reload_and_leaving_the_page(new_site):
+    site = new_site()
+    bench_on(site.open("workbench")).show("Add a note for the report")
+    box = site.page.get_by_label("Your note on")
+    hold_back_python(site)
+    box.press_sequentially("Prices rise.")
+    site.page.reload()
+    bench = bench_on(site.settle())
+    bench.show(re.compile("Your note: Prices rise."))
+    bench.stored()
+
+    let_go = hold_back_python(site)
+    box.press("End")
+    box.press_sequentially(" Slowly.")
+    let_go()
+    bench = bench_on(site.open("glossary").open("workbench"))
+    expect(box).to_have_value("Prices rise. Slowly.")
+
+    bench.click("Undo")
+    bench.stored()
+    site.page.reload()
+    bench_on(site.settle())
+    expect(box).to_have_value("Prices rise.")
 
 
 def test_the_first_rows_take_a_line_each(site):
