@@ -170,3 +170,13 @@ def test_each_chart_has_its_own_note_and_the_report_loses_none():
         ("Histogram of gappy", "Replaced."),
         ("The data as a whole", "On the whole."),
     ]
+
+
+@pytest.mark.parametrize("view", ["histogram", "box", "scatter", "matrix"])
+def test_a_chart_with_a_note_stays_when_the_target_changes(view):
+    student = Student(**STATE).send("explore-view", view).send("add-note", True)
+    (key,) = re.findall('<textarea[^>]* data-part="(explore[^"]*)"', student.view.html)
+    before = student.view.says
+    student.send("note", {"part": key, "value": "Skewed."}).send("target", "gappy")
+    assert student.view.says == before
+    assert "Your note: Skewed." in student.text

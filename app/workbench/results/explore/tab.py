@@ -184,6 +184,12 @@ def _more(page: Page, explored: Explored, chart: Chart) -> Child:
             class_="wb-body",
         )
 
+    def hold_columns(noted: str) -> None:
+        """Those that the student didn't choose would follow the target and the model, away from the note."""
+        if noted == chart_key(title(chart)):
+            _show(page, chart)
+
+    own_notes.listen(page, hold_columns)
     is_kept = chart in map(explored.settled, project.kept_charts)
     return [
         h(
