@@ -39,6 +39,8 @@ td.numeric { max-width: none; white-space: nowrap; }
 .highlight, .wb-verdict { font-weight: 600; }
 .wb-note, footer { color: #565e69; font-size: 0.875rem; }
 .wb-equation { padding: 0.6rem 0.8rem; background: #f5f4f0; }
+.wb-equation > span { display: block; }
+.wb-equation span span { display: inline-block; }
 .problem, .wb-notice, .wb-warning { padding-left: 0.8rem; border-left: 3px solid #c43d0b; }
 .author { font-size: 1.15rem; }
 .wb-own-note { padding: 0.6rem 0.9rem; border-left: 3px solid #0069a8; background: #eef5fa;

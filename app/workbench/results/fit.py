@@ -13,6 +13,7 @@ from app.workbench.analysis.inference import inference_of, obstacle
 from app.workbench.analysis.outcomes import date_unit
 from app.workbench.frame.page import Page, listed, note
 from app.workbench.results import conventions, curves, diagnostics, errors, fit_summary, intervals, notices
+from app.workbench.results.equations import equations
 from app.workbench.results.evidence import blank
 from app.workbench.results.predicted import against_actual
 from app.workbench.state.sources import Drawn
@@ -169,7 +170,7 @@ def _weights(page: Page) -> Child:
         equation = equation.replace("(y is 1)", f"({project.target} is {project.positive})", 1)
     weights = partial(table, caption, list(columns), lines, digits=5)
     return [
-        h("p", equation, class_="wb-equation", tabindex=0),
+        equations(equation),
         weights() if len(lines) <= _LISTED_WEIGHTS else page.view.disclosure("all-weights", caption, weights),
         note(f"Not chosen: {listed(unchosen, 30)}.") if unchosen else None,
     ]

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 import core
-from app.widgets import Html, Plot, fmt, h, table
+from app.widgets import Html, Plot, fmt, table
 from app.widgets.html import Child
 from app.workbench.analysis.fitted import gives_probabilities
 from app.workbench.analysis.rows import PARTS
 from app.workbench.frame.page import Page, note
 from app.workbench.results import curves
+from app.workbench.results.equations import equations
 from app.workbench.results.predicted import model_key
 from app.workbench.results.row_points import sample_words, thinned
 
@@ -124,7 +125,7 @@ def weights(page: Page) -> Child:
     by_class = np.column_stack([np.atleast_1d(fit.intercept_), np.atleast_2d(fit.coef_)])
     codes = fit.classes_[-len(by_class) :]
     names = [project.classes[code] for code in codes]
-    equations = [
+    scores = [
         line.replace(f"(y is {code})", f"({project.target} is {name})", 1)
         for line, code, name in zip(_equation_lines(fit, len(codes)), codes, names, strict=True)
     ]
@@ -132,7 +133,7 @@ def weights(page: Page) -> Child:
     caption = "Weights of each class, in the data's own units"
     listing = partial(table, caption, ["Feature", *names], lines, digits=5)
     return [
-        h("p", ([line, h("br")] for line in equations), class_="wb-equation", tabindex=0),
+        equations(*scores),
         listing() if len(lines) <= _LISTED_WEIGHTS else page.view.disclosure("all-weights", caption, listing),
         note(
             "Softmax turns the scores into probabilities, so the class with the highest is predicted. Only "

@@ -19,6 +19,20 @@ FOCUS_FAULT = """() => {
   if (!shown.contains(document.elementFromPoint((left + right) / 2, y))) return `out of sight: ${name}`;
   return getComputedStyle(shown).outlineStyle === "none" ? `no outline: ${name}` : "";
 }"""
+# An element's text as it is laid out, without spaces.
+LINES = """(element) => {
+  const lines = [];
+  const [walker, range] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), new Range()];
+  while (walker.nextNode())
+    for (const { 0: letter, index } of walker.currentNode.data.matchAll(/\\S/g)) {
+      range.setStart(walker.currentNode, index);
+      range.setEnd(walker.currentNode, index + 1);
+      const { left, right, top, bottom } = range.getBoundingClientRect();
+      if (!(lines.at(-1)?.bottom > (top + bottom) / 2)) lines.push({ text: "", left, bottom });
+      Object.assign(lines.at(-1), { text: lines.at(-1).text + letter, right });
+    }
+  return lines;
+}"""
 UNCLEAR = ("dates.csv", b"when,y\n01/02/2020,1\n02/03/2020,2\n03/04/2020,5\n")
 
 
@@ -203,3 +217,15 @@ def test_a_point_is_picked_and_ringed_on_a_phone(phone):
     for key in ("End", "Enter"):
         phone.page.keyboard.press(key)
     expect(bench.element.locator("[data-plot] .row-picked")).to_have_count(1)
+
+
+def test_a_phone_breaks_the_equation_between_terms_and_keeps_headings_apart(phone):
+    features = ["flipper_length_mm", "species", "sex"]
+    bench = open_bench(phone, data="penguins", target="body_mass_g", features=features, left_out_rows=[2])
+    _, *lines = (line["text"] for line in bench.element.locator(".wb-equation").evaluate(LINES))
+    assert lines
+    assert all(line[0] in "+−" for line in lines), lines
+    bench.show("What that changes")
+    headings = bench.element.get_by_role("table", name="How the weights").locator("th.numeric").all()
+    left, right = (heading.evaluate(LINES) for heading in headings)
+    assert min(line["left"] for line in right) - max(line["right"] for line in left) > 16
