@@ -9,7 +9,7 @@ from app.widgets.plot import X_COLUMNS, Y_COLUMNS, Layer, Plot
 from app.widgets.table import table
 
 _MOST_ROWS = 100
-_HEADINGS = {"tip": "Note", "image": "Shade", "row": "Row"}
+_HEADINGS = {"tip": "Note", "image": "Shade", "class": "Class", "row": "Row"}
 _STARTS = frozenset({"x0", "left", "x_start", "y0", "bottom", "y_start"})
 _ENDS = frozenset({"x1", "right", "x_end", "y1", "y2", "top", "y_end"})
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from app.widgets.html import Html, h
 from app.widgets.plot import Layer, Plot
 from app.widgets.shapes import dash_array, marker
+from app.widgets.theme import LEAST_KEY_OPACITY
 
 
 def plot_key(plot: Plot) -> Html:
@@ -21,7 +22,7 @@ def _swatch(layer: Layer) -> Html:
     if "line_dash" in style:
         return _stroke(layer.role, style["line_width"], style["line_dash"], max(style["line_alpha"], 0.4))
     alpha, outline = style.get("fill_alpha", 0), bool(style.get("line_color"))
-    return _area(layer.role, alpha if outline else max(alpha, 0.2), outline)
+    return _area(layer.role, alpha if outline else max(alpha, LEAST_KEY_OPACITY), outline)
 
 
 @lru_cache(maxsize=64)

@@ -58,6 +58,9 @@ MARKERS = {
     "diamond": ((0, -1), (0.667, 0), (0, 1), (-0.667, 0)),
 }
 
+# An area in a key is at least this opaque, since a small patch of a faint tint is hard to see.
+LEAST_KEY_OPACITY = 0.15
+
 # The space around a plot's frame, in pixels, which holds the tick labels.
 MARGINS = {"left": 48, "right": 14, "top": 8, "bottom": 26}
 

@@ -11,7 +11,7 @@ from app.widgets import Html, Plot, h
 from app.widgets.html import Child
 from app.widgets.plot import Layer
 from app.widgets.shapes import dash_array, marker
-from app.widgets.theme import ROLES
+from app.widgets.theme import LEAST_KEY_OPACITY, ROLES
 from core.checks import Array
 
 _FAR = 1e5  # in frames; renderers mishandle coordinates much beyond it
@@ -89,7 +89,7 @@ def key_symbol(layer: Layer, x: int, y: int) -> Html:
         return h("g", marker(layer.style["marker"], x, y, 4.5), **_paint(layer) | {"fill_opacity": 1})
     if "line_dash" in layer.style:
         return h("path", d=f"M{x - 10} {y}h20", **_paint(layer))
-    alpha = max(layer.style.get("fill_alpha", 0), 0.15)
+    alpha = max(layer.style.get("fill_alpha", 0), LEAST_KEY_OPACITY)
     return h("rect", x=x - 8, y=y - 6, width=16, height=12, fill=ROLES[layer.role].light, fill_opacity=alpha)
 
 

@@ -14,7 +14,14 @@ from app.workbench.analysis.fitted import gives_probabilities, predictable, scor
 from app.workbench.analysis.rows import PARTS, Part
 from app.workbench.analysis.study import Study
 from app.workbench.frame.page import Page
-from app.workbench.results.row_points import left_out_points, look, part_points, sample_words, thinned
+from app.workbench.results.row_points import (
+    left_out_points,
+    list_classes,
+    look,
+    part_points,
+    sample_words,
+    thinned,
+)
 from app.workbench.state.sources import Simulated
 from app.workbench.state.spec import ModelSpec
 from core import Job, Table
@@ -172,6 +179,7 @@ def data_plot(page: Page, key: str, column: str, point: tuple[float, ...] = ()) 
         part_points(page, plot, part, rows.numbers(column), rows.y, column)
     gone = study.rows().left_out
     left_out_points(plot, gone.rows, gone.numbers(column), gone.y)
+    list_classes(page, plot.layers)
     if isinstance(project.data, Simulated) and (column, project.target) == ("x", "y"):
         grid = np.linspace(*extent(x), 200)
         plot.line(grid, project.data.world.truth(grid), role="truth", label="Truth", label_at=None)

@@ -12,6 +12,7 @@ from app.workbench.analysis.outcomes import as_outcomes, date_unit
 from app.workbench.analysis.typed_values import entered, is_percent
 from app.workbench.frame.page import Page, note
 from app.workbench.results import curves, intervals
+from app.workbench.results.row_points import list_classes
 from app.workbench.state.parameter_controls import Automatic
 from core import Table
 from core.checks import Array, Indices
@@ -154,6 +155,8 @@ def picture(page: Page, fit: core.Pipeline, query: Table, value: float) -> Child
             label=label,
             rows=train.rows[rows],
         )
+        if len(inputs) == 1:
+            list_classes(page, plot.layers[-1:])
     plot.points(
         point[0],
         point[1],

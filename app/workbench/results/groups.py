@@ -9,7 +9,7 @@ from app.workbench.analysis.fitted import early_stop, gives_probabilities
 from app.workbench.analysis.rows import PARTS, Part
 from app.workbench.frame.page import Page
 from app.workbench.results import curves, effect_words, intervals
-from app.workbench.results.row_points import left_out_points, look, sample_words, thinned
+from app.workbench.results.row_points import left_out_points, list_classes, look, sample_words, thinned
 from core import Effect, Table
 from core.checks import Indices
 
@@ -47,6 +47,7 @@ def plot_of(page: Page, column: str, by: str) -> Plot:
     for part, rows in parts.items():
         _add_rows(plot, lines, part, rows, shown[part])
     left_out_points(plot, gone.rows, gone.numbers(column), gone.y)
+    list_classes(page, plot.layers)
     for i, (name, x) in enumerate(zip(effect_words.group_names(lines), lines.x, strict=True)):
         along = Table({column: x, by: lines.groups.take(np.full(len(x), i))})
         intervals.add_bands(page, plot, x, along, role=series(i), group=name, named=i == 0)

@@ -1,12 +1,13 @@
 """Rows as points. Each knows its row, so it can be picked, and a sample keeps the extremes."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 import core
 from app.widgets import Plot
+from app.widgets.plot import Layer
 from app.workbench.analysis.rows import PARTS
 from app.workbench.analysis.study import Study
 from app.workbench.frame.page import Page
@@ -48,6 +49,15 @@ def part_points(
 def left_out_points(plot: Plot, rows: Indices, x: Array, y: Array) -> None:
     if len(rows):
         plot.points(x, y, role="muted", label="Left out", size=9, hollow=True, rows=rows)
+
+
+def list_classes(page: Page, layers: Iterable[Layer]) -> None:
+    """With two classes, these rows lie at a height of 0 or 1. Their tables give the class's name instead."""
+    if page.project.classifies and not page.project.classes:
+        names = np.array(page.project.class_names)
+        for layer in layers:
+            x, y, row = (layer.data[name] for name in ("x", "y", "row"))
+            layer.listed = {"x": x, "class": names[y.astype(np.intp)], "row": row}
 
 
 def name_rows(plot: Plot, rows: Indices, x: Array, y: Array) -> None:

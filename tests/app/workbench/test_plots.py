@@ -1,6 +1,7 @@
 """What the plots show, and how their axes are labelled."""
 
 import datetime as dt
+import re
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 
 import core
 from app.widgets.plot_data import data_tables
+from app.widgets.plot_key import plot_key
+from app.workbench.paper.marks import key_symbol
 from app.workbench.results.dates import tabulated, ticks
 from tests.app.workbench.student import Student, file
 
@@ -152,3 +155,30 @@ def test_a_categorys_effect_on_a_date_is_listed_in_dates():
     student = Student(data=file(text), target="due", features=["kind"], test=0, folds=2).open_everything()
     (plot,) = (plot for key, plot in student.view.plots.items() if key.startswith("effect"))
     assert [row["Predicted due"][:10] for row in listed_under(plot)] == ["2021-07-02", "2021-08-12"]
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        {"features": ["body_mass_g"], "left_out_rows": [1, 2, 3]},
+        {"features": ["body_mass_g", "species"], "validation": 0.2},
+        {"features": ["body_mass_g"], "models": [{"kind": "vote"}], "tab": "predict"},
+    ],
+)
+def test_rows_of_two_classes_are_listed_with_their_label(state):
+    plot, *_ = Student(data="penguins", target="sex", **state).view.plots.values()
+    sex = core.load("penguins")["sex"]
+    rows = [row for row in listed_under(plot) if "Row" in row]
+    assert {row["Class"] for row in rows} == {"female", "male"}
+    assert [row["Class"] for row in rows] == [sex[int(row["Row"]) - 1] for row in rows]
+
+
+def test_a_saved_key_shows_the_bands_as_the_page_does():
+    plot = Student(bands=True).view.plots["fit"]
+    bands = [layer for layer in plot.layers if layer.glyph == "VArea"]
+    on_page, saved = (
+        re.findall('fill-opacity="([^"]*)"', key)
+        for key in (plot_key(plot), "".join(key_symbol(band, 0, 0) for band in bands))
+    )
+    assert on_page == saved
+    assert len(set(saved)) == 2
