@@ -13,6 +13,7 @@ import { attach as attachExercises } from "./exercises/exercise.js";
 import { attach as attachProgress } from "./exercises/progress.js";
 import { attach as attachScratch } from "./exercises/scratch.js";
 import { attach as attachExamples } from "./figures/example.js";
+import { expectFigure } from "./figures/figure.js";
 import { attach as attachDerivations, unfold } from "./reading/fold-outs.js";
 import { attach as attachHome, notePlace } from "./reading/home.js";
 import { attach as attachStages } from "./reading/stages.js";
@@ -80,9 +81,11 @@ async function open() {
   if (first && !isEmbed) downloadBokeh().then(() => startPython(first.needs), () => {});
 
   page?.close();
+  const isAtTop = !isEmbed && !keys.has("at") && !history.state?.scroll;
+  if (first && isAtTop && !Object.keys(states).length) expectFigure(first);
   root.toggleAttribute("data-embed", isEmbed);
   // Laying out a whole lesson, and again as each font arrives, would hold up its first plot.
-  root.toggleAttribute("data-top-first", !isEmbed && !keys.has("at") && !history.state?.scroll);
+  root.toggleAttribute("data-top-first", isAtTop);
   main.innerHTML = content.html;
   if (isEmbed && !crop(main, keys, content.title)) notify("This page has no figure or exercise by the name in the link.");
   const opened = (page = new Page(route, content, main, note));

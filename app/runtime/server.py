@@ -4,6 +4,7 @@ import gc
 import json
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import core
 from app.catalog import empty_caches, figure_class, import_all_of_core
@@ -15,17 +16,30 @@ _SLICE = 0.03  # seconds of a long job between looks at the page's messages
 _FIRST_DRAW = 3
 
 
+class _Opened(NamedTuple):
+    asked: Message
+    session: Session
+    reply: Message
+
+
+def _asked(message: Message) -> Message:
+    """What a message says about the figure to open."""
+    return {name: value for name, value in message.items() if name not in ("kind", "id", "request")}
+
+
 class Server(Dispatcher):
     def __init__(self, post: Callable[[str, bytes | None], object]) -> None:
         super().__init__()
         self._post = post
-        self._actions |= {"state": self._state, "set": self._set, "warm": self._warm}
+        self._actions |= {"state": self._state, "set": self._set, "warm": self._warm, "expect": self._expect}
         self._cold: list[Callable[[], object]] = [
             import_all_of_core,
             lambda: core.read_table(b"x,y\n1,2.5\n2,3.5\n3,1.5", encoding="utf-8", separator=","),
             lambda: core.Simulation().sample(10, 0),
         ]
         self._routes: set[str] = set()  # those that may have filled their caches
+        self._expected: _Opened | None = None
+        self._has_garbage = False  # the figures of a closed page, which refer to themselves
         gc.freeze()  # the libraries stay for good, so collections need not look through them
 
     def receive(self, text: str, data: bytes | None = None) -> None:
@@ -37,6 +51,8 @@ class Server(Dispatcher):
 
     def work(self) -> bool:
         """Give each running job one slice. True while any is left."""
+        if self._has_garbage and self._sessions:  # the page is busy drawing its first figure
+            self._collect()
         for key, session in list(self._sessions.items()):
             if session.figure.task is not None:
                 self._answer(key, partial(self._advance, session))
@@ -45,7 +61,27 @@ class Server(Dispatcher):
     def _send(self, key: Key | None, text: str, data: bytes | None) -> None:
         self._post(text, data)
 
+    def _expect(self, message: Message) -> Message:
+        """Open a page's first figure while the browser lays the page out, for a mount that asks the same."""
+        self._forget_expected()
+        self._expected = self._open(message)
+        return {}
+
+    def _forget_expected(self) -> None:
+        if self._expected:
+            self._expected.session.close()
+        self._expected = None
+
     def _mount(self, message: Message) -> Message:
+        if self._expected and self._expected.asked == _asked(message):
+            opened, self._expected = self._expected, None
+        else:
+            self._forget_expected()
+            opened = self._open(message)
+        self._sessions[message["id"]] = opened.session
+        return opened.reply
+
+    def _open(self, message: Message) -> _Opened:
         self._turn_to(message["figure"].partition("/")[0])
         kind = figure_class(message["figure"])
         figure = kind()
@@ -61,8 +97,8 @@ class Server(Dispatcher):
         figure.locked = frozenset(message.get("locked", ()))
         # The pre-rendered state is on show, so try to replace it with a finished one and not a progress bar.
         view = figure.settle(_FIRST_DRAW) if message.get("previewed") else figure.render()
-        session = self._sessions[message["id"]] = Session(figure, view)
-        return {"document": session.document(), "refused": refused}
+        session = Session(figure, view)
+        return _Opened(_asked(message), session, {"document": session.document(), "refused": refused})
 
     def _turn_to(self, route: str) -> None:
         """A page's first figure frees what other lessons have cached, since memory that grows stays grown."""
@@ -98,7 +134,17 @@ class Server(Dispatcher):
         return {"cold": len(self._cold)}
 
     def _unmount(self, message: Message) -> Message:
+        """WebAssembly's memory never shrinks, so the workbench's data must go before the next page's comes.
+
+        A lesson's figures are small, so `work` frees them once the next page has one to show.
+        """
+        is_large = message["id"] in self._sessions and self._sessions[message["id"]].figure.is_whole_page
         super()._unmount(message)
-        if not self._sessions:
-            gc.collect()  # WebAssembly's memory never shrinks, so free a page's figures before the next's
+        self._has_garbage |= not self._sessions
+        if is_large:
+            self._collect()
         return {}
+
+    def _collect(self) -> None:
+        self._has_garbage = False
+        gc.collect()

@@ -11,6 +11,13 @@ const setBusy = (view, isBusy) => hold("busy", view, isBusy);
 const HOST = { ask, listen, notify, announce, setBusy, saveFile, largestFile: 100 * 2 ** 20, loadBokeh, ...plotHost };
 let figures = 0;
 
+const describe = ({ entry, preset, opening: state, locked }) => ({ figure: entry.id, preset, state, locked, previewed: Boolean(entry.preview) });
+
+/** Have Python begin on a figure that is about to open as the build drew it. The workbench opens kept work instead. */
+export function expectFigure(entry) {
+  if (isStarted && entry.id !== "workbench") ask({ kind: "expect", ...describe({ entry, preset: entry.preset, locked: [] }) });
+}
+
 export class Figure extends FigureView {
   /** Controls that can't be changed here. */
   locked = [];
@@ -51,8 +58,7 @@ export class Figure extends FigureView {
 
   async description() {
     await this.prepared;
-    const { entry, preset, opening: state, locked } = this;
-    return { figure: entry.id, preset, state, locked, previewed: Boolean(entry.preview) };
+    return describe(this);
   }
 
   /** The whole state, as a link holds it. */
