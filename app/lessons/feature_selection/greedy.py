@@ -13,12 +13,6 @@ from app.widgets import Choice, Figure, Scene, Stepper, Try, View, fmt
 from app.widgets.stepper import END
 from core import textbook
 
-SEARCHES = {
-    "forward": textbook.forward_stepwise,
-    "backward": textbook.backward_stepwise,
-    "both": textbook.combined_stepwise,
-}
-
 
 class Move(NamedTuple):
     feature: int
@@ -29,7 +23,8 @@ class Move(NamedTuple):
 @cache
 def searched(search: str) -> tuple[list[Move], list[int]]:
     """A search's moves, and the subsets that it stood on from its start."""
-    route, moves = list(SEARCHES[search](*concrete())), []
+    start = tuple(range(len(NAMES))) if search == "backward" else ()
+    route, moves = [start, *(step.subset for step in core.search_subsets(*concrete(), search).steps)], []
     for before, after in pairwise(route):
         (feature,), added = set(before) ^ set(after), len(after) > len(before)
         adds, drops = len(NAMES) - len(before) if added else 0, 0 if search == "forward" else len(before)
@@ -37,9 +32,12 @@ def searched(search: str) -> tuple[list[Move], list[int]]:
     return moves, [subsets().all.index(subset) for subset in route]
 
 
-@cache
-def options_from(subset: tuple[int, ...], adding: bool) -> dict[int, float]:
-    return textbook.stepwise_options(*concrete(), subset, adding)
+def options_from(subset: int, adding: bool) -> dict[int, float]:
+    """The error after adding each unused feature, or after dropping each used one."""
+    every = subsets()
+    used = set(every.all.features(subset))
+    movable = (j for j in range(len(NAMES)) if (j not in used) == adding)
+    return {j: every.errors[every.all.index([*used ^ {j}])] for j in movable}
 
 
 def example(search: str, moves: int) -> dict[str, float]:
@@ -128,8 +126,8 @@ class Greedy(Figure):
         """The options that the latest move was chosen from; at the start, those of the first move."""
         every, at = subsets(), max(moves - 1, 0)
         move = searched(self.search)[0][at]
-        rss = options_from(every.all.features(route[at]), move.added)
-        options, errors = list(rss), every.error_of(list(rss.values()))
+        after = options_from(route[at], move.added)
+        options, errors = list(after), np.array(list(after.values()))
         verb = "adding" if move.added else "dropping"
         plot = feature_plot(view, "options", f"RMSE after {verb} it (MPa)", (ERRORS[0], 18.2), height=340)
         plot.options["title"] = "The options"

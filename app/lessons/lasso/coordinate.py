@@ -11,6 +11,7 @@ from app.widgets import Choice, Figure, Scene, Seed, Slider, Stepper, Try, View,
 from app.widgets.stepper import END
 from core import textbook
 from core.checks import Array
+from core.linalg import triangle_of
 
 ENDS = (-300.0, 450.0)
 TOLERANCE = 0.1
@@ -25,7 +26,9 @@ def normalised() -> tuple[Array, Array]:
 
 @lru_cache(maxsize=4)
 def run(lam: float, order: str, seed: int) -> Run:
-    return descend(*normalised(), lam, TOLERANCE, order, seed)
+    """Each step depends on the rows only through HᵀH and Hᵀy, which these nine rows share with all 1,030."""
+    R = triangle_of(np.column_stack(normalised()))
+    return descend(R[:, :-1], R[:, -1], lam, TOLERANCE, order, seed)
 
 
 def example(lam: float, order: str, seed: int, step: int) -> dict[str, object]:
