@@ -65,6 +65,13 @@ class Column:
         return int(np.count_nonzero(self.missing))
 
     @cached_property
+    def mean(self) -> float:
+        """Of the rows that have a number or a date. Every model that is fitted to them asks for it."""
+        numbers = self.numbers("")[~self.missing if self.gaps else slice(None)]
+        # Measuring from the first value gives a constant column exactly its own value as the mean.
+        return float(numbers[0] + (numbers - numbers[0]).mean())
+
+    @cached_property
     def order(self) -> NDArray[np.intp]:
         """The rows that have a number, from the least up. Every fold's knots come from this one sort."""
         return self.values.argsort()[: len(self) - self.gaps]

@@ -122,9 +122,7 @@ def _learn(factor: Factor, rows: Any, rules: Rules) -> Encoder:
         raise InputError(f"“{name}” has no value in any training row. Leave it out.")
     if column.kind == "category":
         return _learn_categories(name, column.counts(), column.levels or (), rules)
-    numbers = column.numbers(name)[~column.missing if column.gaps else slice(None)]
-    # Measuring from the first value gives a constant column exactly its own value as the mean.
-    plain = Numeric(name, float(numbers[0] + (numbers - numbers[0]).mean()), 1)
+    plain = Numeric(name, column.mean, 1)
     if not factor.basis:
         return plain
     pieces = factor.pieces or check_pieces(rules.pieces, factor.basis)
