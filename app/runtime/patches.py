@@ -6,6 +6,7 @@ fail if a target is gone.
 """
 
 import sys
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from importlib import import_module
@@ -79,7 +80,7 @@ def put_off_help_and_html() -> None:
 def cache_unstable_defaults() -> None:
     """The answer depends on the model's class alone, and is asked thousands of times for each figure.
 
-    Without this, opening a figure takes 23 to 25 ms in place of 20 to 21.5.
+    Without this, opening a figure takes 22.5 ms in place of 18.
     """
     descriptor: Any = import_module("bokeh.core.property.descriptors").PropertyDescriptor
     work_out = descriptor.has_unstable_default
@@ -94,17 +95,50 @@ def cache_unstable_defaults() -> None:
     descriptor.has_unstable_default = has_unstable_default
 
 
+def validate_plain_defaults_once() -> None:
+    """Bokeh copies and validates a default whenever it needs one, even a number or an empty list.
+
+    Without this, opening a figure takes 23.5 ms in place of 18.
+    """
+    descriptor: Any = import_module("bokeh.core.property.descriptors").PropertyDescriptor
+    work_out = descriptor.instance_default
+    makers: dict[tuple[object, type], Callable[[], object]] = {}
+
+    def instance_default(self: Any, model: Any) -> object:
+        if model.themed_values():
+            return work_out(self, model)
+        key = self, type(model)
+        if key in makers:
+            return makers[key]()
+        default = work_out(self, model)
+        if callable(model._overridden_defaults().get(self.name, self.property._default)):
+            return default  # which may be another next time
+        if isinstance(default, list | dict) and not default:
+            makers[key] = type(default)
+        elif isinstance(default, str | float | int | None):
+            makers[key] = lambda: default
+        return default
+
+    descriptor.instance_default = instance_default
+
+
 def find_themes_quickly() -> None:
     """Bokeh's own way to find that a model has no theme raises an exception and catches it.
 
-    Without this, opening a figure takes 22.5 to 24.5 ms in place of 20 to 21.5.
+    Without this, opening a figure takes 21 ms in place of 18.
     """
     model: Any = import_module("bokeh.model").Model
     assert callable(model.themed_values)
     model.themed_values = lambda self: vars(self).get("__themed_values__")
 
 
-PATCHES = [load_lazily, put_off_help_and_html, cache_unstable_defaults, find_themes_quickly]
+PATCHES = [
+    load_lazily,
+    put_off_help_and_html,
+    cache_unstable_defaults,
+    validate_plain_defaults_once,
+    find_themes_quickly,
+]
 
 
 def apply() -> None:

@@ -56,3 +56,34 @@ def test_what_start_up_leaves_out_works_when_it_is_used():
     assert result["config"] == "_config"
     assert "strong" in result["markdown"]
     assert result["changed"] == []
+
+
+DEFAULTS = """
+import itertools, json
+from app.runtime import patches
+patches.PATCHES[:] = [patch for patch in patches.PATCHES if patch.__name__ != left_out]
+patches.apply()
+from app.runtime.server import Server
+replies = []
+server = Server(lambda text, data: replies.append(json.loads(text)["document"]))
+for figure in ("ridge/shrink", "logistic-regression/boundary"):
+    server.receive(json.dumps({"kind": "mount", "id": figure, "figure": figure, "request": 1}))
+
+from bokeh.core.properties import Int, List
+from bokeh.model import DataModel
+counter = itertools.count()
+class Own(DataModel):
+    counted = Int(default=lambda: next(counter))
+    items = List(Int)
+models = [Own() for _ in range(3)]
+models[1].items.append(1)
+result = {"documents": replies, "own": [[model.counted, list(model.items)] for model in models]}
+"""
+
+
+def test_remembered_defaults_are_those_that_bokeh_works_out():
+    patched, plain = (
+        in_page_python(DEFAULTS, left_out=name) for name in ("", "validate_plain_defaults_once")
+    )
+    assert patched == plain
+    assert [items for _, items in patched["own"]] == [[], [1], []]
