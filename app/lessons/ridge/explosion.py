@@ -21,9 +21,12 @@ def fitted(degree: int, x: Array, y: Array) -> core.Ridge:
 
 @lru_cache(maxsize=2)
 def norms(rows: int, seed: int) -> list[float]:
-    """The L1 norm at each degree."""
+    """The L1 norm at each degree. Plain QR gives five digits here, which is enough for a curve."""
     x, y = WORLD.sample(rows, seed)
-    return [textbook.weight_sizes(fitted(degree, x, y).scaled_coef_).l1 for degree in DEGREES]
+    powers = textbook.polynomial_features(x, DEGREES[-1])[:, 1:]
+    X = textbook.standardize(powers, training=powers)
+    fits = (textbook.ridge_with_intercept(X[:, :degree], y, lam=0) for degree in DEGREES)
+    return [textbook.weight_sizes(w[1:]).l1 for w in fits]
 
 
 def example(rows: int, seed: int, degree: int) -> dict[str, float]:
