@@ -77,7 +77,8 @@ def are_far(X: Array, basis: Basis) -> Mask:
     """The rows, (N,), that are far out in some input."""
     center, typical = _center_and_spread(X)
     reach = typical * np.maximum(FAR ** (1 / np.maximum(basis.degrees, 1)), 10)
-    return np.asarray(((center - reach > X) | (center + reach < X)).any(axis=1))
+    outside = (center - reach > X) | (center + reach < X)
+    return np.asarray(outside.any(axis=1)) if outside.any() else np.zeros(len(X), dtype=bool)
 
 
 def finding_far_rows(X: Array, basis: Basis, constant: bool) -> Job[FarRows | None]:
