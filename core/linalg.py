@@ -1,11 +1,10 @@
 """Sums of products over many rows, arranged to be quick with or without a BLAS library."""
 
 import sys
-from collections.abc import Iterator
 
 import numpy as np
 
-from core.checks import Array
+from core.checks import Array, Indices
 
 # NumPy in the browser has no BLAS, and its matrix product is far slower than `einsum` down columns.
 HAS_BLAS = sys.platform != "emscripten"
@@ -108,15 +107,21 @@ def median(values: Array) -> float:
     return float(np.partition(values, middle)[middle].mean())
 
 
-def row_slices(rows: int, columns: int, cells: int = sys.maxsize) -> Iterator[slice]:
+def order_of(values: Array | Indices, limit: int) -> Indices:
+    """The order that sorts whole numbers from 0 to `limit`. NumPy sorts small integers in linear time."""
+    return np.argsort(values.astype(np.min_scalar_type(limit)), kind="stable")
+
+
+def chunks(first: int, last: int, size: int) -> list[slice]:
+    """The numbers from `first` up to `last`, `size` at a time."""
+    return [slice(start, min(start + size, last)) for start in range(first, last, size)]
+
+
+def row_slices(rows: int, columns: int, cells: int = sys.maxsize) -> list[slice]:
     """Cut the rows into slices that hold up to `cells` numbers, and make O(ND²) work one step of a job."""
-    step = max(min(WORK_PER_STEP // (columns + 20), cells) // columns, 2 * columns)
-    for start in range(0, rows, step):
-        yield slice(start, min(start + step, rows))
+    return chunks(0, rows, max(min(WORK_PER_STEP // (columns + 20), cells) // columns, 2 * columns))
 
 
-def stack_slices(count: int, work: int) -> Iterator[slice]:
+def stack_slices(count: int, work: int) -> list[slice]:
     """Cut a stack of problems, each of about `work` multiplications, into steps of a job."""
-    step = max(WORK_PER_STEP // max(work, 1), 1)
-    for start in range(0, count, step):
-        yield slice(start, min(start + step, count))
+    return chunks(0, count, max(WORK_PER_STEP // max(work, 1), 1))

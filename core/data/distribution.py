@@ -11,6 +11,7 @@ from core.checks import Array, Indices, check_whole
 from core.data.column import Column, column_of, number_text
 from core.data.table import Table
 from core.jobs import Job, mapping
+from core.linalg import chunks
 
 _WHISKER = 1.5  # interquartile ranges
 _QUANTILES_AT_ONCE = 20_000
@@ -57,12 +58,12 @@ def finding_normal_quantiles(values: Array) -> Job[Array]:
     n, quantiles = len(order), np.full(len(values), np.nan)
     c, half = 3 / 8 if n <= 10 else 1 / 2, (n + 1) // 2
 
-    def place(start: int) -> None:
-        ranks = np.arange(start, min(start + _QUANTILES_AT_ONCE, half))
+    def place(some: slice) -> None:
+        ranks = np.arange(some.start, some.stop)
         lower = np.array(list(map(NormalDist().inv_cdf, ((ranks + 1 - c) / (n + 1 - 2 * c)).tolist())))
         quantiles[order[n - 1 - ranks]], quantiles[order[ranks]] = -lower, lower
 
-    yield from mapping(range(0, half, _QUANTILES_AT_ONCE), place)
+    yield from mapping(chunks(0, half, _QUANTILES_AT_ONCE), place)
     return quantiles
 
 

@@ -19,6 +19,7 @@ from core.checks import (
 from core.data.limits import MAX_CELLS, MAX_FEATURES
 from core.errors import InputError
 from core.jobs import Job, lastly, mapping, mostly, part
+from core.linalg import chunks
 from core.model import Model
 from core.models import _equation as equation
 from core.numerics.linear.far_rows import uncovering
@@ -153,11 +154,11 @@ class LinearModel(Model):
             check_finite(X, "X")
         step = 2_000_000 // (len(weights) + 1) + 1
 
-        def piece(start: int) -> Array:
-            H = self.basis_.expand(X[start : start + step])
+        def piece(rows: slice) -> Array:
+            H = self.basis_.expand(X[rows])
             return _weighted_sums(H if center is None else H - center, weights, offset)
 
-        parts = yield from mapping(range(0, len(X), step), piece)
+        parts = yield from mapping(chunks(0, len(X), step), piece)
         predictions = np.concatenate(parts) if len(parts) > 1 else parts[0]
         if not math.isfinite(np.vdot(predictions, predictions)):
             check_finite(X, "X")

@@ -7,6 +7,7 @@ import numpy as np
 from core.checks import Array, Indices, Labels
 from core.folds import Folds, take
 from core.jobs import Job, for_each, lastly, mostly, silently
+from core.linalg import order_of
 from core.losses import Loss
 from core.models._classifier import LinearClassifier, winners
 from core.models._iterative import Frame
@@ -37,7 +38,7 @@ def building_cost(
     """The cost of the frame's weights, and the order in which it holds the rows."""
     if codes.max() < 2:
         return likelihood_cost((yield from frame.building(H)), codes, lam), slice(None)
-    order = codes.astype(np.uint8).argsort(kind="stable")  # NumPy sorts small integers in O(N).
+    order = order_of(codes, int(codes.max()))
     return likelihood_cost((yield from frame.building(H, order)), codes[order], lam), order
 
 
@@ -80,7 +81,7 @@ def _together(
     if len(folds) < 2 or folds.fewest_training < D or len(lams) * (K * D) ** 2 > MOST_CELLS:
         return None
     fold_of = folds.fold_of.astype(np.min_scalar_type(-len(folds) - 1))
-    by_fold = fold_of.argsort(kind="stable")  # NumPy sorts small integers in O(N).
+    by_fold = order_of(folds.fold_of + 1, len(folds))
     H = basis.expand(take(X, by_fold))
     summary = yield from silently(summarising_rows(H, codes[by_fold]))
     frame = Frame.of(summary, np.flatnonzero(summary.length[0, :-1]), "standard")

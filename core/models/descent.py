@@ -155,7 +155,7 @@ class _FromSummaries(DirectModel, CoordinateDescent):
                     report_stop("limit")
             return list(map(Frame.undo, frames, sets, w))
 
-        parts = yield from for_each(list(stack_slices(K, 10 * D * D * len(values))), descending_some)
+        parts = yield from for_each(stack_slices(K, 10 * D * D * len(values)), descending_some)
         return Fits(*map(np.array, zip(*(fit for fits in parts for fit in fits), strict=True)))
 
     def ill_conditioned(self, summary: Summary, basis: Basis, name: str, values: Sequence[Any]) -> Mask:

@@ -21,7 +21,7 @@ from core.checks import (
 from core.data.divisions import check_groups, check_time, describe_units, line_up
 from core.errors import InputError
 from core.jobs import Job, for_each, lastly, mapping, mostly, run, silently
-from core.linalg import PIECE, lengths, row_slices
+from core.linalg import PIECE, chunks, lengths, row_slices
 from core.model import Model, check_model
 from core.models._linear import LinearModel
 from core.models.least_squares import LeastSquares
@@ -95,17 +95,17 @@ class Draws:
         counts, n = np.empty((repeats, self.rows), dtype=np.uint8), self.units
         step = max(30_000 // self.rows, 1)
 
-        def draw(start: int) -> None:
-            some = min(step, repeats - start)
+        def draw(samples: slice) -> None:
+            some = samples.stop - samples.start
             drawn = self.rng.integers(n, size=(some, math.ceil(n / self.run))).astype(np.intp, copy=False)
             if self.run > 1:
                 drawn = (drawn[:, :, None] + np.arange(self.run)).reshape(some, -1)[:, :n] % n
             if some > 1:
                 drawn += n * np.arange(some)[:, None]
             tally = np.bincount(drawn.ravel(), minlength=some * n).reshape(some, n)
-            counts[start : start + some] = tally if self.unit_of is None else tally[:, self.unit_of]
+            counts[samples] = tally if self.unit_of is None else tally[:, self.unit_of]
 
-        yield from mapping(range(0, repeats, step), draw)
+        yield from mapping(chunks(0, repeats, step), draw)
         return counts
 
 

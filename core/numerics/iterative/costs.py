@@ -8,7 +8,6 @@ Only the loss differs from one model to the next, so one solver serves them all.
 and Hessian are also given for a stack of weights, (B, D).
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
@@ -46,7 +45,7 @@ class Cost:
         H = self.H[rows] if isinstance(rows, slice) else self.H.T.take(rows, axis=1).T  # stored by columns
         return replace(self, H=H, y=self.y[rows])
 
-    def pieces(self, stacked: int) -> Iterator[slice]:
+    def pieces(self, stacked: int) -> list[slice]:
         """Runs of rows that stay in the processor's cache and make short steps, with so many numbers each."""
         N, D = self.H.shape
         rows = min(PIECE // (D + stacked), WORK_PER_STEP // (stacked * D * D))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Mask
 from core.jobs import Job, mapping
-from core.linalg import WORK_PER_STEP, lengths, times_transposed
+from core.linalg import WORK_PER_STEP, chunks, lengths, times_transposed
 
 CELLS = 250_000  # in a piece of the counts, or of the products
 SMALLEST_PIVOT = 1e-2
@@ -28,13 +28,12 @@ def shifting(Q: Array, residuals: Array, counts: NDArray[np.uint8]) -> Job[tuple
     sums = np.zeros((B, len(first)))
     step = max(min(CELLS // max(B, len(first)), WORK_PER_STEP // max(sums.size, 1)), 16)
 
-    def add(start: int) -> None:
+    def add(rows: slice) -> None:
         nonlocal sums
-        rows = slice(start, start + step)
         columns = np.vstack([Q[rows].T, residuals[rows] / scale])
         sums += times_transposed(counts[:, rows].astype(float), columns[first] * columns[second])
 
-    yield from mapping(range(0, N, step), add)
+    yield from mapping(chunks(0, N, step), add)
     places = np.empty((p + 1, p + 1), dtype=np.intp)
     places[first, second] = places[second, first] = np.arange(len(first))
     G, target = sums[:, places[:p, :p]], sums[:, places[:p, p]]

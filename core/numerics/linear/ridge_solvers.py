@@ -54,7 +54,7 @@ def _one_at_a_time(problem: Problem, lams: Array) -> Job[Array]:
     if is_very_wide(M, D):
         weights = yield from for_each(range(K), of_very_wide)
     else:
-        weights = yield from for_each(list(stack_slices(K, 3 * D**3)), of_stack)
+        weights = yield from for_each(stack_slices(K, 3 * D**3), of_stack)
     return np.concatenate(weights, axis=1).swapaxes(0, 1)
 
 

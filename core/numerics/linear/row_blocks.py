@@ -1,6 +1,6 @@
 """The rows of A = [1 H y], made a few at a time, and blocks of them, such as folds, to pool in any way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -49,7 +49,7 @@ class Rows:
         sample.sort(axis=0)
         middle = sample[len(sample) // 2]
         self.origin = middle[1:]
-        self._ones = np.ones(0 if self.small else next(row_slices(len(y), self.width, PIECE)).stop)
+        self._ones = np.ones(0 if self.small else row_slices(len(y), self.width, PIECE)[0].stop)
         # Features that lie around 0 already have no offset to remove, and can be multiplied where they are.
         self._shifted = self.small or not _lie_around_zero(sample[:, 1:-1])
         if not self._shifted:
@@ -94,17 +94,15 @@ class RowBlock:
         self.rows, self.count = rows, len(rows.y if chosen is None else chosen)
         self._A: Array | None = None  # Kept only if it is small, and then the only piece.
         self.places: list[slice | Indices]  # Where each piece is among all the rows.
+        parts = row_slices(self.count, rows.width, PIECE)
         if rows.small:
             self.places = [slice(None) if chosen is None else chosen]
             self._A = rows.read(self.places[0])
         elif chosen is None or _is_a_run(chosen):  # Consecutive rows need no gathering.
             first = 0 if chosen is None else int(chosen[0])
-            self.places = [slice(first + some.start, first + some.stop) for some in self._slices()]
+            self.places = [slice(first + some.start, first + some.stop) for some in parts]
         else:
-            self.places = [chosen[some] for some in self._slices()]
-
-    def _slices(self) -> Iterator[slice]:
-        return row_slices(self.count, self.rows.width, PIECE)
+            self.places = [chosen[some] for some in parts]
 
     @classmethod
     def pooling(cls, blocks: Sequence["RowBlock"]) -> Job["RowBlock"]:

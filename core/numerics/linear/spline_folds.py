@@ -17,7 +17,7 @@ from core.data.column import Column
 from core.data.spline_basis import quantile_knots, rising_splines
 from core.folds import Folds
 from core.jobs import Job, for_each, lastly, mapping, mostly, silently
-from core.linalg import HAS_BLAS, WELL_CONDITIONED, each_times, gram, lengths
+from core.linalg import HAS_BLAS, WELL_CONDITIONED, each_times, gram, lengths, order_of
 from core.numerics.linear.spline_points import Points, at_rows, cell_edges, standing_in, training_and_held
 
 BATCH = 10  # folds at a time
@@ -88,7 +88,7 @@ def _placing_knots(
 
     def place(j: int) -> Iterator[tuple[tuple[float, ...], ...]]:
         x, numbers = inputs[j], [pieces[j] for pieces in tried]
-        places = fold.astype(np.uint8)[x.order].argsort(kind="stable")  # NumPy sorts small integers in O(N).
+        places = order_of(fold[x.order], len(sizes))
         ordered, held = x.values[x.order], np.split(places, np.cumsum(sizes))[:-1]
         return zip(*[list(quantile_knots(ordered, numbers, each)) for each in held], strict=True)
 

@@ -14,12 +14,11 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, for_each, lastly, mapping, mostly, part
-from core.linalg import times_transposed
+from core.linalg import chunks, times_transposed
 from core.numerics.local.faint_weights import FAINT
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock, in_blocks
 from core.numerics.local.weighted_fit import terms
 from core.numerics.local.weighted_sums import fit_from_sums, product_factors, products, times_powers
-from core.numerics.neighbors.duplicate_rows import chunks
 
 POWERS = 24  # with |a| and |b| up to 1/2, the rest of the series is below 1e-19
 REACH = int(FAINT) + 1  # boxes on each side

@@ -7,12 +7,11 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, afterwards, for_each, mapping, silently
-from core.linalg import HAS_BLAS, times, times_transposed
+from core.linalg import chunks, times, times_transposed
 from core.numerics.local.faint_weights import FAINT, UNDERFLOW, relative_weights
 from core.numerics.local.weighted_fit import fit_at_queries, term_factors, terms
 from core.numerics.local.weighted_sums import FARTHEST, MOST_TERMS, fit_from_sums, product_factors, products
 from core.numerics.neighbors.candidates import by_length, padded
-from core.numerics.neighbors.duplicate_rows import chunks
 from core.numerics.neighbors.kdtree import build_tree
 from core.numerics.neighbors.metric import Metric
 from core.numerics.neighbors.rough_distances import within
@@ -28,7 +27,7 @@ LEAST_EXPONENT = -800.0  # Underflow is many times slower, and no trusted sum fe
 class QueryBlock:
     """Neighbouring queries, (B, d), and the factors that scale each one's steps, (B, d).
 
-    In validation, query i is the training point own[i].
+    In leave-one-out, query i is the training point own[i], and one of that point's rows doesn't count.
     """
 
     queries: Array
@@ -112,8 +111,8 @@ class KernelSmoother:
                 fits[:, some], redo[some] = self.solve(block, sums[some], bandwidths[some])
                 yield 1.0
         if redo.any():
-            job = self._redoing(block, bandwidths, near[: reach[redo.any(axis=1)].max()], redo, fits)
-            yield from afterwards(job) if by_sums else job
+            job = self._redoing(block, bandwidths, near[: reach[redo.any(axis=1)].max()], redo)
+            fits = np.where(redo, (yield from afterwards(job) if by_sums else job), fits)
         return fits
 
     def solve(self, block: QueryBlock, sums: Array, bandwidths: Array) -> tuple[Array, Mask]:
@@ -158,7 +157,7 @@ class KernelSmoother:
 
             def add(v: int) -> None:
                 weights = self.weigh(squared[:, : reach[v] - start], bandwidths[v], farthest)
-                sums[v] += _weighted(weights, added[:, : reach[v] - start])
+                sums[v] += times_transposed(added[:, : reach[v] - start], weights).T
 
             return mapping(np.flatnonzero(reach > start).tolist(), add)
 
@@ -169,13 +168,14 @@ class KernelSmoother:
 
     def may_expand(self, block: QueryBlock, bandwidths: Array) -> bool:
         """A Gaussian has no edge for rounding to move a point across, and is blind to errors far below τ²."""
+        if self.kernel != "gaussian" or len(self.columns) == 1:
+            return False
         radius = self.metric.norm((block.queries - block.center) * block.factors).max()
-        return bool(self.kernel == "gaussian" and len(self.columns) > 1 and radius < NEAR * bandwidths.min())
+        return bool(radius < NEAR * bandwidths.min())
 
-    def _redoing(
-        self, block: QueryBlock, bandwidths: Array, near: Indices, redo: Mask, fits: Array
-    ) -> Job[object]:
-        """Fill in the `fits` marked `redo` by the definition, from just the points that each weighs."""
+    def _redoing(self, block: QueryBlock, bandwidths: Array, near: Indices, redo: Mask) -> Job[Array]:
+        """The fits marked `redo`, (2, V, B), by the definition, from just the points that each weighs."""
+        fits = np.full((2, *redo.shape), np.nan)  # An empty window has no prediction.
         queries, columns = np.flatnonzero(redo.any(axis=0)), self.columns.take(near, axis=1)
         batches = min(len(queries), 1 + int(redo.sum()) * len(near) // (2 * CELLS))
 
@@ -207,7 +207,8 @@ class KernelSmoother:
 
             return mapping(by_length(lengths, 25 * CELLS // (30 + self.terms**2)), refit)
 
-        return for_each(np.array_split(queries, batches), refitting)
+        yield from for_each(np.array_split(queries, batches), refitting)
+        return fits
 
     def careful_weights(self, queries: Array, distances: Array, tau: Array | float) -> tuple[Array, Mask]:
         """Weights that stay usable far from the data, (B, n), and which queries are lost out there, (B,).
@@ -220,13 +221,6 @@ class KernelSmoother:
         if self.kernel == "gaussian":
             weights *= weights > np.exp(-(FAINT**2) / 2)
         return weights, (nearest > UNDERFLOW * tau)[:, 0]
-
-
-def _weighted(weights: Array, products: Array) -> Array:
-    """Σ weight × product, (B, m), from (B, n) and (m, n). BLAS is quicker taking a few rows one by one."""
-    if HAS_BLAS and len(products) <= 5:
-        return (weights @ products[:, :, None])[:, :, 0].T
-    return times_transposed(products, weights).T
 
 
 def in_blocks(asked: QueryBlock, metric: Metric, fitting: Callable[[QueryBlock], Job[Array]]) -> Job[Array]:

@@ -8,11 +8,11 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, afterwards, for_each, mapping
-from core.linalg import HAS_BLAS
+from core.linalg import HAS_BLAS, chunks
 from core.numerics.local.weighted_fit import fit_at_queries, terms
 from core.numerics.local.weighted_sums import FARTHEST, fit_from_sums, times_powers
 from core.numerics.neighbors.candidates import by_length, padded, radius_on_a_line
-from core.numerics.neighbors.duplicate_rows import Distinct, chunks, distinct
+from core.numerics.neighbors.duplicate_rows import Distinct, distinct
 from core.textbook.kernels import EDGE, kernel_weights
 
 # Pairs of a query and a point held at once. Outside the browser, larger arrays are slow to allocate.

@@ -10,10 +10,11 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, lastly, mapping, mostly, part
+from core.linalg import chunks
 from core.numerics.local.kernel_sums import KernelSmoother, QueryBlock, in_blocks
 from core.numerics.local.weighted_fit import term_factors, terms
 from core.numerics.local.weighted_sums import product_factors
-from core.numerics.neighbors.duplicate_rows import chunks, ranges
+from core.numerics.neighbors.duplicate_rows import ranges
 from core.numerics.neighbors.kdtree import Tree, build_tree
 
 

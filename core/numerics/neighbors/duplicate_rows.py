@@ -69,8 +69,3 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     """Runs of consecutive numbers, end to end: starts [5, 2] and lengths [2, 3] give [5, 6, 2, 3, 4]."""
     shifts = (starts - lengths.cumsum() + lengths).repeat(lengths)
     return shifts + np.arange(len(shifts))
-
-
-def chunks(first: int, last: int, size: int) -> list[slice]:
-    """The numbers from `first` up to `last`, `size` at a time."""
-    return [slice(start, min(start + size, last)) for start in range(first, last, size)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.folds import Folds
-from core.jobs import Job, lastly, mapping, mostly, silently
+from core.jobs import Job, lastly, mostly, silently
 from core.numerics.neighbors.all_pairs import narrowing_by_pairs
 from core.numerics.neighbors.candidates import Candidates
 from core.numerics.neighbors.duplicate_rows import Distinct
@@ -97,7 +97,9 @@ def _scale_ratios(inputs: Array, scale: str, folds: Folds) -> Job[Array]:
     """By how much each input's 1/s_j grows when the scaling is learned without each fold, (K, d)."""
     columns = np.ascontiguousarray(inputs.T)
     whole = learn_scaling(columns.T, scale).spread
-    spreads = yield from mapping(
-        range(len(folds)), lambda i: learn_scaling(columns.take(folds.training(i), axis=1).T, scale).spread
-    )
-    return np.where(np.isinf(whole), 0.0, whole) / np.array(spreads)
+
+    def spread(training: Indices, held: Indices) -> Job[Array]:
+        yield 0.0
+        return learn_scaling(columns.take(training, axis=1).T, scale).spread
+
+    return np.where(np.isinf(whole), 0.0, whole) / np.array((yield from folds.each(spread)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.checks import Array, Indices
 from core.jobs import Job, mapping
-from core.linalg import times
+from core.linalg import order_of, times
 from core.numerics.neighbors.candidates import Candidates, by_length, padded
 from core.numerics.neighbors.duplicate_rows import gather
 from core.numerics.neighbors.metric import Metric
@@ -116,8 +116,3 @@ def within(distances: Array, radius: Array) -> tuple[Indices, Indices, Array]:
     hit = (distances <= radius).ravel().nonzero()[0]
     row = hit // distances.shape[1]
     return row, hit - row * distances.shape[1], gather(distances.ravel(), hit)
-
-
-def order_of(values: Indices, limit: int) -> Indices:
-    """The order that sorts numbers up to `limit`. NumPy sorts small integers by radix, in linear time."""
-    return np.argsort(values.astype(np.min_scalar_type(limit)), kind="stable")

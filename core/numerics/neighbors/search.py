@@ -8,12 +8,12 @@ import numpy as np
 
 from core.checks import Array, Indices, Mask
 from core.jobs import Job, for_each, lastly, mapping, mostly
-from core.linalg import HAS_BLAS
+from core.linalg import HAS_BLAS, order_of
 from core.numerics.neighbors.candidates import Candidates, by_length, on_a_line, padded
 from core.numerics.neighbors.duplicate_rows import Distinct, gather
 from core.numerics.neighbors.kdtree import build_tree
 from core.numerics.neighbors.metric import Metric
-from core.numerics.neighbors.rough_distances import TooManyCandidates, order_of
+from core.numerics.neighbors.rough_distances import TooManyCandidates
 from core.numerics.neighbors.tree_search import TreeSearch
 
 LEAF_SIZE = 640 if HAS_BLAS else 320  # The quicker a leaf is to multiply, the less it pays to skip one.

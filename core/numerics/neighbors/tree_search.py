@@ -11,8 +11,9 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.jobs import Job, lastly, listing, mapping, mostly, silently
+from core.linalg import chunks
 from core.numerics.neighbors.candidates import Candidates
-from core.numerics.neighbors.duplicate_rows import Distinct, chunks, gather
+from core.numerics.neighbors.duplicate_rows import Distinct, gather
 from core.numerics.neighbors.kdtree import Tree
 from core.numerics.neighbors.metric import Metric
 from core.numerics.neighbors.rough_distances import (

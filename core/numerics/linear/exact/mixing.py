@@ -19,6 +19,7 @@ from core.jobs import Job, mapping
 from core.textbook.scaling import EPSILON
 
 decimals: Callable[[Any], NDArray[Any]] = np.frompyfunc(Decimal, 1, 1)
+fractions: Callable[[Any], NDArray[Any]] = np.frompyfunc(Fraction, 1, 1)
 UNROUNDED = Context(prec=MAX_PREC)  # For sums and products only: a quotient might never end.
 
 
@@ -42,7 +43,7 @@ class Mixing:
 
     def undo(self, weights: NDArray[Any]) -> NDArray[Any]:
         """T⁻¹ weights, in fractions."""
-        T, mixed = np.frompyfunc(Fraction, 1, 1)(self.triangle), weights.copy()
+        T, mixed = fractions(self.triangle), weights.copy()
         for j in reversed(range(len(T))):
             mixed[j] /= T[j, j]
             mixed[:j] -= mixed[j] * T[:j, j]

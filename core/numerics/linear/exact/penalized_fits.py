@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 from core.checks import Array, Indices, Mask
 from core.errors import InputError
 from core.jobs import Job, mapping, part, run
+from core.linalg import chunks
+from core.numerics.linear.exact.mixing import fractions
 from core.numerics.linear.far_rows import finding_far_rows, uncovering
 from core.numerics.linear.penalized_problem import Problem
 from core.numerics.linear.polynomial_basis import Basis
@@ -30,8 +32,6 @@ MOST_FEATURES = 60
 QUICK_WORK, MOST_WORK = 2e8, 5e9
 # A fit is redone if rounding could move it by this share: the first where that is quick, else the second.
 TOLERANCES = 1e-6, 1e-4
-
-fractions: Callable[[Any], Exact] = np.frompyfunc(Fraction, 1, 1)
 
 
 class ExactFit(NamedTuple):
@@ -118,8 +118,7 @@ def summing_exactly(X: Array, y: Array, basis: Basis, scale: str) -> Job[Exact]:
         )
     total, step = np.zeros((width, width), dtype=object), 10_000_000 // work + 1
 
-    def add(start: int) -> None:
-        rows = slice(start, start + step)
+    def add(rows: slice) -> None:
         whole = [_over_one_denominator(column) for column in (*X[rows].T, y[rows])]
         terms = [(whole[j], p) for j, p in zip([-1, *inputs, -1], [0, *powers, 1], strict=True)]
         A = np.array([numerators**p for (numerators, _), p in terms])
@@ -127,7 +126,7 @@ def summing_exactly(X: Array, y: Array, basis: Basis, scale: str) -> Job[Exact]:
         for j in range(width):
             total[j, j:] += fractions(A[j:] @ A[j]) / (under[j:] * under[j])
 
-    yield from mapping(range(0, len(y), step), add)
+    yield from mapping(chunks(0, len(y), step), add)
     return total + np.triu(total, 1).T
 
 

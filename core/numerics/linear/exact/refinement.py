@@ -15,7 +15,7 @@ import numpy as np
 
 from core.checks import Array
 from core.jobs import Job, mapping, part
-from core.linalg import WELL_CONDITIONED, lengths
+from core.linalg import WELL_CONDITIONED, chunks, lengths
 from core.numerics.linear.exact.compensated import Pair
 from core.numerics.linear.exact.mixing import UNROUNDED, decimals
 from core.numerics.linear.polynomial_basis import Basis
@@ -65,14 +65,14 @@ def refining(
     step = 50_000 // (len(mean) + 1) + 1
     passes = 2 if summary.inverse is None or not constant else 1  # A well-conditioned pass gains ten digits.
 
-    def sums(at: int) -> tuple[Pair, Pair]:
+    def sums(rows: slice) -> tuple[Pair, Pair]:
         """Hᵀr and Σr over a piece of the rows, for the residuals r."""
-        H = _features(basis, X[at : at + step]) - mean
-        r = Pair(y[at : at + step]) - offset - (H * weights).sum(axis=1)
+        H = _features(basis, X[rows]) - mean
+        r = Pair(y[rows]) - offset - (H * weights).sum(axis=1)
         return (H * Pair(r.high[:, None], r.low[:, None])).sum(axis=0), r.sum(axis=0)
 
     for done in range(passes):
-        pieces = yield from part(mapping(range(0, len(y), step), sums), done, passes)
+        pieces = yield from part(mapping(chunks(0, len(y), step), sums), done, passes)
         gradient, total = (reduce(add, each) for each in zip(*pieces, strict=True))
         weights += inverse @ (gradient.high @ inverse)
         if constant:
